@@ -1,0 +1,29 @@
+"""Overwinter's public API. Whatever is not exported here is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from overwinter.memory.entry import Entry as Entry
+    from overwinter.memory.policy import Outcome as Outcome
+    from overwinter.memory.policy import Policy as Policy
+    from overwinter.memory.policy import Task as Task
+    from overwinter.memory.scored import ScoredPolicy as ScoredPolicy
+    from overwinter.memory.store import Store as Store
+
+# Lazy, so that a job imports only what it uses, and a policy's fingerprint covers only that.
+_EXPORTS = {
+    "Entry": "overwinter.memory.entry",
+    "Outcome": "overwinter.memory.policy",
+    "Policy": "overwinter.memory.policy",
+    "ScoredPolicy": "overwinter.memory.scored",
+    "Store": "overwinter.memory.store",
+    "Task": "overwinter.memory.policy",
+}
+__all__ = sorted(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'overwinter' has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)

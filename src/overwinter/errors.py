@@ -1,0 +1,33 @@
+"""Errors that are a user's to mend, shown as one message with no traceback."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class OverwinterError(Exception):
+    """Its message says what is wrong, where, and if possible what to do."""
+
+
+def unknown(noun: str, name: object, known: Iterable[object]) -> str:
+    """Say that `name` is not one of `known`, with the nearest spelling or else all of them."""
+    choices = [str(choice) for choice in known]
+    nearest = get_close_matches(str(name).lower(), choices, n=1)
+    if nearest:
+        hint = f"Did you mean '{nearest[0]}'?"
+    elif choices:
+        hint = f"Choose from: {', '.join(choices)}."
+    else:
+        hint = "There are none here."
+    return f"unknown {noun} '{name}'. {hint}"
+
+
+@contextmanager
+def exit_on_error(status: int = 1) -> Iterator[None]:
+    """End the process with the message alone, where a command meets an `OverwinterError`."""
+    try:
+        yield
+    except OverwinterError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise SystemExit(status) from None

@@ -1,0 +1,1 @@
+"""Finding, loading and fingerprinting the classes that a study names."""

@@ -1,0 +1,74 @@
+"""Find a class by the name that a study gives it."""
+
+import inspect
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from overwinter.errors import OverwinterError, unknown
+from overwinter.plugins.loading import describe_failure, is_file_source, load_module
+
+
+@dataclass(frozen=True)
+class Found:
+    source: str
+    cls: type
+    class_name: str
+    default_name: str
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """The classes of one kind. A built-in is a file in `package`: `s3_fifo.py` holds `S3Fifo`."""
+
+    noun: str
+    base: type
+    package: str
+
+    def names(self) -> list[str]:
+        modules = pkgutil.iter_modules(load_module(self.package).__path__)
+        return sorted(module.name for module in modules if not module.name.startswith("_"))
+
+    def find(self, reference: str, folder: Path) -> Found:
+        """Resolve `lru`, `mine.py:Oldest` (relative to `folder`) or `package.module:Oldest`."""
+        source, colon, class_name = reference.rpartition(":")
+        if colon:
+            return self._find_external(source, class_name, folder)
+        if is_file_source(reference):
+            raise OverwinterError(f"name the class too, as in '{reference}:MyClass'.")
+        if reference not in self.names():
+            raise OverwinterError(unknown(self.noun, reference, self.names()))
+        source = f"{self.package}.{reference}"
+        classes = self._classes(load_module(source))
+        class_name = next(name for name in classes if name.lower() == reference.replace("_", ""))
+        return Found(source, classes[class_name], class_name, reference)
+
+    def _find_external(self, source: str, class_name: str, folder: Path) -> Found:
+        if is_file_source(source):
+            source = str(locate(source, folder))
+        try:
+            module = load_module(source)
+        except (Exception, SystemExit) as error:
+            raise OverwinterError(f"cannot load {source}: {describe_failure(error)}") from None
+        classes = self._classes(module)
+        if class_name in classes:
+            return Found(source, classes[class_name], class_name, class_name)
+        if not hasattr(module, class_name):
+            raise OverwinterError(f"{source}: {unknown('class', class_name, classes)}")
+        raise OverwinterError(
+            f"{class_name} in {source} must be a subclass of {self.base.__name__}."
+        )
+
+    def _classes(self, module: ModuleType) -> dict[str, type]:
+        members = inspect.getmembers(module, inspect.isclass)
+        return {name: cls for name, cls in members if issubclass(cls, self.base)}
+
+
+def locate(written: str, folder: Path) -> Path:
+    """The file that a study means by a path, also if that was written on Windows."""
+    for spelling in (written, written.replace("\\", "/")):
+        path = (folder / Path(spelling).expanduser()).resolve()
+        if path.is_file():
+            return path
+    raise OverwinterError(f"there is no file {path}. Paths are relative to the study file.")
