@@ -1,0 +1,1 @@
+"""Entries, stores and the interface that memory policies implement."""

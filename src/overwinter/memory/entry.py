@@ -1,0 +1,88 @@
+"""One remembered thing."""
+
+from typing import Any, Literal
+
+from overwinter.arrays import Floats
+
+Kind = Literal["skill", "episode"]
+
+
+class Entry:
+    """A skill or an episode. Read-only to a policy: the harness does the bookkeeping."""
+
+    __slots__ = (
+        "_fidelity",
+        "_holder",
+        "_key",
+        "_kind",
+        "_label",
+        "_tokens",
+        "_used_at",
+        "_uses",
+        "_vector",
+        "_written_at",
+    )
+
+    def __init__(
+        self, key: int, kind: Kind, tokens: int, label: int, vector: Floats, now: int
+    ) -> None:
+        self._key = key
+        self._kind = kind
+        self._tokens = tokens
+        self._label = label
+        self._vector = vector
+        self._fidelity = 1.0
+        self._written_at = self._used_at = now
+        self._uses = 0
+        self._holder: Any = None  # the Store that holds it
+
+    @property
+    def key(self) -> int:
+        """Opaque. A skill that is learned again has the same key as before."""
+        return self._key
+
+    @property
+    def kind(self) -> Kind:
+        return self._kind
+
+    @property
+    def tokens(self) -> int:
+        """What it takes of the budget."""
+        return self._tokens
+
+    @property
+    def fidelity(self) -> float:
+        """1 when written, and lower each time that it is shrunk."""
+        return self._fidelity
+
+    @property
+    def label(self) -> int:
+        """The label of the task that wrote it."""
+        return self._label
+
+    @property
+    def vector(self) -> Floats:
+        """Its embedding, of length 1."""
+        return self._vector
+
+    @property
+    def written_at(self) -> int:
+        return self._written_at
+
+    @property
+    def used_at(self) -> int:
+        """The last task that had it in context, or else the task that wrote it."""
+        return self._used_at
+
+    @property
+    def uses(self) -> int:
+        """How many tasks have had it in context."""
+        return self._uses
+
+    @property
+    def held(self) -> bool:
+        """Whether it is in a store now."""
+        return self._holder is not None
+
+    def __repr__(self) -> str:
+        return f"<{self._kind} {self._key} of {self._tokens} tokens, from task {self._written_at}>"

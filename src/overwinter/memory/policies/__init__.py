@@ -1,0 +1,1 @@
+"""Memory policies: one file each, found by the file's name."""

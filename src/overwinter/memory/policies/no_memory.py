@@ -1,0 +1,8 @@
+from overwinter.memory.policy import Outcome, Policy, Task
+
+
+class NoMemory(Policy):
+    """Keeps nothing: the floor."""
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        """Let every offer go."""

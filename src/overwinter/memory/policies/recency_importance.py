@@ -1,0 +1,55 @@
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from overwinter.bounds import NonNegative, Positive, Probability
+from overwinter.memory.entry import Entry
+from overwinter.memory.policy import Outcome, Policy, Task
+
+_OVERSAMPLING = 2  # contexts' worth of nearest entries to rank
+
+
+@dataclass
+class RecencyImportance(Policy):
+    """Ranks by similarity, recency of writing and importance, in the style of CrewAI.
+
+    Eviction has no query, so it goes by the last two. A deployed agent asks a model how important
+    an entry is; here that follows from its kind.
+    """
+
+    similarity: NonNegative = 0.5
+    recency: NonNegative = 0.3
+    importance: NonNegative = 0.2
+    half_life_days: Positive = 30
+    skill_importance: Probability = 1.0
+    episode_importance: Probability = 0.5
+
+    def start(self) -> None:
+        # Within a kind, the oldest entry is worth least.
+        self._oldest_first: dict[str, deque[Entry]] = {"skill": deque(), "episode": deque()}
+        self._importance = {"skill": self.skill_importance, "episode": self.episode_importance}
+        self._today = 0.0
+
+    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+        self._today = self.memory.day(task.now)
+        nearest = self.store.search(task.query, _OVERSAMPLING * self.memory.top_k)
+        nearest.sort(
+            key=lambda entry: self.similarity * entry.vector.dot(task.query) + self._worth(entry),
+            reverse=True,
+        )
+        return [nearest[: self.memory.top_k]]
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        for entry in outcome.offers:
+            self.store.add(entry)
+            self._oldest_first[entry.kind].append(entry)
+        while self.memory.excess:
+            queues = (queue for queue in self._oldest_first.values() if queue)
+            victim = min(queues, key=lambda queue: self._worth(queue[0])).popleft()
+            if victim.held:
+                self.memory.drop(victim)
+
+    def _worth(self, entry: Entry) -> float:
+        age = self._today - self.memory.day(entry.written_at)
+        freshness: float = 0.5 ** (age / self.half_life_days)
+        return self.recency * freshness + self.importance * self._importance[entry.kind]

@@ -1,0 +1,10 @@
+from overwinter.memory.policy import Outcome, Policy, Task
+
+
+class SkillsFirst(Policy):
+    """LRU that gives up old episodes before any skill."""
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        self.keep_offers(outcome)
+        while self.memory.excess:
+            self.memory.drop(self.store.idlest(prefer="episode"))

@@ -1,0 +1,173 @@
+"""The memory that the harness lends to a policy: one budget, spread over any number of stores."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from overwinter.arrays import Floats
+from overwinter.memory.entry import Entry, Kind
+
+_FULL_SORT_ROWS = 128  # beyond this, picking the best rows before sorting them is faster
+
+
+class PolicyError(Exception):
+    """A policy broke a rule of the memory interface."""
+
+
+class Memory:
+    """Counts the tokens in all of a policy's stores. The budget binds at the end of each task."""
+
+    def __init__(
+        self, budget: float, top_k: int, days: Sequence[float], halving_fidelity: float
+    ) -> None:
+        self._budget = budget
+        self._top_k = top_k
+        self._days = days
+        self._fidelity_exponent = -math.log2(halving_fidelity)
+        self._tokens = 0
+        self._now = 0
+        self._offers: list[Entry] = []
+
+    @property
+    def budget(self) -> float:
+        """In tokens. Infinite for a policy that is declared to have no budget."""
+        return self._budget
+
+    @property
+    def tokens(self) -> int:
+        return self._tokens
+
+    @property
+    def excess(self) -> float:
+        """The tokens that must go before the task ends, or 0."""
+        return self._tokens - self._budget if self._tokens > self._budget else 0
+
+    @property
+    def top_k(self) -> int:
+        """The most entries that a context may have."""
+        return self._top_k
+
+    def day(self, time: int) -> float:
+        """The day of any task so far."""
+        if not 0 <= time <= self._now:
+            raise PolicyError(f"it asked for the day of task {time}, during task {self._now}")
+        return self._days[time]
+
+    def new_store(self) -> "Store":
+        return Store(self)
+
+    def drop(self, entry: Entry) -> None:
+        """Forget an entry for good, whichever store holds it."""
+        self._holder_of(entry)._remove(entry)
+
+    def shrink(self, entry: Entry, tokens: int) -> None:
+        """Compress an entry for good. The world sets the price in fidelity."""
+        store = self._holder_of(entry)
+        if not 1 <= tokens < entry._tokens or tokens != int(tokens):
+            raise PolicyError(
+                f"it shrank {entry} to {tokens} tokens: give a smaller whole number, at least 1"
+            )
+        freed = entry._tokens - int(tokens)
+        entry._fidelity *= (tokens / entry._tokens) ** self._fidelity_exponent
+        entry._tokens -= freed
+        store._tokens -= freed
+        self._tokens -= freed
+
+    def _holder_of(self, entry: Entry) -> "Store":
+        store: Store | None = getattr(entry, "_holder", None)
+        if store is None or store._memory is not self:
+            raise PolicyError(f"it used {entry!r}, which is not an entry that it holds")
+        return store
+
+
+class Store:
+    """Entries that are searched together. Iterating gives them in the order of writing."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._tokens = 0
+        self._by_key: dict[int, Entry] = {}
+        # Per kind, from idlest to latest used, each with its row in the matrix.
+        self._rows: dict[Kind, OrderedDict[Entry, int]] = {
+            "skill": OrderedDict(),
+            "episode": OrderedDict(),
+        }
+        self._by_row: list[Entry] = []
+        self._matrix: Floats = np.empty((0, 0))
+
+    @property
+    def tokens(self) -> int:
+        return self._tokens
+
+    def __len__(self) -> int:
+        return len(self._by_row)
+
+    def __iter__(self) -> Iterator[Entry]:
+        # A copy, so that a policy can drop entries as it goes.
+        return iter(list(self._by_key.values()))
+
+    def get(self, key: int) -> Entry | None:
+        return self._by_key.get(key)
+
+    def search(self, query: Floats, count: int | None = None) -> list[Entry]:
+        """The entries nearest to `query`, nearest first: `count` of them, or a full context."""
+        entries = self._by_row
+        if not entries:
+            return []
+        count = self._memory._top_k if count is None else count
+        scores = self._matrix[: len(entries)].dot(query)
+        if len(entries) > _FULL_SORT_ROWS and 0 < count < len(entries):
+            best = scores.argpartition(-count)[-count:]
+            rows = best[scores[best].argsort()[::-1]]
+        else:
+            rows = scores.argsort()[: -count - 1 : -1]
+        return [entries[row] for row in rows.tolist()]
+
+    def add(self, entry: Entry) -> None:
+        """Keep an entry that this task offered. It replaces one here that has the same key."""
+        memory = self._memory
+        try:
+            memory._offers.remove(entry)
+        except ValueError:
+            raise PolicyError(
+                f"it added {entry!r}, which is not on offer: an offer can be kept once, at once"
+            ) from None
+        if entry._key in self._by_key:
+            self._remove(self._by_key[entry._key])
+        row = len(self._by_row)
+        if row == len(self._matrix):
+            self._matrix = np.resize(self._matrix, (2 * row + 16, len(entry._vector)))
+        self._matrix[row] = entry._vector
+        self._by_row.append(entry)
+        self._by_key[entry._key] = entry
+        self._rows[entry._kind][entry] = row
+        entry._holder = self
+        self._tokens += entry._tokens
+        memory._tokens += entry._tokens
+
+    def idlest(self, *, prefer: Kind | None = None) -> Entry:
+        """The entry used longest ago: among those of the kind to `prefer`, if there are any."""
+        if prefer is not None:
+            for entry in self._rows[prefer]:
+                return entry
+        skill = next(iter(self._rows["skill"]), None)
+        episode = next(iter(self._rows["episode"]), None)
+        if skill is not None and (episode is None or skill._used_at < episode._used_at):
+            return skill
+        if episode is None:
+            raise PolicyError("it asked for the idlest entry of an empty store")
+        return episode
+
+    def _remove(self, entry: Entry) -> None:
+        row = self._rows[entry._kind].pop(entry)
+        last = self._by_row.pop()
+        if last is not entry:
+            self._by_row[row] = last
+            self._rows[last._kind][last] = row
+            self._matrix[row] = last._vector
+        del self._by_key[entry._key]
+        entry._holder = None
+        self._tokens -= entry._tokens
+        self._memory._tokens -= entry._tokens
