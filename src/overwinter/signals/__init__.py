@@ -1,0 +1,1 @@
+"""Online estimators that both worlds and policies use."""

@@ -1,0 +1,27 @@
+"""Label a stream of vectors as it arrives, with no knowledge of how many groups it has."""
+
+import numpy as np
+
+from overwinter.arrays import Floats
+
+
+class OnlineClusters:
+    """A vector joins the nearest centroid if their cosine reaches `threshold`, or starts one."""
+
+    def __init__(self, dimensions: int, threshold: float) -> None:
+        self._threshold = threshold
+        self._sums = np.zeros((0, dimensions))
+        self._centroids = np.zeros((0, dimensions))
+
+    def assign(self, vector: Floats) -> int:
+        """`vector` has length 1."""
+        cosines = self._centroids.dot(vector)
+        if not len(cosines) or cosines.max() < self._threshold:
+            self._sums = np.vstack([self._sums, vector])
+            self._centroids = np.vstack([self._centroids, vector])
+            return len(cosines)
+        label = int(cosines.argmax())
+        total = self._sums[label]
+        total += vector
+        self._centroids[label] = total / np.sqrt(total.dot(total))
+        return label

@@ -1,0 +1,1 @@
+"""Schedules: one file each, found by the file's name."""

@@ -1,0 +1,58 @@
+"""Where in a stream a family is active, silent or just back. It depends on the order alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overwinter.arrays import Ints, Mask
+
+# Silences are grouped at the nearest of these round numbers, on a log scale.
+_MARKS = np.unique([int(step * 10**power) for power in range(8) for step in (1, 1.5, 2, 3, 5, 7)])
+
+
+@dataclass(frozen=True, eq=False)
+class Returns:
+    """Per task."""
+
+    silence: Ints  # other families' tasks since this family's last; -1 at its first
+    is_return: Mask
+    since_return: Ints  # the family's own tasks since its latest return; -1 before any
+    latest_return: Ints  # the time of that return; -1 before any
+
+
+def find_returns(family: Ints, dormancy: int) -> Returns:
+    """A return is a family's first task after more than `dormancy` tasks of silence."""
+    earlier = nth_previous(family, 1)
+    silence = np.where(earlier >= 0, np.arange(len(family)) - earlier - 1, -1)
+    is_return = silence > dormancy
+
+    order = np.argsort(family, kind="stable")
+    place = np.arange(len(family))
+    start = np.maximum.accumulate(np.where((is_return | (earlier < 0))[order], place, 0))
+    has_returned = is_return[order][start]
+    since_return, latest_return = np.empty_like(place), np.empty_like(place)
+    since_return[order] = np.where(has_returned, place - start, -1)
+    latest_return[order] = np.where(has_returned, order[start], -1)
+    return Returns(silence, is_return, since_return, latest_return)
+
+
+def find_active(family: Ints, at_least: int, window: int) -> Mask:
+    """Tasks whose family had `at_least` of the `window` tasks before them."""
+    earlier = nth_previous(family, at_least)
+    active: Mask = (earlier >= 0) & (np.arange(len(family)) - earlier <= window)
+    return active
+
+
+def nth_previous(family: Ints, n: int) -> Ints:
+    """The time of the same family's `n`th task before each task, or -1."""
+    order = np.argsort(family, kind="stable")
+    later, earlier = order[n:], order[:-n]
+    previous = np.full(len(family), -1)
+    previous[later] = np.where(family[later] == family[earlier], earlier, -1)
+    return previous
+
+
+def nearest_mark(silence: Ints) -> Ints:
+    edges = np.sqrt(_MARKS[:-1] * _MARKS[1:].astype(float))
+    marks: Ints = _MARKS[np.searchsorted(edges, silence)]
+    return marks

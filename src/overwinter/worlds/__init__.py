@@ -1,0 +1,1 @@
+"""Simulations: one package each, found by the package's name."""

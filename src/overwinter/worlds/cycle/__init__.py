@@ -1,0 +1,1 @@
+"""Task families that fall silent and return."""

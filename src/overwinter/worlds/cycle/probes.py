@@ -1,0 +1,160 @@
+"""Optional measurements: each law's subject beside its prediction, and a trace of every task."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from overwinter.measures import Curve, Result, mean_by, mean_or_none
+from overwinter.memory.entry import Entry
+from overwinter.memory.policy import Outcome
+from overwinter.memory.store import Store
+from overwinter.streams.retention import tasks_until
+from overwinter.streams.silence import nearest_mark
+from overwinter.worlds.cycle import laws
+from overwinter.worlds.cycle.draws import Draws
+from overwinter.worlds.cycle.play import Record, Watcher
+from overwinter.worlds.cycle.scoring import Tally
+from overwinter.worlds.cycle.script import Step
+from overwinter.worlds.cycle.settings import Settings
+
+
+@dataclass
+class Probe(Watcher, ABC):
+    settings: Settings
+    draws: Draws
+    budget: int
+
+    @abstractmethod
+    def result(self, record: Record, tasks: Tally) -> Result: ...
+
+
+@dataclass
+class LongestIdle(Probe):
+    held: list[Entry] = field(default_factory=list)
+    longest: int = 0
+
+    def after_learning(self, step: Step, outcome: Outcome) -> None:
+        self.held = [entry for entry in (*self.held, *outcome.offers) if entry.held]
+        idle = (step.task.now - entry.used_at for entry in self.held)
+        self.longest = max(self.longest, max(idle, default=0))
+
+    def result(self, record: Record, tasks: Tally) -> Result:
+        bound = laws.lru_idle_bound(self.settings, self.budget)
+        return Result({"longest_idle": self.longest, "longest_idle_law": bound}, {})
+
+
+@dataclass
+class ShrunkenSuccess(Probe):
+    """Counts halvings from an entry's size, so that its fidelity is not taken on trust."""
+
+    halvings: list[float] = field(default_factory=list)
+    met: list[bool] = field(default_factory=list)
+
+    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
+        shown = {entry.key: entry for entry in reversed(outcome.context)}
+        for need, was_met in zip(step.needs, met, strict=True):
+            entry = shown.get(need.key)
+            if entry and entry.kind == "skill" and entry.written_at >= need.changed_at:
+                self.halvings.append(math.log2(self.settings.skill_tokens / entry.tokens))
+                self.met.append(was_met)
+
+    def result(self, record: Record, tasks: Tally) -> Result:
+        halvings, met = np.array(self.halvings), np.array(self.met)
+        law = np.array([laws.success_after_halvings(self.settings, k) for k in self.halvings])
+        return Result(
+            {
+                "shrunken_success": mean_or_none(met[halvings > 0]),
+                "shrunken_success_law": mean_or_none(law[halvings > 0]),
+            },
+            {"compression": mean_by(halvings, met), "compression_law": mean_by(halvings, law)},
+        )
+
+
+@dataclass
+class SkillsIntact(Probe):
+    """Of the skills in a family's store when it fell silent, the share unchanged on its return."""
+
+    left: dict[int, list[tuple[Entry, int]]] = field(default_factory=dict)
+    silences: list[int] = field(default_factory=list)
+    intact: list[bool] = field(default_factory=list)
+
+    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
+        silence = int(self.draws.windows.returns.silence[step.task.now])
+        if silence > 0:
+            for entry, tokens in self.left[int(self.draws.stream.family[step.task.now])]:
+                self.silences.append(silence)
+                self.intact.append(entry.held and entry.tokens == tokens)
+
+    def after_learning(self, step: Step, outcome: Outcome) -> None:
+        family, rules = int(self.draws.stream.family[step.task.now]), self.settings.rules
+        keys = self.draws.rule_keys[family * rules : (family + 1) * rules].tolist()
+        store = _serving_store(outcome)
+        skills = [] if store is None else map(store.get, keys)
+        self.left[family] = [(skill, skill.tokens) for skill in skills if skill]
+
+    def result(self, record: Record, tasks: Tally) -> Result:
+        marks, intact = nearest_mark(np.array(self.silences, dtype=int)), np.array(self.intact)
+        return Result(
+            {"skills_intact": mean_or_none(intact)},
+            {"intact": mean_by(marks, intact), "intact_law": mean_by(marks, np.ones(len(marks)))},
+        )
+
+
+class Acquisition(Probe):
+    def result(self, record: Record, tasks: Tally) -> Result:
+        measured = mean_or_none(tasks_until(tasks.found_all, self.draws.stream.family))
+        law = laws.acquisition_tasks(self.settings)
+        return Result({"acquisition_tasks": measured, "acquisition_tasks_law": law}, {})
+
+
+class BreakEven(Probe):
+    """The formulas assume strict turns, so they are null on any other stream."""
+
+    def result(self, record: Record, tasks: Tally) -> Result:
+        family, families = self.draws.stream.family, self.settings.families
+        visit = len(family) // (1 + int(np.count_nonzero(np.diff(family))))
+        owning = forgetting = None
+        if np.array_equal(family, np.arange(len(family)) // visit % families):
+            cycles = len(family) / (visit * families)
+            owning = laws.overall_if_owning(self.settings, self.budget, visit, cycles)
+            forgetting = laws.overall_if_forgetting(self.settings, visit)
+        return Result({"overall_owning_law": owning, "overall_forgetting_law": forgetting}, {})
+
+
+LAW_PROBES = (LongestIdle, ShrunkenSuccess, SkillsIntact, Acquisition, BreakEven)
+
+
+@dataclass
+class Trace(Probe):
+    """Per task: its family, the store that served it, and whether there was a tournament."""
+
+    numbers: dict[Store, int] = field(default_factory=dict)  # in order of first use
+    served: dict[int, int] = field(default_factory=dict)
+
+    def after_learning(self, step: Step, outcome: Outcome) -> None:
+        store = _serving_store(outcome)
+        if store is not None:
+            self.served[step.task.now] = self.numbers.setdefault(store, len(self.numbers))
+
+    def result(self, record: Record, tasks: Tally) -> Result:
+        def per_task(values: dict[int, int]) -> Curve:
+            return mean_by(np.array(list(values)), np.array(list(values.values())))
+
+        tournaments = (int(calls > 1) for calls in record.calls)
+        return Result(
+            {},
+            {
+                "trace_family": per_task(dict(enumerate(self.draws.stream.family.tolist()))),
+                "trace_store": per_task(self.served),
+                "trace_tournament": per_task(dict(enumerate(tournaments))),
+            },
+        )
+
+
+def _serving_store(outcome: Outcome) -> Store | None:
+    """The store that took the task's offers or, failing that, gave its context."""
+    return next(
+        (entry._holder for entry in (*outcome.offers, *outcome.context) if entry.held), None
+    )

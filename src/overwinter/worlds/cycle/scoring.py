@@ -1,0 +1,68 @@
+"""Turn the record of a cell into its metrics and curves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overwinter.arrays import Floats, Ints, Mask
+from overwinter.measures import Result, mean_by, mean_or_none
+from overwinter.streams.retention import measure_retention
+from overwinter.streams.silence import nearest_mark
+from overwinter.worlds.cycle.draws import Draws
+from overwinter.worlds.cycle.play import SHRUNKEN, Record
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    quality: Floats  # per task
+    found_all: Mask  # per task: all its skills were in context and up to date
+    rule_met: Mask  # per task and needed rule
+
+
+def tally(draws: Draws, record: Record) -> Tally:
+    needs = draws.rules.shape[1] + (draws.follows >= 0)
+    first_need = np.cumsum(needs) - needs
+    rule_needs = first_need[:, np.newaxis] + np.arange(draws.rules.shape[1])
+    met = np.array(record.met)
+    return Tally(
+        quality=np.add.reduceat(met.astype(float), first_need) / needs,
+        found_all=(np.array(record.found)[rule_needs] <= SHRUNKEN).all(axis=1),
+        rule_met=met[rule_needs],
+    )
+
+
+def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Result:
+    windows = draws.windows
+    common = measure_retention(windows, tasks.quality, tasks.found_all)
+    calls = np.array(record.calls)
+    failures = np.array(record.found)[~np.array(record.met)]
+
+    taught = _offered_before(draws)
+    silence = np.broadcast_to(windows.returns.silence[:, np.newaxis], taught.shape)
+    taught_and_back = taught & windows.just_back[:, np.newaxis]
+    taught_after_silence = taught & (silence > 0)
+    losses = np.bincount(np.array(record.recent_losses, dtype=int), minlength=len(calls))
+    return common | Result(
+        metrics={
+            "post_reactivation_learned": mean_or_none(tasks.rule_met[taught_and_back]),
+            "lost_while_active": mean_or_none(losses[windows.active] / taught.shape[1]),
+            "near_miss_share": mean_or_none(failures == SHRUNKEN),
+            "calls_per_task": float(calls.mean()),
+            "tournament_share": float((calls > 1).mean()),
+            "peak_tokens": float(peak_tokens),
+        },
+        curves={
+            "retention_learned": mean_by(
+                nearest_mark(silence[taught_after_silence]), tasks.rule_met[taught_after_silence]
+            )
+        },
+    )
+
+
+def _offered_before(draws: Draws) -> Mask:
+    """Per needed rule. A skill's first offer comes at the same task under every policy."""
+    times: Ints = np.broadcast_to(np.arange(len(draws.rules))[:, np.newaxis], draws.rules.shape)
+    first_offer = np.full(len(draws.rule_keys), len(draws.rules))
+    np.minimum.at(first_offer, draws.rules[draws.distilled], times[draws.distilled])
+    before: Mask = first_offer[draws.rules] < times
+    return before

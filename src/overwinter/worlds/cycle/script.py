@@ -1,0 +1,157 @@
+"""The tasks of one seed, with their vectors and labels, ready to be played to any policy."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from overwinter.arrays import Floats, Ints, unit
+from overwinter.memory.policy import Task
+from overwinter.seeding import generator
+from overwinter.signals.clustering import OnlineClusters
+from overwinter.worlds.cycle.draws import FOLLOW_UP_REACH, Draws
+from overwinter.worlds.cycle.settings import Settings
+
+_BLOCK = 4096
+_MOST_KEPT = 100_000  # a longer script is drawn again for each cell, to bound memory
+
+
+class Need(NamedTuple):
+    key: int
+    luck: float  # the need is met if this is below its chance
+    changed_at: int  # an entry written before this is stale
+    lesson: Floats | None  # the skill to offer, if its entry is lacking
+
+
+class Step(NamedTuple):
+    task: Task
+    needs: list[Need]  # the rules, then a follow-up's episode
+    clutter: tuple[int, Floats] | None  # key and vector
+    episode: tuple[int, Floats]
+
+
+class Script:
+    def __init__(self, settings: Settings, draws: Draws, seed: int) -> None:
+        self.draws = draws
+        self.days: list[float] = draws.stream.day.tolist()
+        self._settings = settings
+        self._seed = seed
+        self._kept = list(self._steps()) if len(draws.stream) <= _MOST_KEPT else None
+
+    def __iter__(self) -> Iterator[Step]:
+        return self._steps() if self._kept is None else iter(self._kept)
+
+    def _steps(self) -> Iterator[Step]:
+        geometry = _Geometry(self._settings, len(self.draws.stream.names), self._seed)
+        labeller = _Labeller(self._settings, len(self.draws.stream.names), self._seed)
+        for start in range(0, len(self.draws.stream), _BLOCK):
+            times = np.arange(start, min(start + _BLOCK, len(self.draws.stream)))
+            family = self.draws.stream.family[times]
+            queries, episodes = geometry.tasks(self.draws, times)
+            tasks = map(Task, times.tolist(), labeller.label(family, queries), queries)
+            cluttered = times[self.draws.has_clutter[times]]
+            clutter = dict(
+                zip(
+                    cluttered.tolist(),
+                    _keyed(
+                        self.draws.clutter_keys[cluttered],
+                        geometry.clutter(self.draws.stream.family[cluttered]),
+                    ),
+                    strict=True,
+                )
+            )
+            yield from map(
+                Step,
+                tasks,
+                self._needs(times, geometry.skills),
+                map(clutter.get, times.tolist()),
+                _keyed(self.draws.episode_keys[times], episodes),
+            )
+
+    def _needs(self, times: Ints, skills: list[Floats]) -> Iterator[list[Need]]:
+        draws = self.draws
+        rules = draws.rules[times]
+        lessons = np.where(draws.distilled[times], rules, -1).ravel().tolist()
+        flat = list(
+            map(
+                Need,
+                draws.rule_keys[rules].ravel().tolist(),
+                draws.luck[times, :-1].ravel().tolist(),
+                draws.changed_at[times].ravel().tolist(),
+                [skills[rule] if rule >= 0 else None for rule in lessons],
+            )
+        )
+        width = rules.shape[1]
+        for row, followed in enumerate(draws.follows[times].tolist()):
+            needs = flat[row * width : (row + 1) * width]
+            if followed >= 0:
+                luck = float(draws.luck[times[row], -1])
+                needs.append(Need(int(draws.episode_keys[followed]), luck, 0, None))
+            yield needs
+
+
+def _keyed(keys: Ints, vectors: Floats) -> Iterator[tuple[int, Floats]]:
+    return zip(keys.tolist(), vectors, strict=True)
+
+
+class _Geometry:
+    """Vectors from random directions for each family, rule and task. Asked in order of time."""
+
+    def __init__(self, settings: Settings, families: int, seed: int) -> None:
+        self._settings = settings
+        self._task_rng = generator(seed, "task vectors")
+        self._clutter_rng = generator(seed, "clutter vectors")
+        self._families = self._directions(generator(seed, "family vectors"), families)
+        self._rules = self._directions(generator(seed, "rule vectors"), families * settings.rules)
+        self._recent_noise = np.zeros((FOLLOW_UP_REACH, settings.dimensions))
+        owners = np.repeat(self._families, settings.rules, axis=0)
+        self.skills = list(_frozen(unit(owners + self._rules)))
+
+    def tasks(self, draws: Draws, times: Ints) -> tuple[Floats, Floats]:
+        """The queries and the episodes."""
+        settings = self._settings
+        noise = self._directions(self._task_rng, len(times))
+        history = np.concatenate([self._recent_noise, noise])
+        self._recent_noise = history[-FOLLOW_UP_REACH:]
+
+        topic = self._families[draws.stream.family[times]]
+        topic += settings.rule_weight * self._rules[draws.rules[times]].sum(axis=1)
+        queries = topic + settings.query_noise * noise
+        follows = draws.follows[times]
+        followed = history[follows[follows >= 0] - times[0] + FOLLOW_UP_REACH]
+        queries[follows >= 0] += settings.follow_up_cue * followed
+        return _frozen(unit(queries)), _frozen(unit(topic + noise))
+
+    def clutter(self, family: Ints) -> Floats:
+        noise = self._directions(self._clutter_rng, len(family))
+        return _frozen(unit(self._families[family] + noise))
+
+    def _directions(self, rng: np.random.Generator, count: int) -> Floats:
+        return unit(rng.standard_normal((count, self._settings.dimensions)))
+
+
+def _frozen(vectors: Floats) -> Floats:
+    """Cells share these arrays, so one policy must not be able to change them for the next."""
+    vectors.flags.writeable = False
+    return vectors
+
+
+class _Labeller:
+    """The labels that a policy sees. Asked in order of time."""
+
+    def __init__(self, settings: Settings, families: int, seed: int) -> None:
+        self._settings = settings
+        self._families = families
+        self._rng = generator(seed, "labels")
+        self._clusters = OnlineClusters(settings.dimensions, settings.cluster_threshold)
+
+    def label(self, family: Ints, queries: Floats) -> list[int]:
+        labels = family
+        if self._settings.labels == "inferred":
+            labels = np.array([self._clusters.assign(query) for query in queries])
+        luck, pick = self._rng.random((len(family), 2)).T
+        random_labels = (pick * self._families).astype(np.int64)
+        seen: list[int] = np.where(
+            luck < self._settings.label_noise, random_labels, labels
+        ).tolist()
+        return seen

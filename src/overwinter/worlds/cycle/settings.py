@@ -1,0 +1,51 @@
+"""The parameters of the `cycle` world."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Le
+
+from overwinter.bounds import Count, NonNegative, Probability, Share
+
+
+@dataclass(frozen=True)
+class Settings:
+    families: Annotated[int, Ge(1), Le(100_000)] = 12
+    rules: Annotated[int, Ge(1), Le(100)] = 6  # per family
+    needs: Count = 2  # rules per task
+    follow_up: Probability = 0.15
+    distil: Probability = 0.8
+
+    p_without: Probability = 0.30
+    p_with: Probability = 0.95
+    p_stale: Probability = 0.05
+
+    skill_tokens: Count = 40
+    episode_tokens: Count = 80
+    halving_fidelity: Share = 0.6
+
+    top_k: Count = 8
+    dimensions: Annotated[int, Ge(2), Le(4096)] = 64
+    rule_weight: NonNegative = 0.8  # of a task's rules in its query and its episode
+    query_noise: NonNegative = 0.5
+    follow_up_cue: NonNegative = 1.2
+
+    label_noise: Probability = 0
+    drift: Probability = 0
+    clutter: Probability = 0
+    labels: Literal["given", "inferred"] = "given"
+    cluster_threshold: Probability = 0.35
+
+    dormancy: Annotated[int, Ge(0)] = 100  # a longer silence, in tasks, ends in a return
+    return_window: Count = 2
+    active_tasks: Count = 12
+    active_window: Count = 50
+
+    laws: bool = False
+    trace: bool = False
+
+    def __post_init__(self) -> None:
+        if self.needs > self.rules:
+            raise ValueError("a task cannot have more `needs` than its family has `rules`")
+        if self.active_tasks > self.active_window:
+            raise ValueError("`active_tasks` cannot be more than `active_window`")

@@ -1,0 +1,56 @@
+"""What studies, plans and figures need to know about a world.
+
+A world's package has a `description` module that holds one of these as `DESCRIPTION`. It stands
+apart from the simulation, so that a new label or default figure reruns no cell.
+"""
+
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from overwinter import worlds
+from overwinter.errors import OverwinterError, unknown
+from overwinter.plugins.catalog import Catalog
+from overwinter.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str  # for an axis, with its unit
+    switch: str | None = None  # a parameter of the world that must be on for it to be measured
+
+
+@dataclass(frozen=True)
+class CurveAxes:
+    x: str
+    y: str
+    log_x: bool = False
+    switch: str | None = None
+
+
+@dataclass(frozen=True)
+class Description:
+    simulation: type[World]
+    policies: Catalog
+    schedules: Catalog
+    budget_unit: str
+    metrics: Mapping[str, Metric]
+    curves: Mapping[str, CurveAxes]
+    figures: Mapping[str, Mapping[str, Any]]  # the defaults, as a study file would give them
+    colour_order: Sequence[str]  # policies that keep a colour; the first get the most distinct
+    evidence: str  # what its figures rest on: a simulation, a script or a real model
+    # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
+    estimate_seconds: Callable[[Any, Any], float]
+
+
+def world_names() -> list[str]:
+    return sorted(found.name for found in pkgutil.iter_modules(worlds.__path__) if found.ispkg)
+
+
+def describe(name: str) -> Description:
+    if name not in world_names():
+        raise OverwinterError(unknown("world", name, world_names()))
+    description: Description = import_module(f"{worlds.__name__}.{name}.description").DESCRIPTION
+    return description
