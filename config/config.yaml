@@ -1,0 +1,2 @@
+# The default sweep. Any other file in config/studies is run by name.
+studies: []

@@ -1,0 +1,13 @@
+# Snakemake reads this by itself, because it lies beside the Snakefile.
+
+# The planner decides by content what is stale, and says so through file times.
+rerun-triggers: [mtime]
+# The planner holds a lock of its own, which a hard kill cannot leave behind.
+nolock: true
+rerun-incomplete: true
+# A failed cell stops only the studies that need it.
+keep-going: true
+show-failed-logs: true
+# The default scheduler solves an integer program, at 2.5 times the cost.
+scheduler: greedy
+quiet: [rules, host, reason]

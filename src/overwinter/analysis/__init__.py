@@ -1,0 +1,1 @@
+"""Summaries, paired tests, gates and verdicts."""

@@ -1,0 +1,153 @@
+"""Apply a study's gates to its runs, one comparison at a time."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from overwinter.analysis.statistics import holm, interval, tolerance, weigh
+from overwinter.arrays import Floats
+from overwinter.study.comparisons import Comparison
+from overwinter.study.gates import Gate
+from overwinter.study.grid import as_label
+
+PASS, FAIL, INCONCLUSIVE = "PASS", "FAIL", "INCONCLUSIVE"
+
+_LABELS = ("metric", "test", "claim")
+_FIGURES = ("mean", "versus_mean", "difference", "ci_low", "ci_high")
+_P_VALUES = ("p", "p_holm", "p_opposite", "p_opposite_holm")
+_NOTES = ("outcome", "note", "privilege", "versus_privilege")
+
+
+def apply_gates(
+    runs: pd.DataFrame,
+    axes: Sequence[str],
+    gates: Mapping[str, Gate],
+    comparisons: Mapping[str, Sequence[Comparison]],
+    alpha: float,
+) -> pd.DataFrame:
+    """A row per comparison. `runs` has every seed of one point, then every seed of the next."""
+    arms = _Arms(runs, axes)
+    rows = [
+        {"gate": name, **arms.labels(gate, comparison), **_assess(gate, arms, comparison)}
+        for name, gate in gates.items()
+        for comparison in comparisons[name]
+    ]
+    further = [axis for axis in axes if axis != "policy"]
+    columns = ["gate", "policy", "versus", *further, *_LABELS, "n", *_FIGURES, *_P_VALUES, *_NOTES]
+    types = {
+        **dict.fromkeys(("gate", "versus", *_LABELS, *_NOTES), "string"),
+        **dict.fromkeys((*_FIGURES, *_P_VALUES), "float64"),
+        **{axis: runs[axis].dtype for axis in axes},
+        "n": "int64",
+    }
+    tests = pd.DataFrame(rows, columns=columns).astype(types)
+
+    family = (tests["test"] != "threshold").to_numpy(bool)
+    for column in ("p", "p_opposite"):
+        tests.loc[family, f"{column}_holm"] = holm(tests[column].to_numpy()[family])
+    tests.loc[tests["p_opposite_holm"] <= alpha, "outcome"] = FAIL
+    tests.loc[tests["p_holm"] <= alpha, "outcome"] = PASS
+    return tests
+
+
+def worst(outcomes: Sequence[str]) -> str:
+    return next((outcome for outcome in (FAIL, INCONCLUSIVE) if outcome in outcomes), PASS)
+
+
+class _Arms:
+    """The runs, as each grid point's values by seed."""
+
+    def __init__(self, runs: pd.DataFrame, axes: Sequence[str]) -> None:
+        self._runs = runs
+        self._seeds = runs["seed"].nunique()
+        firsts = runs.iloc[:: self._seeds]
+        self._points = firsts[list(axes)].to_dict("records")
+        self._privileges = firsts["privilege"].tolist()
+
+    def values(self, point: int | None, metric: str) -> Floats:
+        """Zeros for no point, so that a difference can always be taken."""
+        if point is None:
+            return np.zeros(self._seeds)
+        return self._runs[metric].to_numpy(float)[point * self._seeds : (point + 1) * self._seeds]
+
+    def labels(self, gate: Gate, comparison: Comparison) -> dict[Any, Any]:
+        point, rival = comparison.point, comparison.rival
+        changes = self._changes(point, rival)
+        if comparison.rival_metric != gate.metric:
+            changes.append(comparison.rival_metric)
+        claim = _claim(gate)
+        if comparison.minus_point is not None:
+            claim += f", less the same at {', '.join(self._changes(point, comparison.minus_point))}"
+        return self._points[point] | {
+            "versus": ", ".join(changes),
+            "metric": gate.metric,
+            "test": gate.test,
+            "claim": claim,
+            "privilege": self._privileges[point],
+            "versus_privilege": "" if rival is None else self._privileges[rival],
+        }
+
+    def _changes(self, point: int, other: int | None) -> list[str]:
+        return [
+            str(value) if axis == "policy" else f"{axis}={as_label(value)}"
+            for axis, value in ({} if other is None else self._points[other]).items()
+            if value != self._points[point][axis]
+        ]
+
+
+def _claim(gate: Gate) -> str:
+    subject = "difference" if gate.versus or gate.minus else "value"
+    if gate.test != "threshold":
+        relation = {"greater": "> ", "less": "< ", "equivalent": "within ±"}[gate.test]
+        return f"{subject} {relation}{gate.margin:g}"
+    bounds = [("≥", gate.at_least), ("≤", gate.at_most)]
+    figure = "ratio" if gate.statistic == "ratio" else f"{gate.statistic} {subject}"
+    return f"{figure} " + " and ".join(f"{sign} {b:g}" for sign, b in bounds if b is not None)
+
+
+def _assess(gate: Gate, arms: _Arms, comparison: Comparison) -> dict[str, Any]:
+    samples = [
+        arms.values(comparison.point, gate.metric),
+        arms.values(comparison.rival, comparison.rival_metric),
+        arms.values(comparison.minus_point, gate.metric),
+        arms.values(comparison.minus_rival, comparison.rival_metric),
+    ]
+    own, rival = samples[0] - samples[2], samples[1] - samples[3]
+    d = own - rival
+    row: dict[str, Any] = {"n": int(np.isfinite(d).sum()), "outcome": INCONCLUSIVE, "note": ""}
+    if row["n"] < len(d):
+        return row | {"note": f"undefined for {len(d) - row['n']} of {len(d)} seeds"}
+    row["mean"] = own.mean()
+    if comparison.rival is not None:
+        row["versus_mean"] = rival.mean()
+    row["difference"], row["ci_low"], row["ci_high"] = _estimate(gate, own, rival)
+    if len(d) < 2:
+        return row | {"note": "one seed"}
+    if math.isnan(row["difference"]):
+        return row | {"note": "the ratio is undefined"}
+    if gate.test == "threshold":
+        slack = tolerance(
+            np.array(row["difference"]), *([] if gate.statistic == "ratio" else samples)
+        )
+        too_low = gate.at_least is not None and row["difference"] < gate.at_least - slack
+        too_high = gate.at_most is not None and row["difference"] > gate.at_most + slack
+        return row | {"outcome": FAIL if too_low or too_high else PASS}
+    evidence = weigh(d, gate.test, gate.margin, gate.method, tolerance(*samples))
+    note = "constant difference" if evidence.constant else ""
+    return row | {"p": evidence.p, "p_opposite": evidence.p_opposite, "note": note}
+
+
+def _estimate(gate: Gate, own: Floats, rival: Floats) -> tuple[float, float, float]:
+    """The gate's figure, and its 95% interval where it has one."""
+    d = own - rival
+    if gate.statistic in ("min", "max"):
+        return float(d.min() if gate.statistic == "min" else d.max()), math.nan, math.nan
+    if gate.statistic == "ratio":
+        if rival.mean() == 0:
+            return math.nan, math.nan, math.nan
+        ratio = own.mean() / rival.mean()
+        d = ratio + (own - ratio * rival) / rival.mean()  # the delta method; its mean is the ratio
+    return float(d.mean()), *(interval(d) if len(d) > 1 else (math.nan, math.nan))

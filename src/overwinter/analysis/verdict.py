@@ -1,0 +1,48 @@
+"""A study's verdict, with the comparisons behind it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from overwinter.analysis.gates import FAIL, INCONCLUSIVE, PASS, worst
+from overwinter.analysis.summary import is_measured_time
+from overwinter.study.gates import Gate
+
+FORMAT = 1
+
+_VERDICTS = {PASS: "ACCEPT", FAIL: "REJECT", INCONCLUSIVE: INCONCLUSIVE}
+_MEASURED = ("mean", "versus_mean", "difference", "ci_low", "ci_high")
+
+
+def build_verdict(
+    tests: pd.DataFrame, gates: Mapping[str, Gate], about: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A study with no gates claims nothing, so it is inconclusive."""
+    outcomes = {name: worst(tests["outcome"][tests["gate"] == name].tolist()) for name in gates}
+    return {
+        "format": FORMAT,
+        "verdict": _VERDICTS[worst(list(outcomes.values()))] if outcomes else INCONCLUSIVE,
+        "gates": outcomes,
+        **about,
+        "published": {
+            name: gate.published.model_dump() for name, gate in gates.items() if gate.published
+        },
+        "comparisons": [_for_the_record(row) for row in tests.to_dict("records")],
+    }
+
+
+def _for_the_record(row: Mapping[Any, Any]) -> dict[str, Any]:
+    record = {column: _rounded(value) for column, value in row.items()}
+    if is_measured_time(row["metric"]):
+        p_values = [column for column in row if column == "p" or column.startswith("p_")]
+        record |= dict.fromkeys((*_MEASURED, *p_values))
+    return record
+
+
+def _rounded(value: Any) -> Any:
+    """Ten digits, so that a committed verdict does not change with a machine's last bits."""
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.10g}") if math.isfinite(value) else None

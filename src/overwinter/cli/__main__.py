@@ -1,0 +1,3 @@
+from overwinter.cli.app import main
+
+main()

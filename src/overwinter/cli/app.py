@@ -1,0 +1,24 @@
+"""The commands, gathered."""
+
+import typer
+
+from overwinter.cli.register import register
+from overwinter.cli.run import run
+from overwinter.cli.schema import schema
+from overwinter.errors import exit_on_error
+
+app = typer.Typer(
+    help="Which memory policy keeps the skills that an agent needs again after a long silence?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command(context_settings={"ignore_unknown_options": True})(run)
+app.command()(register)
+app.command()(schema)
+
+
+def main() -> None:
+    with exit_on_error():
+        app(prog_name="overwinter")

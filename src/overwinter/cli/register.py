@@ -1,0 +1,31 @@
+from typing import Annotated
+
+import typer
+
+from overwinter.cli.arguments import study_path
+
+
+def register(
+    study: Annotated[str, typer.Argument(metavar="STUDY", help="A study file.")],
+    amend: Annotated[
+        str | None,
+        typer.Option(metavar="REASON", help="Replace the plan, and keep the earlier one."),
+    ] = None,
+) -> None:
+    """Record a study's plan in a lock beside it. Commit that before you run the study."""
+    from overwinter.pipeline.cells import cells_of
+    from overwinter.pipeline.layout import Layout
+    from overwinter.study import registration
+    from overwinter.study.study import load_study
+    from overwinter.sweep.shards import finished_cells
+
+    loaded = load_study(study_path(study))
+    finished = finished_cells(Layout().store)
+    seen = sum(cell.key in finished for cell in cells_of(loaded))
+    lock = registration.lock_path(loaded)
+    if not registration.register(loaded, seen, amend):
+        print(f"{lock} already holds this plan.")
+        return
+    print(f"Wrote {lock}. Commit it, then run the study.")
+    if seen:
+        print(f"The lock records that {seen:,} of its cells had already been simulated.")

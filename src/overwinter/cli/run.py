@@ -1,0 +1,34 @@
+import os
+import sys
+from itertools import takewhile
+from typing import Annotated
+
+import typer
+
+from overwinter.cli.arguments import study_path
+from overwinter.errors import OverwinterError
+from overwinter.pipeline.launch import snakemake_command
+
+
+def run(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(metavar="STUDY... [SNAKEMAKE OPTIONS]", help="Study files come first."),
+    ],
+    cores: Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")] = "all",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", "-n", help="Say how many cells are missing, and stop.")
+    ] = False,
+) -> None:
+    """Run studies, and write results/ and figures/ in the current folder.
+
+    Only missing cells are simulated. Other options go to Snakemake.
+    """
+    names = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
+    if not names:
+        raise OverwinterError("name the study files first, before any of Snakemake's options.")
+    options = ["--cores", cores, *(["--dry-run"] if dry_run else []), *arguments[len(names) :]]
+    command = snakemake_command([study_path(name) for name in names], options)
+    # Snakemake takes this process's place, so that signals reach it directly.
+    sys.stdout.flush()
+    os.execv(command[0], command)

@@ -1,0 +1,1 @@
+"""What the Snakemake workflow calls: the plan, and one entry point per rule."""

@@ -1,0 +1,54 @@
+"""The workflow's own settings, and which studies a command asks for."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from overwinter.errors import OverwinterError, unknown
+from overwinter.study.document import Misplaced
+from overwinter.study.model import Model, Texts, validate
+
+STUDIES_FOLDER = Path("config/studies")
+
+
+class Config(Model):
+    model_config = ConfigDict(strict=False)  # values from the command line may come as text
+
+    studies: Texts = []
+    study_files: list[Path] = []  # set by `overwinter run`, in place of `studies`
+    results_page: Path | None = None
+    quick: bool = False
+    job_seconds: float = Field(8, gt=0)
+    job_size: int = Field(1000, ge=1)
+
+
+def read_config(values: Mapping[str, Any]) -> Config:
+    try:
+        return validate(Config, dict(values))
+    except Misplaced as error:
+        key = ".".join(map(str, error.place))
+        raise OverwinterError(f"config/config.yaml or --config: {key}: {error}") from None
+
+
+def named_studies() -> dict[str, Path]:
+    paths = sorted([*STUDIES_FOLDER.glob("*.yaml"), *STUDIES_FOLDER.glob("*.yml")])
+    return {path.stem: path for path in paths}
+
+
+def requested_studies(config: Config, targets: Sequence[str]) -> list[Path]:
+    """A target names a study, or a file in its folder. Any other needs the default studies."""
+    if config.study_files:
+        return config.study_files
+    available = named_studies()
+    names = [] if targets else list(config.studies)
+    for target in targets:
+        name = Path(target).parent.name or target
+        is_misspelt = name == target and get_close_matches(name, available, cutoff=0.75)
+        names += [name] if name in available or is_misspelt else config.studies
+    for name in names:
+        if name not in available:
+            raise OverwinterError(f"{STUDIES_FOLDER}: {unknown('study', name, available)}")
+    return [available[name] for name in dict.fromkeys(names)]

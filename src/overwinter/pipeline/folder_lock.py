@@ -1,0 +1,28 @@
+"""One run at a time in a folder."""
+
+import fcntl
+import os
+from functools import cache
+
+from overwinter.errors import OverwinterError
+from overwinter.pipeline.layout import Layout
+
+
+@cache
+def lock_folder() -> None:
+    """Held until this process ends, however it ends, so it is never left stale.
+
+    Snakemake's own lock comes too late: planning has by then rewritten the other run's manifests.
+    """
+    path = Layout().work / "lock"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise OverwinterError(
+            f"another run is using {path.parent.parent.resolve()}. Wait for it to end."
+        ) from None
+    except OSError:
+        pass  # some cluster file systems have no locks, and that is no reason to refuse the run

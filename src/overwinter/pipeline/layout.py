@@ -1,0 +1,79 @@
+"""Where the workflow's files lie, relative to the folder that it runs in."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Layout:
+    results: Path = Path("results")
+    figures: Path = Path("figures")
+
+    def quick(self) -> "Layout":
+        return Layout(self.results / "_quick", self.figures / "_quick")
+
+    @property
+    def store(self) -> Path:
+        return self.results / "store"
+
+    @property
+    def work(self) -> Path:
+        """Plans, receipts and logs. Deleting it loses no result."""
+        return self.results / "_work"
+
+    @property
+    def failures(self) -> Path:
+        return self.work / "failures"
+
+    def job(self, name: str) -> Path:
+        return self.work / "jobs" / f"{name}.json"
+
+    def receipt(self, name: str) -> Path:
+        return self.work / "jobs" / f"{name}.done"
+
+    def log(self, name: str) -> Path:
+        return self.work / "logs" / f"{name}.log"
+
+    def of(self, study: str) -> "StudyFiles":
+        return StudyFiles(self.results / study, self.figures / study, self.work / "studies" / study)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step reruns when its settings file changes, or when its stamp is gone."""
+
+    settings: Path
+    stamp: Path
+
+
+@dataclass(frozen=True)
+class StudyFiles:
+    results: Path
+    figures: Path
+    work: Path
+
+    @property
+    def runs(self) -> Path:
+        return self.results / "runs.parquet"
+
+    @property
+    def curves(self) -> Path:
+        return self.results / "curves.parquet"
+
+    @property
+    def summary(self) -> Path:
+        return self.results / "summary.csv"
+
+    @property
+    def tests(self) -> Path:
+        return self.results / "tests.parquet"
+
+    @property
+    def verdict(self) -> Path:
+        return self.results / "verdict.json"
+
+    def drawings(self, names: list[str]) -> list[Path]:
+        return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("png", "pdf")]
+
+    def step(self, name: str) -> Step:
+        return Step(self.work / f"{name}.json", self.work / f"{name}.stamp")

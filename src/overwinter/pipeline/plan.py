@@ -1,0 +1,149 @@
+"""Work out what a run has to do, and write the files that tell each rule."""
+
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from overwinter.errors import OverwinterError
+from overwinter.files import write_if_changed
+from overwinter.pipeline.cells import cells_of
+from overwinter.pipeline.config import Config, requested_studies
+from overwinter.pipeline.folder_lock import lock_folder
+from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.pipeline.step_settings import prepare_steps
+from overwinter.study.registration import standing
+from overwinter.study.study import Study, load_study
+from overwinter.sweep.cell import Cell
+from overwinter.sweep.jobs import pack
+from overwinter.sweep.manifest import hash_of_cells
+from overwinter.sweep.shards import finished_cells
+
+QUICK_SEEDS = [1000, 1001, 1002]  # tuning seeds, so that a smoke run spoils no registration
+
+
+@dataclass
+class StudyPlan:
+    files: StudyFiles
+    drawings: list[Path]
+    cells: int
+    missing: set[str]
+    outdated: bool  # whether its present results came from other cells, or lack some
+    up_to_date: bool
+    receipts: list[Path] = field(default_factory=list)
+
+    @property
+    def outputs(self) -> list[Path]:
+        """With the tables and stamps, or a fresh clone's committed files would satisfy the run."""
+        files = self.files
+        tables = [files.runs, files.curves, files.summary, files.tests, files.verdict]
+        steps = [files.step(name).stamp for name in ("gather", "judge", "draw")]
+        return [*tables, *self.drawings, *steps]
+
+
+@dataclass
+class Plan:
+    layout: Layout
+    studies: dict[str, StudyPlan] = field(default_factory=dict)
+    jobs: list[str] = field(default_factory=list)
+
+    def describe(self) -> str:
+        lines = [
+            f"{name}: {len(study.missing):,} of {study.cells:,} cells missing"
+            + (f"; {_verdict_in_words(study.files)}" if study.up_to_date else "")
+            for name, study in self.studies.items()
+        ]
+        missing = set().union(*(study.missing for study in self.studies.values()))
+        return "\n".join(
+            [*lines, f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs."]
+        )
+
+    def clear_the_way(self) -> None:
+        """Just before jobs start, and so never in a dry run: withdraw what no longer holds."""
+        for study in self.studies.values():
+            for path in study.outputs if study.outdated else ():
+                path.unlink(missing_ok=True)
+        shutil.rmtree(self.layout.failures, ignore_errors=True)
+        current = set(self.jobs)
+        for path in self.layout.job("").parent.glob("*"):
+            if path.stem not in current:
+                path.unlink()
+                self.layout.log(path.stem).unlink(missing_ok=True)
+
+    def announce_verdicts(self) -> None:
+        for name, study in self.studies.items():
+            if study.files.verdict.exists():
+                print(f"{name}: {_verdict_in_words(study.files)}", file=sys.stderr)
+
+
+def layout_for(config: Config) -> Layout:
+    return Layout().quick() if config.quick else Layout()
+
+
+def make_plan(config: Config, targets: Sequence[str]) -> Plan:
+    """Nothing is written until every requested study has been found valid."""
+    studies = _load(requested_studies(config, targets), config.quick)
+    registrations = [standing(study) for study in studies]
+    lock_folder()
+    plan = Plan(layout_for(config))
+    finished = finished_cells(plan.layout.store)
+    missing: dict[str, tuple[Cell, float]] = {}
+    for study, registration in zip(studies, registrations, strict=True):
+        cells = cells_of(study)
+        keys = [cell.key for cell in cells]
+        for row, key in enumerate(keys):
+            if key not in finished:
+                missing[key] = cells[row], study.points[row // len(study.seeds)].seconds
+        if config.quick:
+            registration = {"registered": False, "registration": None}
+        files = plan.layout.of(study.name)
+        lacking = set(keys) - finished
+        is_current = prepare_steps(study, files, keys, registration)
+        plan.studies[study.name] = StudyPlan(
+            files=files,
+            drawings=files.drawings(list(study.figures)),
+            cells=len(set(keys)),
+            missing=lacking,
+            outdated=bool(lacking) or _verdict(files).get("cells") != hash_of_cells(keys),
+            up_to_date=is_current and not lacking,
+        )
+    _prepare_jobs(plan, config, missing)
+    return plan
+
+
+def _load(paths: list[Path], quick: bool) -> list[Study]:
+    by_name: dict[str, Path] = {}
+    for path in paths:
+        if by_name.setdefault(path.stem, path).resolve() != path.resolve():
+            raise OverwinterError(
+                f"{by_name[path.stem]} and {path} would share one results folder. Rename one."
+            )
+    studies = [load_study(path) for path in by_name.values()]
+    return [replace(study, seeds=QUICK_SEEDS) for study in studies] if quick else studies
+
+
+def _prepare_jobs(plan: Plan, config: Config, missing: dict[str, tuple[Cell, float]]) -> None:
+    costed = ((key, cell, seconds) for key, (cell, seconds) in missing.items())
+    for job in pack(costed, job_seconds=config.job_seconds, job_size=config.job_size):
+        name = job.name
+        plan.jobs.append(name)
+        write_if_changed(plan.layout.job(name), job.text)
+        plan.layout.receipt(name).unlink(missing_ok=True)  # its cells failed, or were lost since
+        for study in plan.studies.values():
+            if not study.missing.isdisjoint(job.cells):
+                study.receipts.append(plan.layout.receipt(name))
+
+
+def _verdict(files: StudyFiles) -> dict[str, object]:
+    try:
+        return dict(json.loads(files.verdict.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _verdict_in_words(files: StudyFiles) -> str:
+    verdict = _verdict(files)
+    standing = "registered" if verdict["registered"] else "exploratory"
+    return f"{verdict['verdict']} ({standing}), in {files.verdict}"

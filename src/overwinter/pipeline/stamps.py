@@ -1,0 +1,42 @@
+"""A step's record of what it made, and from which settings.
+
+Snakemake goes by times alone, so an output that a checkout has replaced would pass for fresh.
+"""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from overwinter.files import canonical, file_digest, write_atomically, write_if_changed
+from overwinter.pipeline.layout import Step
+from overwinter.plugins.fingerprint import fingerprint
+
+
+def prepare(step: Step, module: str, settings: dict[str, Any]) -> bool:
+    """Hand a step its settings, with its code's fingerprint. Returns whether it is up to date."""
+    # Not sorted: the order of axes, gates and figures is the order in which they are shown.
+    write_if_changed(step.settings, json.dumps({**settings, "code": fingerprint(module)}))
+    made = _made(step)
+    if made and all(path.is_file() and file_digest(path) == was for path, was in made.items()):
+        return True
+    step.stamp.unlink(missing_ok=True)
+    return False
+
+
+def read_settings(step: Step) -> dict[str, Any]:
+    settings: dict[str, Any] = json.loads(step.settings.read_bytes())
+    del settings["code"]
+    return settings
+
+
+def stamp(step: Step, outputs: Iterable[Path]) -> None:
+    digests = {str(path): file_digest(path) for path in (step.settings, *outputs)}
+    write_atomically(step.stamp, canonical(digests))
+
+
+def _made(step: Step) -> dict[Path, str]:
+    try:
+        return {Path(path): was for path, was in json.loads(step.stamp.read_bytes()).items()}
+    except (OSError, ValueError):
+        return {}

@@ -1,0 +1,1 @@
+"""One module for each rule, with a `run(layout, name)` function."""

@@ -1,0 +1,12 @@
+"""What the rules call: `python -m overwinter.pipeline.steps STEP RESULTS FIGURES NAME`."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from overwinter.errors import exit_on_error
+from overwinter.pipeline.layout import Layout
+
+step, results, figures, name = sys.argv[1:]
+with exit_on_error():
+    import_module(f"{__package__}.{step}").run(Layout(Path(results), Path(figures)), name)

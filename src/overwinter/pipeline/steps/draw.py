@@ -1,0 +1,38 @@
+import json
+
+import pandas as pd
+
+from overwinter.files import write_atomically
+from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.pipeline.stamps import read_settings, stamp
+from overwinter.report.data import StudyData
+from overwinter.report.figures import draw_figures
+from overwinter.study.figures import Figure
+from overwinter.study.gates import Gate
+from overwinter.worlds.description import describe
+
+
+def run(layout: Layout, study: str) -> None:
+    files = layout.of(study)
+    step = files.step("draw")
+    settings = read_settings(step)
+    figures = {name: Figure.model_validate(each) for name, each in settings["figures"].items()}
+    data = StudyData(
+        description=describe(settings["world"]),
+        axes=settings["axes"],
+        gates={name: Gate.model_validate(gate) for name, gate in settings["gates"].items()},
+        runs=pd.read_parquet(files.runs),
+        tests=pd.read_parquet(files.tests),
+        curves_file=files.curves,
+    )
+    _remove_earlier_figures(files, list(figures))
+    draw_figures(figures, data, files.figures)
+    stamp(step, files.drawings(list(figures)))
+
+
+def _remove_earlier_figures(files: StudyFiles, names: list[str]) -> None:
+    """One that the study no longer asks for would go stale. Files put there by others stay."""
+    drawn = files.work / "drawn.json"
+    for path in files.drawings(json.loads(drawn.read_bytes()) if drawn.exists() else []):
+        path.unlink(missing_ok=True)
+    write_atomically(drawn, json.dumps(names))

@@ -1,0 +1,35 @@
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from overwinter.analysis.gates import apply_gates
+from overwinter.analysis.summary import as_csv, is_measured_time, summarise
+from overwinter.analysis.verdict import build_verdict
+from overwinter.files import readable_json, write_atomically
+from overwinter.pipeline.layout import Layout
+from overwinter.pipeline.stamps import read_settings, stamp
+from overwinter.study.comparisons import Comparison
+from overwinter.study.gates import Gate
+from overwinter.sweep.parquet import stamped
+
+
+def run(layout: Layout, study: str) -> None:
+    files = layout.of(study)
+    step = files.step("judge")
+    settings = read_settings(step)
+    about, axes = settings["about"], settings["axes"]
+    gates = {name: Gate.model_validate(gate) for name, gate in settings["gates"].items()}
+    comparisons = {
+        name: [Comparison(*fields) for fields in each]
+        for name, each in settings["comparisons"].items()
+    }
+    runs = pd.read_parquet(files.runs)
+
+    metrics = [metric for metric in settings["metrics"] if not is_measured_time(metric)]
+    write_atomically(files.summary, as_csv(summarise(runs, axes, metrics)))
+    tests = apply_gates(runs, axes, gates, comparisons, about["alpha"])
+    table = pa.Table.from_pandas(tests, preserve_index=False)
+    schema = stamped(table.schema, study=study, world=about["world"], cells=about["cells"])
+    pq.write_table(table.replace_schema_metadata(schema.metadata), files.tests)
+    write_atomically(files.verdict, readable_json(build_verdict(tests, gates, about)))
+    stamp(step, [files.summary, files.tests, files.verdict])

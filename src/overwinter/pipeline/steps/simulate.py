@@ -1,0 +1,8 @@
+from overwinter.pipeline.layout import Layout
+from overwinter.sweep.worker import run_job
+
+
+def run(layout: Layout, job: str) -> None:
+    """Ends well even if cells fail: that stops only the studies that need them, in `gather`."""
+    run_job(layout.job(job), layout.store, layout.failures)
+    layout.receipt(job).touch()

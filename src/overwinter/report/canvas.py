@@ -1,0 +1,109 @@
+"""The frame that all figures share: a title, panels, one legend, and a note on the evidence."""
+
+import math
+import textwrap
+from typing import Any
+
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from overwinter.report.data import StudyData
+from overwinter.report.style import privilege_key
+
+MOST_PANELS = 24
+_CHARACTERS_AN_INCH = 15
+_LAW_DASHES = ((0, (6, 2)), (0, (1, 1.5)))
+
+
+class Canvas:
+    def __init__(
+        self,
+        panels: int,
+        *,
+        columns: int | None = None,
+        size: tuple[float, float] = (3.6, 2.8),
+        share_x: Any = False,
+        share_y: Any = False,
+    ) -> None:
+        self._left_out = max(panels - MOST_PANELS, 0)
+        panels = max(panels - self._left_out, 1)
+        columns = min(columns or (2 if panels == 4 else 3), panels)
+        rows = math.ceil(panels / columns)
+        self._width = max(size[0] * columns, 6.8)
+        self._height = size[1] * rows + (0.8 if panels == 1 else 0)
+        self.figure = Figure(layout="constrained")
+        # The legend and the note get a strip of their own, so that neither can cover the other.
+        self._layout = self.figure.add_gridspec(2, 1)
+        grid = self.figure.add_subfigure(self._layout[0]).subplots(
+            rows, columns, squeeze=False, sharex=share_x, sharey=share_y
+        )
+        for spare in grid.flat[panels:]:
+            spare.remove()
+        self.axes: list[Axes] = list(grid.flat[:panels])
+        self._legend: dict[str, Artist] = {}
+        for axes in self.axes:
+            axes.tick_params(labelbottom=True)
+
+    def add_to_legend(self, label: str, **style: Any) -> None:
+        self._legend.setdefault(label, Line2D([], [], **style))
+
+    def draw_law(self, axes: Axes, law: "pd.Series[float]", label: str, number: int) -> None:
+        dashes = _LAW_DASHES[number % len(_LAW_DASHES)]
+        style: dict[str, Any] = {"color": "black", "linestyle": dashes, "linewidth": 1.1}
+        axes.plot(law.index, law.to_numpy(), zorder=5, **style)
+        self.add_to_legend(label, **style)
+
+    def finish(self, title: str, data: StudyData, rows: pd.DataFrame, method: str = "") -> Figure:
+        """`rows` are those drawn. The note names what they have in common."""
+        constant = [axis for axis in data.axes if len(rows) and rows[axis].nunique() == 1]
+        seeds = data.runs["seed"].nunique()
+        method = method or (
+            f"Mean and 95% interval over {seeds} seeds." if seeds > 1 else "One seed: no intervals."
+        )
+        setting = f": {data.coordinates(rows.iloc[0], constant)}" if constant else ""
+        privileges = [*rows["privilege"], *rows.get("versus_privilege", [])]
+        note = f"{data.description.evidence}{setting}. {method}  {privilege_key(set(privileges))}"
+        if self._left_out:
+            note += f"  {self._left_out} more panels are left out: narrow the figure with `where`."
+
+        characters = int(self._width * _CHARACTERS_AN_INCH)
+        heading = textwrap.fill(title, int(characters * 0.72))
+        note = textwrap.fill(note.strip(), int(characters * 1.05))
+        longest = max(map(len, self._legend), default=0)
+        legend_columns = max(1, min(len(self._legend), characters // (longest + 9)))
+        legend_rows = math.ceil(len(self._legend) / legend_columns)
+        strip_height = 0.2 * legend_rows + 0.14 * (note.count("\n") + 1) + 0.2
+        heading_height = 0.22 * (heading.count("\n") + 1) + 0.1
+
+        self._layout.set_height_ratios([self._height, strip_height])
+        self.figure.set_size_inches(self._width, self._height + strip_height + heading_height)
+        self.figure.suptitle(heading, fontsize=11, fontweight="bold")
+        strip = self.figure.add_subfigure(self._layout[1])
+        if self._legend:
+            strip.legend(
+                list(self._legend.values()),
+                list(self._legend),
+                loc="upper center",
+                ncols=math.ceil(len(self._legend) / legend_rows),
+                handlelength=2.8,
+                borderaxespad=0,
+            )
+        strip.text(0.5, 0.06, note, ha="center", va="bottom", fontsize=7.5, color="#555555")
+        return self.figure
+
+
+def label(axes: Axes, title: str, x: str, y: str) -> None:
+    axes.set_title(textwrap.fill(title, 46))
+    axes.set_xlabel(textwrap.fill(x, 52))
+    if y and axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+        axes.set_ylabel(textwrap.fill(y, 36))
+
+
+def say_if_empty(axes: Axes) -> None:
+    if not axes.has_data():
+        message = "Nothing to draw: this is\nundefined for these cells."
+        axes.text(0.5, 0.5, message, ha="center", va="center", transform=axes.transAxes)
+        axes.grid(False)

@@ -1,0 +1,85 @@
+"""A study's tables, and how to name and split them for a figure."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from overwinter.report.style import Look, marked, nth_look, policy_looks
+from overwinter.study.gates import Gate
+from overwinter.worlds.description import Description
+
+
+@dataclass(frozen=True, eq=False)
+class StudyData:
+    description: Description
+    axes: Sequence[str]
+    gates: Mapping[str, Gate]
+    runs: pd.DataFrame
+    tests: pd.DataFrame
+    curves_file: Path
+
+    def curve(self, name: str) -> pd.DataFrame:
+        return pd.read_parquet(self.curves_file, filters=[("curve", "==", name)])
+
+    def values(self, axis: str, among: pd.DataFrame) -> list[Any]:
+        """In the order of the study file."""
+        present = set(among[axis])
+        return [value for value in self.runs[axis].unique().tolist() if value in present]
+
+    def panels(
+        self, rows: pd.DataFrame, drawn: Sequence[str]
+    ) -> Iterator[tuple[str, pd.DataFrame]]:
+        """The rows for each combination of the axes that vary and are not `drawn`."""
+        others = [axis for axis in self.axes if axis not in drawn and rows[axis].nunique() > 1]
+        if not others:
+            yield "", rows
+            return
+        for _, panel in rows.groupby(others, sort=False):
+            yield self.coordinates(panel.iloc[0], others), panel
+
+    def coordinates(self, row: "pd.Series[Any]", axes: Sequence[str]) -> str:
+        return ", ".join(self.phrase(axis, row[axis]) for axis in axes)
+
+    def phrase(self, axis: str, value: Any) -> str:
+        """A coordinate that can stand alone."""
+        if axis == "budget":
+            return f"{value:,} {self.description.budget_unit}"
+        if "." in axis:
+            return f"{axis.partition('.')[2].replace('_', ' ')} {self.name(axis, value)}"
+        return self.name(axis, value)
+
+    def name(self, axis: str, value: Any) -> str:
+        """A coordinate, for where its axis is already named."""
+        if axis == "policy":
+            return marked(value, self._privileges[value])
+        if pd.api.types.is_number(value) and not pd.api.types.is_bool(value):
+            return f"{value:,.10g}"
+        return str(value)
+
+    def axis_label(self, axis: str) -> str:
+        if axis == "budget":
+            return f"Budget ({self.description.budget_unit})"
+        return axis.rpartition(".")[2].replace("_", " ").capitalize()
+
+    def look(self, axis: str, value: Any) -> Look:
+        if axis == "policy":
+            return self._policy_looks[value]
+        return nth_look(self.runs[axis].unique().tolist().index(value))
+
+    @cached_property
+    def _privileges(self) -> dict[str, str]:
+        return dict(zip(self.runs["policy"], self.runs["privilege"], strict=True))
+
+    @cached_property
+    def _policy_looks(self) -> dict[str, Look]:
+        return policy_looks(list(self._privileges), self.description.colour_order)
+
+
+def selected(rows: pd.DataFrame, where: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    for axis, values in where.items():
+        rows = rows[rows[axis].isin(values)]
+    return rows

@@ -1,0 +1,30 @@
+"""Draw a study's figures, as PNG and PDF."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from matplotlib import style
+
+from overwinter.report.data import StudyData
+from overwinter.report.plots import curve, gates, metric, scatter, trace
+from overwinter.report.style import RC
+from overwinter.study.figures import Figure
+
+_PLOTS = {
+    "curve": curve.draw,
+    "gates": gates.draw,
+    "metric": metric.draw,
+    "scatter": scatter.draw,
+    "trace": trace.draw,
+}
+
+
+def draw_figures(figures: Mapping[str, Figure], data: StudyData, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with style.context(["default", RC]):
+        for name, figure in figures.items():
+            drawing = _PLOTS[figure.type](figure, data)
+            # With no dates or versions in them, the same results give the same bytes.
+            drawing.savefig(folder / f"{name}.png", metadata={"Software": None})
+            drawing.set_layout_engine("none")  # keep the layout, which is half of the work
+            drawing.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})

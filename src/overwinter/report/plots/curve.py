@@ -1,0 +1,53 @@
+"""A world's curve, averaged over seeds."""
+
+import pandas as pd
+from matplotlib.figure import Figure as Drawing
+from matplotlib.ticker import MaxNLocator, NullFormatter
+
+from overwinter.analysis.summary import across_seeds
+from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.data import StudyData, selected
+from overwinter.study.figures import Figure
+
+_MOST_MARKERS = 30
+
+
+def draw(figure: Figure, data: StudyData) -> Drawing:
+    names = data.description.curves[figure.curve]
+    runs = selected(data.runs, figure.where)
+    points = data.curve(figure.curve)
+    laws = {name: data.curve(name) for name in figure.law}
+    panels = list(data.panels(runs, [figure.by]))
+    canvas = Canvas(len(panels), share_x=names.log_x, share_y=True)
+    for axes, (title, cells) in zip(canvas.axes, panels, strict=False):
+        where = {axis: cells[axis].unique().tolist() for axis in data.axes}
+        rows = selected(points, where)
+        for value in data.values(figure.by, rows):
+            line = _mean_line(rows[rows[figure.by] == value], data.runs["seed"].nunique())
+            look = data.look(figure.by, value)
+            every = len(line) // _MOST_MARKERS + 1
+            axes.plot(line["x"], line["mean"], markevery=every, **look.line())
+            axes.fill_between(
+                line["x"], line["ci_low"], line["ci_high"], color=look.colour, alpha=0.13, lw=0
+            )
+            if len(line) == 1:  # a band around one point has no width
+                axes.vlines(line["x"], line["ci_low"], line["ci_high"], color=look.colour)
+            canvas.add_to_legend(data.phrase(figure.by, value), **look.line())
+        for number, (name, law) in enumerate(laws.items()):
+            predicted = selected(law, where).groupby("x")["y"].mean()
+            canvas.draw_law(axes, predicted, data.description.curves[name].y, number)
+        if names.log_x and len(rows):
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:,.10g}")
+            axes.xaxis.set_minor_formatter(NullFormatter())
+        else:
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        label(axes, title, names.x, names.y)
+        say_if_empty(axes)
+    return canvas.finish(figure.title or names.y, data, runs)
+
+
+def _mean_line(rows: pd.DataFrame, seeds: int) -> pd.DataFrame:
+    """A point that under half of the seeds reach is left out: it would be mostly noise."""
+    line = across_seeds(rows, ["x"], "y").sort_values("x")
+    return line[line["n"] * 2 >= min(seeds, line["n"].max())]

@@ -1,0 +1,59 @@
+"""One metric against another, a point for each policy."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Drawing
+
+from overwinter.analysis.summary import across_seeds
+from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.data import StudyData, selected
+from overwinter.study.figures import Figure
+
+_LABEL_GAP = 0.058  # of a panel's height
+_LABEL_ROOM = 0.55  # of the points' spread, added on the right
+
+
+def draw(figure: Figure, data: StudyData) -> Drawing:
+    runs = selected(data.runs, figure.where)
+    x_name, y_name = (data.description.metrics[m].label for m in (figure.x, figure.y[0]))
+    panels = list(data.panels(runs, [figure.by]))
+    canvas = Canvas(len(panels), size=(4.2, 3.2), share_x=True, share_y=True)
+    named = []
+    for axes, (title, rows) in zip(canvas.axes, panels, strict=False):
+        xs, ys = (across_seeds(rows, [figure.by], m) for m in (figure.x, figure.y[0]))
+        points = []
+        for x, y in zip(xs.to_dict("records"), ys.to_dict("records"), strict=True):
+            if x["n"] and y["n"]:
+                look = data.look(figure.by, x[figure.by])
+                reach = {"xerr": x["ci_high"] - x["mean"], "yerr": y["ci_high"] - y["mean"]}
+                axes.errorbar(x["mean"], y["mean"], **reach, **look.dot())
+                points.append(
+                    (y["mean"], x["mean"], data.phrase(figure.by, x[figure.by]), look.colour)
+                )
+        named.append(points)
+        label(axes, title, x_name, y_name)
+        say_if_empty(axes)
+
+    left, right = canvas.axes[0].get_xlim()
+    ticks = [tick for tick in canvas.axes[0].get_xticks() if left <= tick <= right]
+    canvas.axes[0].set_xticks(ticks)
+    canvas.axes[0].set_xlim(left, right + _LABEL_ROOM * (right - left))
+    for axes, points in zip(canvas.axes, named, strict=True):
+        _name_points(axes, sorted(points), right + 0.06 * (right - left))
+    return canvas.finish(figure.title or f"{y_name} against {x_name}", data, runs)
+
+
+def _name_points(axes: Axes, points: list[tuple[float, float, str, str]], column: float) -> None:
+    """Names in a column, each led to its point, since points often lie on top of each other."""
+    bottom, top = axes.get_ylim()
+    gap = min(_LABEL_GAP, 1 / (len(points) + 1)) * (top - bottom)
+    steps = gap * np.arange(len(points))
+    wanted = np.array([point[0] for point in points])
+    heights = (
+        np.minimum(np.maximum.accumulate(wanted - steps), top - gap * (len(points) - 0.5)) + steps
+    )
+    for (y, x, name, colour), height in zip(points, heights, strict=True):
+        leader = {"arrowstyle": "-", "color": colour, "lw": 0.5, "alpha": 0.5, "relpos": (0, 0.5)}
+        axes.annotate(
+            name, (x, y), (column, height), va="center", size=8, color=colour, arrowprops=leader
+        )

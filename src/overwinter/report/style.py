@@ -1,0 +1,80 @@
+"""One look for every figure, and one colour and marker for each policy in all of them."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+RC: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 5.5,
+    "text.parse_math": False,  # a name with dollar signs in it is still a name
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "savefig.dpi": 150,
+}
+
+# From the colour-blind safe sets of Okabe and Ito, and of Paul Tol. No set keeps twenty lines
+# apart, so each also has a marker and a dash pattern.
+COLOURS = (
+    *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#882255", "#999933", "#000000"),
+    *("#56B4E9", "#999999", "#332288", "#44AA99", "#AA4499", "#777777", "#CC6677", "#117733"),
+    *("#663333", "#6699CC", "#997700"),
+)
+_MARKERS = "osD^v<>pPXh"
+_DASHES = ("-", (0, (5, 1.5)), (0, (1.5, 1.2)), (0, (4, 1.2, 1.2, 1.2)))
+
+PRIVILEGE_MARKS = {"truth": ("†", "given the truth"), "no budget": ("‡", "no budget")}
+
+
+class Look(NamedTuple):
+    colour: str
+    marker: str
+    dashes: Any
+
+    def line(self) -> dict[str, Any]:
+        """Hollow markers, because policies that share their luck often coincide exactly."""
+        return {
+            "color": self.colour,
+            "marker": self.marker,
+            "linestyle": self.dashes,
+            "markerfacecolor": "none",
+        }
+
+    def dot(self) -> dict[str, Any]:
+        return {**self.line(), "linestyle": "none"}
+
+
+def nth_look(place: int) -> Look:
+    return Look(
+        COLOURS[place % len(COLOURS)],
+        _MARKERS[place % len(_MARKERS)],
+        _DASHES[place % len(_DASHES)],
+    )
+
+
+def policy_looks(names: Iterable[str], colour_order: Sequence[str]) -> dict[str, Look]:
+    """A listed policy always has the same look. Any other takes its own from its name, and moves
+    on only if a policy of the same study has that colour."""
+    looks = {name: nth_look(colour_order.index(name)) for name in names if name in colour_order}
+    for name in sorted(set(names) - looks.keys()):
+        start = len(COLOURS) + zlib.crc32(name.encode()) % 1000
+        taken = {look.colour for look in looks.values()}
+        tried = [nth_look(start + step) for step in range(len(COLOURS))]
+        looks[name] = next((look for look in tried if look.colour not in taken), tried[0])
+    return looks
+
+
+def marked(name: object, privilege: str) -> str:
+    return f"{name} {PRIVILEGE_MARKS[privilege][0]}" if privilege in PRIVILEGE_MARKS else str(name)
+
+
+def privilege_key(privileges: Iterable[str]) -> str:
+    present = set(privileges)
+    return "  ".join(f"{m} {text}." for key, (m, text) in PRIVILEGE_MARKS.items() if key in present)

@@ -1,0 +1,101 @@
+"""Turn a gate into the comparisons between grid points that it stands for."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from overwinter.errors import unknown
+from overwinter.study.document import Misplaced
+from overwinter.study.gates import Gate
+from overwinter.study.grid import Coordinates, as_label
+from overwinter.study.model import Scalar
+
+
+class Comparison(NamedTuple):
+    """Points are given by their place in the study's order."""
+
+    point: int
+    rival: int | None
+    rival_metric: str
+    minus_point: int | None
+    minus_rival: int | None
+
+
+class Points:
+    """A study's grid points, looked up by their coordinates."""
+
+    def __init__(self, points: Sequence[Coordinates]) -> None:
+        self._points = points
+        self._index = {tuple(point.values()): index for index, point in enumerate(points)}
+        self.axes = {axis: list(dict.fromkeys(p[axis] for p in points)) for axis in points[0]}
+
+    def checked(self, where: Mapping[str, list[Any]], *place: str) -> dict[str, list[Scalar]]:
+        """`where`, with each value as the grid labels it."""
+        return {
+            axis: [self.label(axis, value, *place, axis) for value in values]
+            for axis, values in where.items()
+        }
+
+    def label(self, axis: str, value: Any, *place: str) -> Scalar:
+        if axis not in self.axes:
+            raise Misplaced(unknown("axis", axis, self.axes), *place)
+        for label in self.axes[axis]:
+            if label in (value, as_label(value)):
+                return label
+        problem = unknown(axis, as_label(value), map(as_label, self.axes[axis]))
+        raise Misplaced(f"this selects no cells: {problem}", *place)
+
+    def select(self, where: Mapping[str, Sequence[Scalar]]) -> Iterator[int]:
+        for index, point in enumerate(self._points):
+            if all(point[axis] in values for axis, values in where.items()):
+                yield index
+
+    def moved(self, index: int, to: Coordinates) -> int:
+        return self._index[tuple((self._points[index] | to).values())]
+
+
+def compare(gate: Gate, points: Points, metrics: Collection[str]) -> list[Comparison]:
+    """One comparison per selected point and rival, but none of a point with itself."""
+    _check_metric(gate.metric, metrics, "metric")
+    selections = [points.checked(gate.where, "where")]
+    if gate.policy:
+        selections.append({"policy": [points.label("policy", p, "policy") for p in gate.policy]})
+    selected = sorted(set.intersection(*(set(points.select(each)) for each in selections)))
+    minus = _coordinates(gate.minus, points, "minus")
+    rivals = [_rival(gate, rival, points, metrics) for rival in gate.versus]
+
+    comparisons: dict[object, Comparison] = {}
+    for point in selected:
+        minus_point = points.moved(point, minus) if minus else None
+        for to, metric in rivals or [({}, gate.metric)]:
+            rival_point = points.moved(point, to) if rivals else None
+            minus_rival = None
+            if minus_point is not None and rivals:
+                minus_rival = points.moved(minus_point, to)
+            sides = ((point, gate.metric), (rival_point, metric))
+            if sides[0] == sides[1] or point == minus_point:
+                continue
+            # Equivalence is symmetric, so a pair counts once in Holm's family.
+            identity = frozenset(sides) if gate.test == "equivalent" else sides
+            comparison = Comparison(point, rival_point, metric, minus_point, minus_rival)
+            comparisons.setdefault(identity, comparison)
+    if not comparisons:
+        raise Misplaced("this gate selects no cells to compare, or only each cell with itself.")
+    return list(comparisons.values())
+
+
+def _rival(
+    gate: Gate, rival: Mapping[str, Any], points: Points, metrics: Collection[str]
+) -> tuple[Coordinates, str]:
+    metric = as_label(rival.get("metric", gate.metric))
+    _check_metric(metric, metrics, "versus")
+    axes = {axis: value for axis, value in rival.items() if axis != "metric"}
+    return _coordinates(axes, points, "versus"), metric
+
+
+def _coordinates(given: Mapping[str, Any], points: Points, key: str) -> Coordinates:
+    return {axis: points.label(axis, value, key) for axis, value in given.items()}
+
+
+def _check_metric(metric: str, metrics: Collection[str], key: str) -> None:
+    if metric not in metrics:
+        raise Misplaced(unknown("metric", metric, metrics), key)

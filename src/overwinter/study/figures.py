@@ -1,0 +1,80 @@
+"""A figure, as a study file asks for it."""
+
+from collections.abc import Collection
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from overwinter.errors import unknown
+from overwinter.study.document import Misplaced
+from overwinter.study.model import Model, Text, Texts, Where
+
+# The keys that each type of figure requires, and those that it also takes.
+_KEYS = {
+    "curve": ({"curve"}, {"law", "by", "where"}),
+    "metric": ({"y"}, {"x", "law", "by", "where"}),
+    "scatter": ({"x", "y"}, {"by", "where"}),
+    "gates": (set(), {"gates"}),
+    "trace": ({"curve"}, {"colour", "mark", "where"}),
+}
+
+
+class Figure(Model):
+    """Every grid axis that it does not draw and that still varies gets a panel per value."""
+
+    type: Literal["curve", "metric", "scatter", "gates", "trace"]
+    title: Text = ""
+    curve: str = ""
+    x: str = "policy"
+    """A grid axis for `metric`, and a metric for `scatter`."""
+    y: Texts = []
+    """Metrics."""
+    by: str = "policy"
+    """The grid axis whose values get a colour each."""
+    law: Texts = []
+    """Curves or metrics that predict the one drawn."""
+    gates: Texts = []
+    """By default, all of them."""
+    colour: str = ""
+    """For `trace`: a curve whose values colour the points."""
+    mark: str = ""
+    """For `trace`: a curve that puts a tick wherever it is not 0."""
+    where: Where = {}
+
+    @model_validator(mode="after")
+    def _check_keys_fit_the_type(self) -> Self:
+        required, optional = _KEYS[self.type]
+        for key in sorted(required):
+            if key not in self.model_fields_set or not getattr(self, key):
+                raise Misplaced(f"a `{self.type}` figure needs this key.", key)
+        for key in sorted(self.model_fields_set - required - optional - {"type", "title"}):
+            raise Misplaced(f"a `{self.type}` figure takes no `{key}`.", key)
+        if self.type == "scatter" and len(self.y) > 1:
+            raise Misplaced("a `scatter` figure takes one metric here.", "y")
+        return self
+
+    def check_names(
+        self,
+        *,
+        axes: Collection[str],
+        metrics: Collection[str],
+        curves: Collection[str],
+        gates: Collection[str],
+    ) -> None:
+        known = {"axis": axes, "metric": metrics, "curve": curves, "gate": gates}
+        named = [
+            ("curve", "curve", [self.curve]),
+            ("colour", "curve", [self.colour]),
+            ("mark", "curve", [self.mark]),
+            ("x", "metric" if self.type == "scatter" else "axis", [self.x]),
+            ("y", "metric", self.y),
+            ("by", "axis", [self.by]),
+            ("law", "curve" if self.type == "curve" else "metric", self.law),
+            ("gates", "gate", self.gates),
+        ]
+        for key, noun, names in named:
+            for name in filter(None, names):
+                if name not in known[noun]:
+                    raise Misplaced(unknown(noun, name, known[noun]), key)
+        if self.type == "gates" and not gates:
+            raise Misplaced("the study has no gates to draw.", "type")

@@ -1,0 +1,183 @@
+"""Expand a study's grid into points. A point and a seed make a cell."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from overwinter.errors import OverwinterError
+from overwinter.files import canonical
+from overwinter.plugins.catalog import Found
+from overwinter.plugins.component import Component
+from overwinter.study.document import Document, Misplaced
+from overwinter.study.model import Scalar
+from overwinter.study.parameters import instantiate, normalise, resolve
+from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
+from overwinter.worlds.description import Description
+
+Coordinates = dict[str, Scalar]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A world, schedule or policy, with the coordinates that select it."""
+
+    at: Coordinates
+    component: Component
+    instance: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    at: Coordinates
+    world: Choice
+    schedule: Choice
+    policy: Choice
+    budget: int
+    seconds: float  # a rough cost of each of its cells
+
+    @property
+    def privilege(self) -> str:
+        return getattr(self.policy.instance, "privilege", None) or ""
+
+
+def expand(document: Document, file: StudyFile, description: Description) -> list[Point]:
+    """Points in a fixed order: by policy, schedule and budget, then the further axes by name."""
+    grid, folder = file.grid, document.path.parent
+    with document.at("grid"):
+        _check_size(grid)
+        _check_distinct("budget", grid.budget)
+        _check_distinct("seed", grid.seed)
+
+    def listed(
+        kind: str, items: Sequence[Item], find: Callable[[str, Path], Found]
+    ) -> list[Choice]:
+        names, choices = [], []
+        for index, item in enumerate(items):
+            with document.at("grid", kind, index):
+                found = find(item.type, folder)
+            names.append(item.name or found.default_name)
+            place = ("grid", kind, index)
+            choices += _vary(document, grid, kind, found, {}, item, place, {kind: names[-1]})
+        with document.at("grid"):
+            _check_distinct(kind, names, " Give each a different `name`.")
+        return choices
+
+    policies = listed("policy", grid.policy, description.policies.find)
+    schedules = listed("schedule", grid.schedule, description.schedules.find)
+    worlds = _worlds(document, file, description)
+    with document.at("grid", "schedule"):
+        costs = {
+            (world, schedule): _estimate(description, world, schedule)
+            for world, schedule in itertools.product(worlds, schedules)
+        }
+
+    points = []
+    for policy, schedule, budget, world in itertools.product(
+        policies, schedules, grid.budget, worlds
+    ):
+        at = policy.at | schedule.at | {"budget": budget} | world.at
+        axes = ["policy", "schedule", "budget"]
+        ordered = {axis: at[axis] for axis in axes + sorted(at.keys() - axes)}
+        points.append(Point(ordered, world, schedule, policy, budget, costs[world, schedule]))
+    return points
+
+
+def _worlds(document: Document, file: StudyFile, description: Description) -> list[Choice]:
+    cls, grid = description.simulation, file.grid
+    found = Found(cls.__module__, cls, cls.__name__, file.world.type)
+    with document.at("world"):
+        for name, value in file.world.params.items():
+            normalise(found, name, value, document.path.parent)
+    base = file.world.params
+    if not grid.world:
+        return _vary(document, grid, "world", found, base, Variant(), ("world",), {})
+    names, choices = [], []
+    for index, variant in enumerate(grid.world):
+        names.append(variant.name or _name_from(variant.params))
+        place = ("grid", "world", index)
+        choices += _vary(document, grid, "world", found, base, variant, place, {"world": names[-1]})
+    with document.at("grid"):
+        _check_distinct("world", names)
+    return choices
+
+
+def _vary(
+    document: Document,
+    grid: Grid,
+    kind: str,
+    found: Found,
+    base: Mapping[str, Any],
+    item: Variant,
+    place: tuple[str | int, ...],
+    at: Coordinates,
+) -> list[Choice]:
+    """One choice for each combination of the axes that set this kind's parameters."""
+    folder = document.path.parent
+    options = []
+    for axis, values in grid.parameter_axes.items():
+        owner, _, name = axis.partition(".")
+        if owner != kind:
+            continue
+        try:
+            if name in item.params:
+                raise OverwinterError(f"this is an axis, so {at[kind]} cannot set `{name}` too.")
+            typed = [normalise(found, name, value, folder) for value in values]
+            _check_distinct(axis, [canonical(value) for value in typed])
+        except OverwinterError as error:
+            raise document.error(("grid", axis), str(error)) from None
+        labels = _labels(values, typed)
+        options.append([(axis, name, *pair) for pair in zip(values, labels, strict=True)])
+
+    choices = []
+    for combination in itertools.product(*options):
+        params = {**base, **item.params, **{name: value for _, name, value, _ in combination}}
+        with document.at(*place):
+            component = resolve(found, params, folder)
+            instance = instantiate(component)
+        labelled = at | {axis: label for axis, _, _, label in combination}
+        choices.append(Choice(labelled, component, instance))
+    return choices
+
+
+def _labels(written: list[Any], typed: list[Any]) -> list[Scalar]:
+    """An axis's values as tables show them: all numbers, all true or false, or all text."""
+    types = {type(value) for value in typed}
+    if types <= {int, float} or types == {bool}:
+        return typed
+    return [as_label(value) for value in written]
+
+
+def as_label(value: Any) -> str:
+    return value if isinstance(value, str) else canonical(value)
+
+
+def _name_from(params: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {as_label(params[name])}" for name in sorted(params)) or "default"
+
+
+def _estimate(description: Description, world: Choice, schedule: Choice) -> float:
+    try:
+        return description.estimate_seconds(world.instance, schedule.instance)
+    except ValueError as error:
+        raise OverwinterError(f"{schedule.at['schedule']}: {error}.") from None
+
+
+def _check_size(grid: Grid) -> None:
+    for axis, values in grid.parameter_axes.items():
+        if not values:
+            raise Misplaced("an axis needs at least one value.", axis)
+    axes = [grid.policy, grid.schedule, grid.budget, grid.seed, *grid.parameter_axes.values()]
+    cells = math.prod(map(len, axes)) * max(len(grid.world), 1)  # type: ignore[arg-type]
+    if cells > MOST_CELLS:
+        raise Misplaced(f"that makes {cells:,} cells, and the limit is {MOST_CELLS:,}.")
+
+
+def _check_distinct(axis: str, values: Sequence[Any], advice: str = "") -> None:
+    seen = set()
+    for index, value in enumerate(values):
+        if value in seen:
+            raise Misplaced(f"'{value}' is repeated.{advice}", axis, index)
+        seen.add(value)

@@ -1,0 +1,117 @@
+"""The shape of a study file. The JSON Schema for editors is generated from these models."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from overwinter.study.figures import Figure
+from overwinter.study.gates import Gate
+from overwinter.study.model import Model, Text, as_list
+
+MOST_CELLS = 2_000_000
+PARAMETER_AXES = ("world.", "schedule.", "policy.")
+
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Budget = Annotated[int, Field(ge=1, lt=2**63)]
+
+
+class Variant(Model):
+    """Any other key sets a parameter."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: Annotated[Text, Field(min_length=1)] | None = None
+    """What tables, gates and figures call it."""
+
+    @classmethod
+    def allows(cls, key: str) -> bool:
+        return True
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class Item(Variant):
+    """A world, a policy or a schedule. Any other key sets a parameter."""
+
+    type: str
+    """A built-in name, `file.py:Class` or `module:Class`."""
+
+
+def _as_item(value: Any) -> Any:
+    return {"type": value} if isinstance(value, str) else value
+
+
+ItemOrName = Annotated[Item, BeforeValidator(_as_item, json_schema_input_type=str | Item)]
+Items = Annotated[
+    list[ItemOrName],
+    Field(min_length=1),
+    BeforeValidator(as_list, json_schema_input_type=ItemOrName | list[ItemOrName]),
+]
+
+
+class SeedRange(Model):
+    start: Seed = Field(0, alias="from")
+    count: int = Field(ge=1, le=MOST_CELLS)
+
+
+def _as_seeds(value: Any) -> Any:
+    if isinstance(value, list):
+        return value
+    seeds = SeedRange.model_validate(value if isinstance(value, dict) else {"count": value})
+    return list(range(seeds.start, seeds.start + seeds.count))
+
+
+class Grid(Model):
+    """Every combination of these values is a cell. `world.NAME` and the like vary a parameter."""
+
+    model_config = ConfigDict(
+        extra="allow",
+        json_schema_extra={
+            "patternProperties": {r"^(world|schedule|policy)\.": {}},
+            "additionalProperties": False,
+        },
+    )
+
+    policy: Items
+    schedule: Items
+    budget: Annotated[
+        list[Budget],
+        Field(min_length=1),
+        BeforeValidator(as_list, json_schema_input_type=Budget | list[Budget]),
+    ]
+    seed: Annotated[
+        list[Seed],
+        Field(min_length=1),
+        BeforeValidator(_as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
+    ]
+    """A count from 0, a list, or `{from: 1000, count: 24}`."""
+    world: list[Variant] = []
+    """Named sets of the world's parameters, for changes that are not a full cross."""
+
+    @classmethod
+    def allows(cls, key: str) -> bool:
+        return key.startswith(PARAMETER_AXES)
+
+    @property
+    def parameter_axes(self) -> dict[str, list[Any]]:
+        return {axis: as_list(values) for axis, values in sorted((self.model_extra or {}).items())}
+
+
+class StudyFile(Model):
+    """One question, the grid of cells that answers it, and the gates that decide."""
+
+    format: Literal[1] = 1
+    """The version of this file format."""
+    question: Text = ""
+    world: ItemOrName
+    grid: Grid
+    alpha: float = Field(0.05, gt=0, lt=0.5)
+    """The error rate for the whole family of the study's tests."""
+    gates: Annotated[
+        dict[str, Gate],
+        BeforeValidator(lambda gates: gates or {}, json_schema_input_type=dict[str, Gate] | None),
+    ] = {}
+    figures: dict[str, Figure | None] | None = None
+    """Replaces the world's default figures. A default's name alone keeps that one."""

@@ -1,0 +1,104 @@
+"""A study file, checked in full and resolved into grid points."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from overwinter.errors import OverwinterError, unknown
+from overwinter.study.comparisons import Comparison, Points, compare
+from overwinter.study.document import Document, read_document
+from overwinter.study.figures import Figure
+from overwinter.study.grid import Point, expand
+from overwinter.study.model import validate
+from overwinter.study.schema import StudyFile
+from overwinter.worlds.description import CurveAxes, Description, Metric, describe
+
+# These become names of files, within patterns in which Snakemake reads braces as wildcards.
+_USABLE_NAME = re.compile(r"[^\s._\-{}/\\][^{}/\\\x00-\x1f]{0,99}(?<! )")
+_RESERVED_NAMES = ("all", "store")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    path: Path
+    written: dict[str, Any]  # the file's content, as plain data
+    file: StudyFile
+    description: Description
+    points: list[Point]
+    seeds: list[int]
+    metrics: dict[str, Metric]
+    curves: dict[str, CurveAxes]
+    comparisons: dict[str, list[Comparison]]  # by gate
+    figures: dict[str, Figure]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+def load_study(path: Path) -> Study:
+    """Raises an `OverwinterError` that names the file, the line and the key of the first fault."""
+    document = read_document(path)
+    with document.at():
+        _check_name(path.stem, "study")
+        if path.stem in _RESERVED_NAMES:
+            raise OverwinterError(f"a study cannot be called '{path.stem}'. Rename the file.")
+        file = validate(StudyFile, document.data)
+    with document.at("world"):
+        description = describe(file.world.type)
+    points = expand(document, file, description)
+    lookup = Points([point.at for point in points])
+    metrics = _measured(description.metrics, points)
+    curves = _measured(description.curves, points)
+
+    comparisons = {}
+    for name, gate in file.gates.items():
+        with document.at("gates", name):
+            comparisons[name] = compare(gate, lookup, metrics)
+    figures = {}
+    for name, figure in _requested_figures(document, file, description).items():
+        with document.at("figures", name):
+            _check_name(name, "figure")
+            figure.check_names(axes=lookup.axes, metrics=metrics, curves=curves, gates=file.gates)
+            where = {"where": lookup.checked(figure.where, "where")} if figure.where else {}
+            figures[name] = figure.model_copy(update=where)
+    seeds = file.grid.seed
+    return Study(
+        path, document.data, file, description, points, seeds, metrics, curves, comparisons, figures
+    )
+
+
+T = TypeVar("T", Metric, CurveAxes)
+
+
+def _measured(declared: Mapping[str, T], points: list[Point]) -> dict[str, T]:
+    worlds = {point.world for point in points}
+    return {
+        name: each
+        for name, each in declared.items()
+        if each.switch is None or any(world.component.params[each.switch] for world in worlds)
+    }
+
+
+def _requested_figures(
+    document: Document, file: StudyFile, description: Description
+) -> dict[str, Figure]:
+    requested = dict.fromkeys(description.figures) if file.figures is None else file.figures
+    figures = {}
+    for name, figure in requested.items():
+        if figure is None and name not in description.figures:
+            raise document.error(
+                ("figures", name), unknown("default figure", name, description.figures)
+            )
+        figures[name] = figure or validate(Figure, description.figures[name])
+    return figures
+
+
+def _check_name(name: str, noun: str) -> None:
+    if not _USABLE_NAME.fullmatch(name):
+        raise OverwinterError(
+            f"a {noun}'s name has at most 100 characters, no braces or slashes, no space at "
+            "either end, and no '.', '_' or '-' at the start."
+        )

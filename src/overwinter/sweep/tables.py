@@ -1,0 +1,107 @@
+"""Gather a study's cells from the store into its runs and curves tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from overwinter.errors import OverwinterError
+from overwinter.sweep.manifest import Manifest, hash_of_cells
+from overwinter.sweep.parquet import stamped
+from overwinter.sweep.shards import SCHEMA, keys_in, open_shards
+
+_CELLS_A_BATCH = 2000
+_REASONS_SHOWN = 3
+
+
+def write_tables(manifest: Manifest, store: Path, failures: Path, runs: Path, curves: Path) -> None:
+    """Raises, and writes nothing, unless every cell is there."""
+    cells = _collect(manifest, store, failures)
+    axes = _axes(manifest)
+    provenance = {
+        "study": manifest.study,
+        "world": manifest.world,
+        "cells": hash_of_cells(manifest.keys),
+    }
+    table = axes.drop_columns("privilege")
+    for name, values in _metrics(cells, manifest.metrics).items():
+        table = table.append_column(name, values)
+    table = table.append_column("privilege", axes["privilege"])
+    pq.write_table(table.cast(stamped(table.schema, **provenance)), runs)
+
+    batches = _curves(cells, axes)
+    first = next(batches)
+    with pq.ParquetWriter(curves, stamped(first.schema, **provenance)) as writer:
+        writer.write_table(first)
+        for batch in batches:
+            writer.write_table(batch)
+
+
+def _collect(manifest: Manifest, store: Path, failures: Path) -> pa.Table:
+    wanted = set(manifest.keys)
+    parts = [SCHEMA.empty_table()]
+    for shard in open_shards(store):
+        rows = [row for row, key in enumerate(keys_in(shard)) if key in wanted]
+        if rows:
+            parts.append(shard.read(use_threads=False).take(rows))
+    found = pa.concat_tables(parts).combine_chunks()
+    places = pc.index_in(pa.array(manifest.keys), found["cell"])
+    if places.null_count:
+        missing = np.flatnonzero(places.is_null()).tolist()
+        raise OverwinterError(_explain_missing(manifest, missing, failures))
+    return found.take(places)
+
+
+def _explain_missing(manifest: Manifest, missing: list[int], failures: Path) -> str:
+    rows_by_reason = defaultdict(list)
+    for row in missing:
+        note = failures / f"{manifest.keys[row]}.txt"
+        reason = note.read_text("utf-8") if note.exists() else "it is not in the store. Run again."
+        rows_by_reason[reason].append(row)
+    lines = [
+        f"{manifest.study} gets no verdict: {len(missing):,} of its {len(manifest.keys):,} cells "
+        "did not finish."
+    ]
+    for reason, rows in list(rows_by_reason.items())[:_REASONS_SHOWN]:
+        others = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        lines.append(f"Cell {manifest.name_of(rows[0])}{others}: {reason}")
+    return "\n".join(lines)
+
+
+def _axes(manifest: Manifest) -> pa.Table:
+    points = pa.Table.from_pylist(manifest.points)
+    points = points.append_column("privilege", pa.array(manifest.privileges))
+    rows = points.take(np.repeat(np.arange(len(points)), len(manifest.seeds)))
+    return rows.add_column(3, "seed", pa.array(np.tile(manifest.seeds, len(points))))
+
+
+def _metrics(cells: pa.Table, names: list[str]) -> dict[str, pa.Array]:
+    lists = cells["metrics"].combine_chunks()
+    pairs, rows = lists.flatten(), pc.list_parent_indices(lists).to_numpy()
+    values = pairs.field("value").to_numpy(zero_copy_only=False)
+    columns = {}
+    for name in names:
+        chosen = pc.equal(pairs.field("name"), name).to_numpy(zero_copy_only=False)
+        column = np.full(len(cells), np.nan)
+        column[rows[chosen]] = values[chosen]
+        columns[name] = pa.array(column, mask=np.isnan(column))
+    return columns
+
+
+def _curves(cells: pa.Table, axes: pa.Table) -> Iterator[pa.Table]:
+    """In batches, since the long form repeats the axes for every point."""
+    for start in range(0, len(cells), _CELLS_A_BATCH):
+        lists = cells["curves"].slice(start, _CELLS_A_BATCH).combine_chunks()
+        curves = lists.flatten()
+        curve_of_point = pc.list_parent_indices(curves.field("x"))
+        cell_of_point = pc.list_parent_indices(lists).take(curve_of_point)
+        labels = axes.slice(start, _CELLS_A_BATCH).take(cell_of_point)
+        table = labels.drop_columns("privilege")
+        table = table.append_column("curve", curves.field("name").take(curve_of_point))
+        for column in ("x", "y", "n"):
+            table = table.append_column(column, curves.field(column).flatten())
+        yield table.append_column("privilege", labels["privilege"])

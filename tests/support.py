@@ -1,0 +1,91 @@
+"""Helpers that tests in several folders share."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+import yaml
+
+from overwinter.pipeline.cells import cells_of
+from overwinter.study.study import load_study
+from overwinter.sweep.worker import Simulator
+
+ROOT = Path(__file__).resolve().parents[1]
+BIN = Path(sys.executable).parent
+
+SHORT_CYCLE = {"type": "cyclic", "visit": 15, "cycles": 2}
+
+
+def shared_data(name):
+    """A file of outside data. It is not part of the project, so a test skips without it."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"../shared/data/{name} is not here")
+    return path
+
+
+def small_study(**changes):
+    """A study that takes a moment, and draws nothing. `grid` changes single axes."""
+    grid = {"policy": ["lru", "quota"], "schedule": SHORT_CYCLE, "budget": 4800, "seed": 3}
+    return {"world": "cycle", "figures": {}, **changes, "grid": grid | changes.get("grid", {})}
+
+
+def write_study(path, study):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = study if isinstance(study, str) else yaml.safe_dump(study, sort_keys=False)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def simulate_study(path):
+    """Every cell's result, in this process and with no workflow."""
+    simulate = Simulator()
+    return [simulate(cell) for cell in cells_of(load_study(path))]
+
+
+class Folder:
+    """A folder in which the real commands are run."""
+
+    def __init__(self, path, env=None):
+        self.path = path
+        self.env = env
+
+    def command(self, program, *arguments, ok=True):
+        """Returns all that it printed."""
+        done = subprocess.run(
+            [BIN / program, *map(str, arguments)],
+            cwd=self.path,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (done.returncode == 0) == ok, done.stdout
+        assert "Traceback" not in done.stdout, done.stdout
+        return done.stdout
+
+    def overwinter(self, *arguments, ok=True):
+        return self.command("overwinter", *arguments, ok=ok)
+
+    def snakemake(self, *arguments, ok=True):
+        return self.command("snakemake", *arguments, ok=ok)
+
+    def stored_cells(self):
+        """The key of each row in the store: a cell that was simulated twice is there twice."""
+        shards = (self.path / "results" / "store").glob("**/*.parquet")
+        return [key for shard in shards for key in pq.read_table(shard)["cell"].to_pylist()]
+
+    def runs(self, study):
+        return pd.read_parquet(self.path / "results" / study / "runs.parquet")
+
+    def verdict(self, study):
+        return json.loads((self.path / "results" / study / "verdict.json").read_text("utf-8"))
+
+
+def missing_cells(output):
+    return int(re.search(r"In all: ([\d,]+) cells? missing", output)[1].replace(",", ""))

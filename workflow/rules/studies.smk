@@ -1,0 +1,76 @@
+FILES = LAYOUT.of("{study}")
+
+
+rule gather_tables:
+    input:
+        FILES.step("gather").settings,
+        receipts_of,
+    output:
+        FILES.runs,
+        FILES.curves,
+        FILES.step("gather").stamp,
+    log:
+        LAYOUT.log("{study}/gather"),
+    priority: 1
+    localrule: True
+    conda:
+        "../../envs/overwinter.yaml"
+    params:
+        step=step_command("gather", LAYOUT),
+    shell:
+        "{params.step:q} {wildcards.study:q} > {log:q} 2>&1"
+
+
+rule judge_study:
+    input:
+        FILES.step("judge").settings,
+        FILES.runs,
+    output:
+        FILES.summary,
+        FILES.tests,
+        FILES.verdict,
+        FILES.step("judge").stamp,
+    log:
+        LAYOUT.log("{study}/judge"),
+    priority: 1
+    localrule: True
+    conda:
+        "../../envs/overwinter.yaml"
+    params:
+        step=step_command("judge", LAYOUT),
+    shell:
+        "{params.step:q} {wildcards.study:q} > {log:q} 2>&1"
+
+
+# A rule per study, because each has its own list of figures.
+for name, study in PLAN.studies.items():
+
+    rule:
+        name:
+            f"draw_{name}"
+        input:
+            study.files.step("draw").settings,
+            study.files.runs,
+            study.files.curves,
+            study.files.tests,
+        output:
+            study.drawings,
+            study.files.step("draw").stamp,
+        log:
+            LAYOUT.log(f"{name}/draw"),
+        localrule: True
+        conda:
+            "../../envs/overwinter.yaml"
+        params:
+            step=step_command("draw", LAYOUT),
+            study=name,
+        shell:
+            "{params.step:q} {params.study:q} > {log:q} 2>&1"
+
+    if not CONFIG.study_files:
+
+        rule:
+            name:
+                name
+            input:
+                study.outputs,
