@@ -48,9 +48,11 @@ class Plan:
     layout: Layout
     studies: dict[str, StudyPlan] = field(default_factory=dict)
     jobs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def describe(self) -> str:
-        lines = [
+        lines = [f"Note: {note}" for note in dict.fromkeys(self.notes)]
+        lines += [
             f"{name}: {len(study.missing):,} of {study.cells:,} cells missing"
             + (f"; {_verdict_in_words(study.files)}" if study.up_to_date else "")
             for name, study in self.studies.items()
@@ -91,6 +93,7 @@ def make_plan(config: Config, targets: Sequence[str]) -> Plan:
     finished = finished_cells(plan.layout.store)
     missing: dict[str, tuple[Cell, float]] = {}
     for study, registration in zip(studies, registrations, strict=True):
+        plan.notes += study.notes
         cells = cells_of(study)
         keys = [cell.key for cell in cells]
         for row, key in enumerate(keys):

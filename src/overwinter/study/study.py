@@ -37,6 +37,13 @@ class Study:
     def name(self) -> str:
         return self.path.stem
 
+    @property
+    def notes(self) -> list[str]:
+        """What its schedules left out or assumed, each said once."""
+        schedules = dict.fromkeys(point.schedule for point in self.points)
+        notes = (note for each in schedules for note in getattr(each.instance, "notes", ()))
+        return list(dict.fromkeys(notes))
+
 
 def load_study(path: Path) -> Study:
     """Raises an `OverwinterError` that names the file, the line and the key of the first fault."""
