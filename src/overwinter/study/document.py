@@ -22,6 +22,8 @@ MOST_BYTES = 1_000_000
 MOST_VALUES = 200_000  # once aliases are expanded
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d*(_\d+)*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
+# No-break spaces, which a web page or a word processor leaves where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"(?:^|(?<=[:,\- ]))\xa0+", re.MULTILINE)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
@@ -60,7 +62,8 @@ class Misplaced(OverwinterError, ValueError):  # noqa: N818
 def read_document(path: Path) -> Document:
     document = Document(path)
     try:
-        root = yaml.compose(_read_text(path), Loader=yaml.SafeLoader)
+        text = _PASTED_SPACES.sub(lambda found: " " * len(found[0]), _read_text(path))
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
         document.data = None if root is None else _Builder(document).build(root, ())
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
@@ -68,6 +71,8 @@ def read_document(path: Path) -> Document:
         hint = " Indent with spaces, not tabs." if r"'\t'" in problem else ""
         if "mapping values" in problem:
             hint = " Check the indentation, and quote any text that has a colon in it."
+        if "escape" in problem:
+            hint = " Write a Windows path without quotes, or within single ones."
         raise OverwinterError(f"{path}{line}: not valid YAML: {problem}.{hint}") from None
     except yaml.YAMLError as error:
         raise OverwinterError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
