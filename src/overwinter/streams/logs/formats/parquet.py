@@ -1,0 +1,40 @@
+"""Parquet files. Arrow turns the values into text: its other ways out would import pandas."""
+
+from collections.abc import Iterator
+from itertools import count, repeat
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from overwinter.streams.logs.options import LogOptions
+from overwinter.streams.logs.table import Columns, LogError, Row, Table, check_size, find_columns
+
+
+def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
+    try:
+        parquet = pq.ParquetFile(file, pre_buffer=False)
+    except pa.ArrowException as error:
+        raise LogError(f"it is not a whole Parquet file: {error}") from None
+    check_size(parquet.metadata.num_rows)
+    columns = find_columns(parquet.schema_arrow.names, options)
+    return Table(columns, _rows(parquet, columns))
+
+
+def _rows(parquet: Any, columns: Columns) -> Iterator[Row]:
+    names = [columns.header[place] for place in (columns.family, columns.time) if place is not None]
+    first = 1
+    try:
+        for batch in parquet.iter_batches(columns=names, use_threads=False):
+            times = repeat("") if columns.time is None else _as_text(batch[names[1]])
+            yield from zip(count(first), _as_text(batch[names[0]]), times)
+            first += len(batch)
+    except pa.ArrowException as error:
+        raise LogError(f"cannot read its {' and '.join(names)} as plain values: {error}") from None
+
+
+def _as_text(values: Any) -> list[str]:
+    if pa.types.is_timestamp(values.type):
+        values = values.cast(pa.timestamp(values.type.unit))  # in UTC, whatever its zone
+    missing = (None, "nan") if pa.types.is_floating(values.type) else (None,)
+    return ["" if text in missing else text for text in values.cast(pa.string()).to_pylist()]

@@ -1,0 +1,31 @@
+"""When two spellings are one name."""
+
+import re
+import unicodedata
+
+# Colour codes, control characters and zero-width marks, which nobody sees in a name.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u200e\u200f\ufeff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def is_undecoded(text: str) -> bool:
+    """Whether it holds bytes that were not UTF-8. The text reader lets them through."""
+    return _UNDECODED.search(text) is not None
+
+
+def tidy(text: str) -> str:
+    """A name as it is shown. Bytes that are not UTF-8 are taken for Windows-1252."""
+    if not text.isascii():
+        errors = "surrogateescape" if is_undecoded(text) else "replace"
+        try:
+            content = text.encode("utf-8", errors)
+        except UnicodeEncodeError:  # half of a character, which JSON can spell
+            content = text.encode("utf-8", "replace")
+        text = content.decode("cp1252" if is_undecoded(text) else "utf-8", "backslashreplace")
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def identity(text: str) -> str:
+    """The same for names that differ only in case, spacing, Unicode form or a final full stop."""
+    name = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return name.rstrip(".") or name

@@ -1,0 +1,23 @@
+"""What a user can say about a log, where the file itself does not."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from overwinter.bounds import Positive
+
+TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogOptions:
+    family_column: str = "family"
+    time_column: str | None = None  # by default `time`, if there is such a column
+    time_format: TimeFormat | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    tasks_per_day: Positive = 5  # the pace of a log that has no times
+
+
+def option(name: str) -> str:
+    """An option as a study file spells it, and as a command does."""
+    return f"`{name}` (--{name.replace('_', '-')})"
