@@ -60,3 +60,10 @@ def test_two_banks_of_one_regime_lie_close_and_can_be_merged():
     assert router.distance(0, 2) < 1.5 < router.distance(0, 1)
     router.merge(2, 0)
     assert router.banks == [2, 1]
+
+
+def test_a_dimension_that_is_not_matched_raises_alarms_but_identifies_nothing():
+    signals = visits([0, 0])
+    signals[25:, -1] += 2
+    assert [d.bank for d in decisions(router_for_unit_vectors(), signals)] == [1]
+    assert [d.bank for d in decisions(router_for_unit_vectors(matched=slice(-1)), signals)] == [0]

@@ -72,7 +72,7 @@ class Prior:
         beta = self.beta * alpha / self.alpha
         return replace(self, kappa=min(self.kappa, signals), alpha=alpha, beta=beta)
 
-    def log_evidence(self, seen: Moments) -> float:
+    def log_evidence(self, seen: Moments, dimensions: slice = slice(None)) -> float:
         """The log density of those signals together, with independent dimensions."""
         later = self.after(seen)
         each = (
@@ -81,7 +81,7 @@ class Prior:
             + (math.lgamma(later.alpha) - math.lgamma(self.alpha))
             + (math.log(self.kappa / later.kappa) - seen.count * math.log(2 * math.pi)) / 2
         )
-        return float(each.sum())
+        return float(each[dimensions].sum())
 
 
 class Independent:

@@ -37,7 +37,7 @@ class Router:
     signals, or leads after `patience` steps. A return is never quite like the last visit, so a
     typical signal counts for at most `firmness` signals. Beyond `most_banks`, the bank that has
     slept longest is forgotten. `evidence` adds what the caller knows, such as how well each
-    bank's contents explain the latest outcomes.
+    bank's contents explain the latest outcomes. Only the `matched` dimensions identify a regime.
     """
 
     def __init__(
@@ -51,6 +51,7 @@ class Router:
         firmness: float = 30,
         most_banks: int = 64,
         evidence: Evidence | None = None,
+        matched: slice = slice(None),
     ) -> None:
         if not (0 < novelty < 1 and firmness > 0 and most_banks >= 1):
             raise ValueError("`novelty` must lie between 0 and 1, and the limits above 0")
@@ -60,7 +61,7 @@ class Router:
         self.weights: dict[int, float] = {0: 1.0}
         self._confidence, self._min_steps, self._patience = confidence, min_steps, patience
         self._novelty, self._firmness, self._most_banks = novelty, firmness, most_banks
-        self._evidence = evidence
+        self._evidence, self._matched = evidence, matched
         self._typical = {0: Moments(detector.dimensions)}  # the longest asleep comes first
         self._created = 1
         # A signal waits here until no alarm can any longer give it to the next regime.
@@ -100,7 +101,8 @@ class Router:
         """Between two banks' typical signals: the largest gap in any dimension, in deviations."""
         one, other = (self.detector.prior.after(self._typical[bank]) for bank in (first, second))
         variances = (one.beta / one.alpha + other.beta / other.alpha) / 2
-        return float(np.max(np.abs(one.mean - other.mean) / np.sqrt(variances)))
+        gaps = np.abs(one.mean - other.mean) / np.sqrt(variances)
+        return float(gaps[self._matched].max())
 
     def merge(self, kept: int, absorbed: int) -> None:
         if not self.settled or absorbed in (kept, self.active):
@@ -120,9 +122,9 @@ class Router:
             latest.add(signal)
         further = self._evidence(latest.count) if self._evidence else {}
         log_prior = math.log((1 - self._novelty) / len(self._typical))
-        scores = {NEW: math.log(self._novelty) + prior.log_evidence(latest)}
+        scores = {NEW: math.log(self._novelty) + prior.log_evidence(latest, self._matched)}
         for bank, typical in self._typical.items():
-            fit = prior.after(typical).loosened(self._firmness).log_evidence(latest)
+            fit = prior.after(typical).loosened(self._firmness).log_evidence(latest, self._matched)
             scores[bank] = log_prior + fit + further.get(bank, 0.0)
         top = max(scores.values())
         total = sum(math.exp(score - top) for score in scores.values())
