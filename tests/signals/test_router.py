@@ -62,8 +62,8 @@ def test_two_banks_of_one_regime_lie_close_and_can_be_merged():
     assert router.banks == [2, 1]
 
 
-def test_a_dimension_that_is_not_matched_raises_alarms_but_identifies_nothing():
+def test_dimensions_that_are_not_matched_raise_alarms_but_identify_nothing():
     signals = visits([0, 0])
-    signals[25:, -1] += 2
+    signals[25:, 32:] += 0.5
     assert [d.bank for d in decisions(router_for_unit_vectors(), signals)] == [1]
-    assert [d.bank for d in decisions(router_for_unit_vectors(matched=slice(-1)), signals)] == [0]
+    assert [d.bank for d in decisions(router_for_unit_vectors(matched=slice(32)), signals)] == [0]
