@@ -25,6 +25,7 @@ rule judge_study:
     input:
         FILES.step("judge").settings,
         FILES.runs,
+        FILES.curves,
     output:
         FILES.summary,
         FILES.tests,

@@ -12,7 +12,9 @@ _PYTHON = [sys.executable, "-P", "-m"]  # -P: a file in the user's folder must n
 
 
 def step_command(step: str, layout: Layout) -> list[str]:
-    return [*_PYTHON, "overwinter.pipeline.steps", step, str(layout.results), str(layout.figures)]
+    """With a fixed hash seed, a policy that walks a set of strings acts alike in every job."""
+    folders = [str(layout.results), str(layout.figures)]
+    return ["env", "PYTHONHASHSEED=0", *_PYTHON, "overwinter.pipeline.steps", step, *folders]
 
 
 def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from overwinter.report.style import Look, marked, nth_look, policy_looks
-from overwinter.study.gates import Gate
+from overwinter.study.gates import Gate, curve_point
 from overwinter.worlds.description import Description
 
 
@@ -59,6 +59,11 @@ class StudyData:
         if pd.api.types.is_number(value) and not pd.api.types.is_bool(value):
             return f"{value:,.10g}"
         return str(value)
+
+    def metric_label(self, metric: str) -> str:
+        if point := curve_point(metric):
+            return f"{self.description.curves[point[0]].y}, at {point[1]:g}"
+        return self.description.metrics[metric].label
 
     def axis_label(self, axis: str) -> str:
         if axis == "budget":

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from overwinter.errors import unknown
 from overwinter.study.document import Misplaced
-from overwinter.study.gates import Gate
+from overwinter.study.gates import Gate, curve_point
 from overwinter.study.grid import Coordinates, as_label
 from overwinter.study.model import Scalar
 
@@ -53,15 +53,27 @@ class Points:
         return self._index[tuple((self._points[index] | to).values())]
 
 
-def compare(gate: Gate, points: Points, metrics: Collection[str]) -> list[Comparison]:
+class Measures(NamedTuple):
+    metrics: Collection[str]
+    curves: Collection[str]
+
+    def check(self, metric: str, key: str) -> None:
+        point = curve_point(metric)
+        if point and point[0] not in self.curves:
+            raise Misplaced(unknown("curve", point[0], self.curves), key)
+        if not point and metric not in self.metrics:
+            raise Misplaced(unknown("metric", metric, self.metrics), key)
+
+
+def compare(gate: Gate, points: Points, measures: Measures) -> list[Comparison]:
     """One comparison per selected point and rival, but none of a point with itself."""
-    _check_metric(gate.metric, metrics, "metric")
+    measures.check(gate.metric, "metric")
     selections = [points.checked(gate.where, "where")]
     if gate.policy:
         selections.append({"policy": [points.label("policy", p, "policy") for p in gate.policy]})
     selected = sorted(set.intersection(*(set(points.select(each)) for each in selections)))
     minus = _coordinates(gate.minus, points, "minus")
-    rivals = [_rival(gate, rival, points, metrics) for rival in gate.versus]
+    rivals = [_rival(gate, rival, points, measures) for rival in gate.versus]
 
     comparisons: dict[object, Comparison] = {}
     for point in selected:
@@ -84,18 +96,13 @@ def compare(gate: Gate, points: Points, metrics: Collection[str]) -> list[Compar
 
 
 def _rival(
-    gate: Gate, rival: Mapping[str, Any], points: Points, metrics: Collection[str]
+    gate: Gate, rival: Mapping[str, Any], points: Points, measures: Measures
 ) -> tuple[Coordinates, str]:
     metric = as_label(rival.get("metric", gate.metric))
-    _check_metric(metric, metrics, "versus")
+    measures.check(metric, "versus")
     axes = {axis: value for axis, value in rival.items() if axis != "metric"}
     return _coordinates(axes, points, "versus"), metric
 
 
 def _coordinates(given: Mapping[str, Any], points: Points, key: str) -> Coordinates:
     return {axis: points.label(axis, value, key) for axis, value in given.items()}
-
-
-def _check_metric(metric: str, metrics: Collection[str], key: str) -> None:
-    if metric not in metrics:
-        raise Misplaced(unknown("metric", metric, metrics), key)

@@ -1,5 +1,6 @@
 """A gate, as a study file gives it."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -17,6 +18,12 @@ Rival = Annotated[
 ]
 
 
+def curve_point(metric: str) -> tuple[str, float] | None:
+    """The curve and the x that a metric such as `retention@100` names."""
+    match = re.fullmatch(r"(.+)@(-?\d+(?:\.\d+)?)", metric)
+    return (match[1], float(match[2])) if match else None
+
+
 class Published(Model):
     """The published claim that a gate tests."""
 
@@ -31,6 +38,7 @@ class Gate(Model):
     """A claim about d = policy - versus, seed by seed, at every grid point that it selects."""
 
     metric: str
+    """A metric, or one point of a curve, as in `retention@100`."""
     test: Literal["greater", "less", "equivalent", "threshold"]
     policy: Texts = []
     """By default, every policy."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from overwinter.errors import OverwinterError, unknown
-from overwinter.study.comparisons import Comparison, Points, compare
+from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure
 from overwinter.study.grid import Point, expand
@@ -63,7 +63,7 @@ def load_study(path: Path) -> Study:
     comparisons = {}
     for name, gate in file.gates.items():
         with document.at("gates", name):
-            comparisons[name] = compare(gate, lookup, metrics)
+            comparisons[name] = compare(gate, lookup, Measures(metrics, curves))
     figures = {}
     for name, figure in _requested_figures(document, file, description).items():
         with document.at("figures", name):

@@ -6,7 +6,7 @@ apart from the simulation, so that a new label or default figure reruns no cell.
 
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +31,15 @@ class CurveAxes:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """A case that `overwinter check` puts a policy through, as a study file would give it."""
+
+    schedule: Mapping[str, Any]
+    budget: int
+    world: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Description:
     simulation: type[World]
     policies: Catalog
@@ -43,6 +52,7 @@ class Description:
     evidence: str  # what its figures rest on: a simulation, a script or a real model
     # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
     estimate_seconds: Callable[[Any, Any], float]
+    trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
 
 
 def world_names() -> list[str]:

@@ -1,10 +1,17 @@
-from overwinter.memory.entry import Entry
-from overwinter.memory.scored import ScoredPolicy
+from operator import attrgetter
+
+from overwinter.memory.policy import Outcome, Policy, Task
 
 
-class Lfu(ScoredPolicy):
-    """Evicts what was retrieved least often."""
+class Lfu(Policy):
+    """Evicts what was retrieved least often, and the oldest on a tie."""
 
-    def score(self, entry: Entry, now: int) -> float:
-        # As in a classical cache, a newcomer is let in. With no uses it would always be the victim.
-        return float("inf") if entry.written_at == now else entry.uses
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        residents = sorted(self.store, key=attrgetter("uses"))
+        self.keep_offers(outcome)
+        # As in a classical cache, newcomers are let in. With no uses they would always go first.
+        for entry in (*residents, *outcome.offers):
+            if not self.memory.excess:
+                return
+            if entry.held:
+                self.memory.drop(entry)

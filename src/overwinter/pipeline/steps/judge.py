@@ -2,6 +2,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
 from overwinter.analysis.summary import as_csv, is_measured_time, summarise
 from overwinter.analysis.verdict import build_verdict
@@ -27,6 +28,9 @@ def run(layout: Layout, study: str) -> None:
 
     metrics = [metric for metric in settings["metrics"] if not is_measured_time(metric)]
     write_atomically(files.summary, as_csv(summarise(runs, axes, metrics)))
+    gated = {gate.metric for gate in gates.values()}
+    gated |= {each.rival_metric for listed in comparisons.values() for each in listed}
+    runs = with_curve_points(runs, axes, files.curves, gated)
     tests = apply_gates(runs, axes, gates, comparisons, about["alpha"])
     table = pa.Table.from_pandas(tests, preserve_index=False)
     schema = stamped(table.schema, study=study, world=about["world"], cells=about["cells"])

@@ -69,7 +69,7 @@ def _quantity(data: StudyData, gate: Gate, rows: pd.DataFrame) -> str:
     rival = marked(first["versus"], first["versus_privilege"])
     rival = rival if rows["versus"].nunique() == 1 else "rival"
     operator = "over" if gate.statistic == "ratio" else "minus"
-    lines = [data.description.metrics[gate.metric].label]
+    lines = [data.metric_label(gate.metric)]
     lines += [f"{own} {operator} {rival}"] if gate.versus else []
     return "\n".join(textwrap.fill(line, 38) for line in lines)
 

@@ -5,12 +5,13 @@ from overwinter.plugins.catalog import Catalog
 from overwinter.seeding import generator
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.simulation import Cycle
-from overwinter.worlds.description import CurveAxes, Description, Metric
+from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
 
 _SECONDS_A_TASK = 25e-6
 _SILENCE = "Silence before the task (tasks)"
 _HALVINGS = "Halvings of the skill in context"
 _TASK = "Time (tasks)"
+_SHORT = {"type": "shuffled", "visit": 10, "cycles": 2}
 
 
 def _estimate_seconds(world: Cycle, schedule: Schedule) -> float:
@@ -71,6 +72,26 @@ DESCRIPTION = Description(
             "y": "post_reactivation",
             "title": "Dormant against active families",
         },
+    },
+    trials={
+        "an ordinary stream": Trial(_SHORT, 2400),
+        "a budget below one entry": Trial(_SHORT, 1),
+        "a budget of one skill": Trial(_SHORT, 40),
+        "a budget below one task's offers": Trial(_SHORT, 130),
+        "a budget that never fills": Trial(_SHORT, 10**9),
+        "one task": Trial(_SHORT | {"visit": 1, "cycles": 1}, 2400, {"families": 1}),
+        "one family": Trial(_SHORT | {"visit": 100}, 2400, {"families": 1}),
+        "a new family at every task": Trial(_SHORT | {"visit": 1}, 2400, {"families": 150}),
+        "wrong labels, drift and clutter": Trial(
+            _SHORT, 2400, {"label_noise": 0.5, "drift": 1, "clutter": 1, "dormancy": 10}
+        ),
+        "no skills to learn": Trial(_SHORT, 2400, {"distil": 0}),
+        "every task failing": Trial(_SHORT, 2400, {"p_with": 0, "p_without": 0}),
+        "a context of one entry": Trial(_SHORT, 2400, {"top_k": 1}),
+        "other sizes": Trial(
+            _SHORT, 999, {"skill_tokens": 333, "episode_tokens": 1, "dimensions": 3}
+        ),
+        "years between tasks": Trial(_SHORT | {"tasks_per_day": 0.001}, 2400),
     },
     colour_order=(
         *("lru", "nichemem", "quota", "skills_first", "usage_compress", "score_decay"),

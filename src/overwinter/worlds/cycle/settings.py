@@ -34,7 +34,7 @@ class Settings:
     drift: Probability = 0
     clutter: Probability = 0
     labels: Literal["given", "inferred"] = "given"
-    cluster_threshold: Probability = 0.35
+    cluster_threshold: Probability = 0.3
 
     dormancy: Annotated[int, Ge(0)] = 100  # a longer silence, in tasks, ends in a return
     return_window: Count = 2

@@ -1,0 +1,78 @@
+"""Put a policy through its world's edge cases, and see that it replays exactly."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from overwinter.analysis.summary import is_measured_time
+from overwinter.errors import OverwinterError
+from overwinter.plugins.catalog import Found
+from overwinter.plugins.loading import describe_failure
+from overwinter.study.parameters import instantiate, resolve
+from overwinter.sweep.deadline import TooSlow, deadline
+from overwinter.worlds.description import Description, Trial, describe, world_names
+
+_SEED = 1000
+_TRIAL_SECONDS = 30
+_GLOBAL_RANDOM = "It draws from a global random generator. Use `self.rng`."
+_UNSTEADY = (
+    "Two runs of one cell gave different results. Set up state in `start`, not on the class or "
+    "the module; draw from `self.rng`; and do not rely on the clock or on the order of a set."
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    case: str
+    fault: str | None
+
+
+def check_policy(reference: str, world: str | None = None) -> Iterator[Finding]:
+    """`reference` is as in a study file, relative to the current folder."""
+    description, found = _find(reference, world)
+    component = resolve(found, {}, Path.cwd())
+    instantiate(component)
+    for case, trial in description.trials.items():
+        try:
+            with deadline(_TRIAL_SECONDS, "Look for a loop that never ends."):
+                fault = _try(description, trial, found.cls, component.params)
+        except (Exception, SystemExit, TooSlow) as error:
+            fault = describe_failure(error)
+        yield Finding(case, fault)
+
+
+def _find(reference: str, world: str | None) -> tuple[Description, Found]:
+    """The first world that the policy fits, unless one is named."""
+    errors = []
+    for description in map(describe, [world] if world else world_names()):
+        try:
+            if description.trials:
+                return description, description.policies.find(reference, Path.cwd())
+        except OverwinterError as error:
+            errors.append(error)
+    raise errors[0] if errors else OverwinterError(f"the {world} world has no checks.")
+
+
+def _try(description: Description, trial: Trial, cls: type, params: dict[str, Any]) -> str | None:
+    settings = dict(trial.schedule)
+    schedule = description.schedules.find(settings.pop("type"), Path.cwd()).cls(**settings)
+    world = description.simulation(**trial.world)
+    prepared = world.prepare(schedule, _SEED)
+    before = _global_random_state()
+    runs = [world.simulate(prepared, cls(**params), trial.budget, _SEED) for _ in range(3)]
+    if _global_random_state() != before:
+        return _GLOBAL_RANDOM
+    results = {
+        repr([[m for m in run.metrics.items() if not is_measured_time(m[0])], run.curves])
+        for run in runs
+    }
+    return _UNSTEADY if len(results) > 1 else None
+
+
+def _global_random_state() -> object:
+    state: Any = np.random.get_state()  # noqa: NPY002
+    return random.getstate(), state[1].tobytes(), state[2]
