@@ -19,7 +19,7 @@ setup: .venv/installed ## A virtual environment, from the lock
 	touch $@
 
 test: lint ## Every check
-	.venv/bin/pytest -n auto
+	.venv/bin/pytest -n auto --dist loadgroup
 
 lint: setup
 	.venv/bin/ruff check .

@@ -13,9 +13,10 @@ class OverwinterError(Exception):
 def unknown(noun: str, name: object, known: Iterable[object]) -> str:
     """Say that `name` is not one of `known`, with the nearest spelling or else all of them."""
     choices = [str(choice) for choice in known]
-    nearest = get_close_matches(str(name).lower(), choices, n=1)
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    nearest = get_close_matches(str(name).lower(), by_lower_case, n=1)
     if nearest:
-        hint = f"Did you mean '{nearest[0]}'?"
+        hint = f"Did you mean '{by_lower_case[nearest[0]]}'?"
     elif choices:
         hint = f"Choose from: {', '.join(choices)}."
     else:

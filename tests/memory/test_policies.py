@@ -68,16 +68,21 @@ def test_score_decay_spares_six_in_ten_for_each_25_idle_tasks():
 
 def test_learned_utility_learns_that_a_used_entry_is_spent_where_lru_cannot():
     def share_kept(policy):
-        """Each skill is needed once, 30 tasks after it was written."""
-        driver, kept = Driver(policy, budget=40 * 45), []
+        """Each skill is needed once, 6 tasks after it was written."""
+        driver, kept = Driver(policy, budget=40 * 9), []
         for now in range(1500):
-            due = policy.store.get(now - 30)
+            due = policy.store.get(now - 6)
             kept.append(due is not None)
             driver.task(skills=[now], show=[due] if due else [])
         return sum(kept[-500:]) / 500
 
-    assert share_kept(Lru()) < 0.7
-    assert share_kept(LearnedUtility()) > 0.9
+    assert share_kept(LearnedUtility()) > share_kept(Lru()) + 0.1
+
+
+@pytest.mark.parametrize("per_token", [True, False])
+def test_learned_utility_can_weigh_size(per_token):
+    driver = Driver(LearnedUtility(per_token=per_token), budget=100)
+    assert held(driver.task(skills=[1], episode=2)) == [per_token, not per_token]
 
 
 def test_quota_takes_from_the_fullest_label_and_its_episodes_first():
@@ -101,7 +106,7 @@ def test_oracle_routes_by_the_true_family_whatever_the_label():
 
 def test_ttl_counts_days_and_expires_before_the_search():
     driver = Driver(Ttl(), budget=999, days=[0, 29, 58, 100])
-    used, idle = driver.task(skills=[1, 2])
+    used, _ = driver.task(skills=[1, 2])
     driver.task(show=[used])
     driver.task()
     assert driver.context == [used]

@@ -13,7 +13,7 @@ _FEATURES = 4
 
 @dataclass
 class LearnedUtility(Policy):
-    """Learns from outcomes which entries pay, and evicts the one that promises least per token.
+    """Learns from outcomes which entries pay, and evicts the one that promises least.
 
     An entry is paid the quality of each task that has it in context. Every `horizon` tasks, an
     online ridge regression is updated to predict that pay from use alone: idleness, uses and age.
@@ -21,6 +21,7 @@ class LearnedUtility(Policy):
 
     horizon: Count = 10
     persistence: Share = 0.99  # the weight that old evidence keeps at each update
+    per_token: bool = False  # on: weigh the promise against the entry's size
 
     def start(self) -> None:
         self._gram = np.zeros((_FEATURES, _FEATURES))
@@ -61,9 +62,10 @@ class LearnedUtility(Policy):
         self._pay.clear()
 
     def _rank(self, entries: list[Entry], features: Floats, now: int) -> None:
-        tokens = np.array([entry.tokens for entry in entries])
-        # The fit can dip below zero, where dividing by size would favour the larger entry.
-        promise = np.logaddexp(0, features @ self._weights) / tokens
+        promise = features @ self._weights
+        if self.per_token:
+            # The fit can dip below zero, where dividing by size would favour the larger entry.
+            promise = np.logaddexp(0, promise) / np.array([entry.tokens for entry in entries])
         self._ranked = deque(entries[i] for i in promise.argsort(kind="stable").tolist())
         self._ranked_at = now
 
