@@ -1,2 +1,26 @@
 # The default sweep. Any other file in config/studies is run by name.
-studies: []
+studies:
+  - dissociation
+  - example_log
+  # NicheMem's published claims
+  - silence
+  - horizon
+  - budget
+  - label_noise
+  - inferred_labels
+  - drift
+  - surplus
+  - ablations
+  - retrieval_width
+  - niches
+  # Its laws
+  - law_idle
+  - law_compression
+  - law_floor
+  - law_acquisition
+  - law_break_even
+  # Against its thesis
+  - baselines
+  - schedules
+  - clutter
+  - sensitivity
