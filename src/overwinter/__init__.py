@@ -10,10 +10,14 @@ if TYPE_CHECKING:
     from overwinter.memory.policy import Task as Task
     from overwinter.memory.scored import ScoredPolicy as ScoredPolicy
     from overwinter.memory.store import Store as Store
+    from overwinter.signals.clocks import Clock as Clock
+    from overwinter.signals.clocks import Moment as Moment
 
 # Lazy, so that a job imports only what it uses, and a policy's fingerprint covers only that.
 _EXPORTS = {
+    "Clock": "overwinter.signals.clocks",
     "Entry": "overwinter.memory.entry",
+    "Moment": "overwinter.signals.clocks",
     "Outcome": "overwinter.memory.policy",
     "Policy": "overwinter.memory.policy",
     "ScoredPolicy": "overwinter.memory.scored",

@@ -1,0 +1,46 @@
+"""The names, labels and default figures of the `plateau` world."""
+
+from overwinter.plugins.catalog import Catalog
+from overwinter.signals.clocks import Clock
+from overwinter.worlds.description import CurveAxes, Description, Metric
+from overwinter.worlds.plateau.course import Course
+from overwinter.worlds.plateau.simulation import Plateau
+
+_SECONDS_A_NUMBER = 5e-7
+_MOST_NUMBERS = 10_000_000
+
+
+def _estimate_seconds(world: Plateau, schedule: Course) -> float:
+    numbers = schedule.steps(world.topics) * max(world.dimensions, world.topics)
+    if numbers > _MOST_NUMBERS:
+        raise ValueError(
+            f"its steps would take {numbers:,} numbers, and the limit is {_MOST_NUMBERS:,}"
+        )
+    return _SECONDS_A_NUMBER * numbers
+
+
+DESCRIPTION = Description(
+    simulation=Plateau,
+    policies=Catalog("policy", Clock, "overwinter.worlds.plateau.policies"),
+    schedules=Catalog("schedule", Course, "overwinter.worlds.plateau.schedules"),
+    budget_unit="memories",
+    evidence="Synthetic embeddings",
+    estimate_seconds=_estimate_seconds,
+    metrics={
+        "recall": Metric("Nearest memories kept (share)"),
+        "causal": Metric("The clock never ran backwards (1 or 0)"),
+        "kept_age": Metric("Mean age of kept memories (steps)"),
+        "stale_share": Metric("Kept memories past their shelf life (share)"),
+        "compute_seconds": Metric("Clock and compaction (seconds)"),
+        "wall_clock_seconds": Metric("The same with the wall clock (seconds)"),
+    },
+    curves={"freshness": CurveAxes("Age of the memory (steps)", "Freshness (1 is unaged)")},
+    figures={
+        "recall": {"type": "metric", "y": "recall", "title": "Recall after compaction"},
+        "freshness": {"type": "curve", "curve": "freshness", "title": "How memories age"},
+    },
+    colour_order=(
+        *("wall_clock", "structural_embedding", "structural_full", "structural_coherence"),
+        *("gated", "coherence_only", "entropy_only", "similarity_only"),
+    ),
+)

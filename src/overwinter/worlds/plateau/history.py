@@ -1,0 +1,56 @@
+"""The contexts and memories of one seed, and the signals that a clock can read from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overwinter.arrays import Floats, unit
+from overwinter.signals.clocks import Moments
+from overwinter.worlds.plateau.course import Course
+from overwinter.worlds.plateau.settings import Settings
+from overwinter.worlds.plateau.xorshift import XorShift
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    moments: Moments
+    memories: Floats  # one is written at each step
+
+    def __post_init__(self) -> None:
+        # Cells share these arrays, so one clock must not be able to change them for the next.
+        for array in (*self.moments, self.memories):
+            array.flags.writeable = False
+
+
+def draw_history(settings: Settings, course: Course, seed: int) -> History:
+    rng = XorShift(seed)
+    topics = unit(rng.uniform(settings.topics, settings.dimensions))
+    bases = course.bases(topics)
+    contexts = bases + settings.context_noise * rng.uniform(*bases.shape)
+    memories = contexts + settings.memory_noise * rng.uniform(*bases.shape)
+    entropy = topic_entropy(contexts, topics, settings.temperature)
+    agreement = coherence(contexts, memories, settings.coherence_window)
+    return History(Moments(contexts, entropy, agreement), memories)
+
+
+def topic_entropy(contexts: Floats, topics: Floats, temperature: float) -> Floats:
+    """In nats, of the softmax of each context's cosines to the topics, which have length 1."""
+    logits = unit(contexts) @ topics.T / temperature
+    log_shares = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+    entropy: Floats = -(np.exp(log_shares) * log_shares).sum(axis=1)
+    return entropy
+
+
+def coherence(contexts: Floats, memories: Floats, window: int) -> Floats:
+    """Each context's mean cosine to the `window` memories before its own.
+
+    Step 0 has none, and repeats step 1, so that the start is not taken for a change.
+    """
+    if len(contexts) == 1:
+        return np.ones(1)
+    sums = np.cumsum(np.vstack([np.zeros(memories.shape[1]), unit(memories)]), axis=0)
+    steps = np.maximum(np.arange(len(contexts)), 1)
+    starts = np.maximum(steps - window, 0)
+    totals = np.einsum("ij,ij->i", unit(contexts)[steps], sums[steps] - sums[starts])
+    means: Floats = totals / (steps - starts)
+    return means

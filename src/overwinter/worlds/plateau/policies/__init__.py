@@ -1,0 +1,1 @@
+"""The clocks that a study can name, one to a file."""
