@@ -19,8 +19,8 @@ class Moment(NamedTuple):
     coherence: float = 0.0  # how well the context agrees with the latest memories
 
 
-class Moments(NamedTuple):
-    """The same, with a row per step."""
+class Timeline(NamedTuple):
+    """Moments in order, with a row per step."""
 
     context: Floats
     entropy: Floats
@@ -34,9 +34,11 @@ class Clock(ABC):
     def tick(self, before: Moment, after: Moment) -> float:
         """The time that passed in one step. Steps come in order, so a clock may keep state."""
 
-    def ticks(self, moments: Moments) -> Floats:
+    def ticks(self, timeline: Timeline) -> Floats:
         """The tick of every step but the first. Override it only for speed."""
-        steps = map(Moment, moments.context, moments.entropy.tolist(), moments.coherence.tolist())
+        steps = map(
+            Moment, timeline.context, timeline.entropy.tolist(), timeline.coherence.tolist()
+        )
         return np.array([self.tick(*pair) for pair in pairwise(steps)], dtype=float)
 
 
@@ -46,8 +48,8 @@ class StepClock(Clock):
     def tick(self, before: Moment, after: Moment) -> float:
         return 1.0
 
-    def ticks(self, moments: Moments) -> Floats:
-        return np.ones(len(moments.context) - 1)
+    def ticks(self, timeline: Timeline) -> Floats:
+        return np.ones(len(timeline.context) - 1)
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,11 @@ class StructuralClock(Clock):
         )
         return 0.0 if tick < self.gate else tick
 
-    def ticks(self, moments: Moments) -> Floats:
-        moves = np.diff(moments.context, axis=0)
+    def ticks(self, timeline: Timeline) -> Floats:
+        moves = np.diff(timeline.context, axis=0)
         ticks = (
             self.distance * np.sqrt(np.einsum("ij,ij->i", moves, moves))
-            + self.entropy * np.abs(np.diff(moments.entropy))
-            + self.coherence * np.maximum(-np.diff(moments.coherence), 0.0)
+            + self.entropy * np.abs(np.diff(timeline.entropy))
+            + self.coherence * np.maximum(-np.diff(timeline.coherence), 0.0)
         )
         return np.where(ticks < self.gate, 0.0, ticks)

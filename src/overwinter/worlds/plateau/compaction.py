@@ -18,7 +18,7 @@ class Compaction(NamedTuple):
 
 
 def compact(settings: Settings, history: History, clock: Clock, budget: int) -> Compaction:
-    ticks = _checked(clock.ticks(history.moments), len(history.memories) - 1)
+    ticks = _checked(clock.ticks(history.timeline), len(history.memories) - 1)
     written_at = np.concatenate([[0.0], np.cumsum(ticks)])
     total = written_at[-1]
     freshness = np.ones(len(written_at))
@@ -30,7 +30,7 @@ def compact(settings: Settings, history: History, clock: Clock, budget: int) -> 
 
 def cosines(history: History) -> Floats:
     """Of each memory to the last context."""
-    return unit(history.memories) @ unit(history.moments.context[-1])
+    return unit(history.memories) @ unit(history.timeline.context[-1])
 
 
 def best(scores: Floats, count: int) -> Ints:

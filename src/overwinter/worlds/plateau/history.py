@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from overwinter.arrays import Floats, unit
-from overwinter.signals.clocks import Moments
+from overwinter.signals.clocks import Timeline
 from overwinter.worlds.plateau.course import Course
 from overwinter.worlds.plateau.settings import Settings
 from overwinter.worlds.plateau.xorshift import XorShift
@@ -13,12 +13,12 @@ from overwinter.worlds.plateau.xorshift import XorShift
 
 @dataclass(frozen=True, eq=False)
 class History:
-    moments: Moments
+    timeline: Timeline
     memories: Floats  # one is written at each step
 
     def __post_init__(self) -> None:
         # Cells share these arrays, so one clock must not be able to change them for the next.
-        for array in (*self.moments, self.memories):
+        for array in (*self.timeline, self.memories):
             array.flags.writeable = False
 
 
@@ -30,7 +30,7 @@ def draw_history(settings: Settings, course: Course, seed: int) -> History:
     memories = contexts + settings.memory_noise * rng.uniform(*bases.shape)
     entropy = topic_entropy(contexts, topics, settings.temperature)
     agreement = coherence(contexts, memories, settings.coherence_window)
-    return History(Moments(contexts, entropy, agreement), memories)
+    return History(Timeline(contexts, entropy, agreement), memories)
 
 
 def topic_entropy(contexts: Floats, topics: Floats, temperature: float) -> Floats:
