@@ -59,4 +59,4 @@ figures:
     type: metric
     x: schedule.length
     y: recall
-    title: Recall by the length of a plateau
+    title: Recall by the steps in a plateau

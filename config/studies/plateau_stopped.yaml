@@ -38,4 +38,4 @@ figures:
     type: metric
     x: schedule.length
     y: stale_share
-    title: Stale memories kept, by the length of a plateau
+    title: Stale memories kept, by the steps in a plateau

@@ -30,7 +30,7 @@ DESCRIPTION = Description(
         "recall": Metric("Nearest memories kept (share)"),
         "causal": Metric("The clock never ran backwards (1 or 0)"),
         "kept_age": Metric("Mean age of kept memories (steps)"),
-        "stale_share": Metric("Kept memories past their shelf life (share)"),
+        "stale_share": Metric("Kept memories that are stale (share)"),
         "compute_seconds": Metric("Clock and compaction (seconds)"),
         "wall_clock_seconds": Metric("The same with the wall clock (seconds)"),
     },
