@@ -24,3 +24,11 @@ studies:
   - schedules
   - clutter
   - sensitivity
+  # Structural time's published experiment, and its follow-ups
+  - plateau_published
+  - plateau_noise
+  - plateau_gate
+  - plateau_coherence
+  - plateau_stopped
+  # The three ideas against each other
+  - rivals
