@@ -13,9 +13,11 @@ if "study_files" not in config:
 include: "workflow/rules/plan.smk"
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/publish.smk"
 
 
 rule all:
     default_target: True
     input:
         [study.outputs for study in PLAN.studies.values()],
+        PLAN.pages,

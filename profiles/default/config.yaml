@@ -7,7 +7,6 @@ nolock: true
 rerun-incomplete: true
 # A failed cell stops only the studies that need it.
 keep-going: true
-show-failed-logs: true
 # The default scheduler solves an integer program, at 2.5 times the cost.
 scheduler: greedy
 quiet: [rules, host, reason]

@@ -4,12 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from overwinter.errors import OverwinterError as OverwinterError
     from overwinter.memory.entry import Entry as Entry
     from overwinter.memory.policy import Outcome as Outcome
     from overwinter.memory.policy import Policy as Policy
     from overwinter.memory.policy import Task as Task
     from overwinter.memory.scored import ScoredPolicy as ScoredPolicy
     from overwinter.memory.store import Store as Store
+    from overwinter.pipeline.api import Results as Results
+    from overwinter.pipeline.api import run_study as run_study
     from overwinter.signals.clocks import Clock as Clock
     from overwinter.signals.clocks import Moment as Moment
 
@@ -19,10 +22,13 @@ _EXPORTS = {
     "Entry": "overwinter.memory.entry",
     "Moment": "overwinter.signals.clocks",
     "Outcome": "overwinter.memory.policy",
+    "OverwinterError": "overwinter.errors",
     "Policy": "overwinter.memory.policy",
+    "Results": "overwinter.pipeline.api",
     "ScoredPolicy": "overwinter.memory.scored",
     "Store": "overwinter.memory.store",
     "Task": "overwinter.memory.policy",
+    "run_study": "overwinter.pipeline.api",
 }
 __all__ = sorted(_EXPORTS)
 

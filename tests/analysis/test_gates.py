@@ -163,7 +163,7 @@ def test_measured_times_stay_out_of_the_verdict():
     gate = {"test": "less", "margin": 5}
     (row,) = judge({"a": 1 + NOISE}, gate, metric="run_seconds")["comparisons"]
     assert row["outcome"] == "PASS"
-    assert not [value for value in row.values() if isinstance(value, float)]
+    assert [column for column in row if isinstance(row[column], float)] == ["bound_high"]
 
 
 def test_a_summary_counts_only_the_seeds_that_have_a_value():

@@ -34,10 +34,14 @@ def test_a_registered_study_runs_to_every_output(folder):
     summary = pd.read_csv(results / "summary.csv").query("metric == 'overall'")
     assert abs(summary["mean"].iloc[0] - runs["overall"][:3].mean()) < 1e-9
     assert pd.read_parquet(results / "tests.parquet")["outcome"].tolist() == ["PASS"] * 2
+    as_csv = pd.read_csv(results / "runs.csv")
+    assert (as_csv["overall"] - runs["overall"]).abs().max() < 1e-15
+    assert r"retains & post\_reactivation" in (folder.path / "figures/mine/gates.tex").read_text()
+    assert "| quota | 0.1 | 0." in (folder.path / "figures/mine/summary.md").read_text()
     for table in results.glob("*.parquet"):
         stamp = json.loads(pq.read_schema(table).metadata[b"overwinter"])
         assert (stamp["format"], stamp["cells"]) == (1, folder.verdict("mine")["cells"])
-    drawn = {path.name for path in (folder.path / "figures" / "mine").iterdir()}
+    drawn = {path.name for path in (folder.path / "figures" / "mine").glob("*.p??")}
     names = ("retention", "recovery", "tradeoff")
     assert drawn == {f"{name}.{suffix}" for name in names for suffix in ("png", "pdf")}
 

@@ -108,7 +108,7 @@ def test_editing_a_figure_only_draws(checkout):
         checkout.write(checkout.study() | {"figures": {name: {"type": "metric", "y": "overall"}}})
         assert checkout.sweep() == 0
         assert "judge_study" not in checkout.output
-        drawn = {path.name for path in (checkout.path / "figures" / "main").iterdir()}
+        drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.p??")}
         assert drawn == {f"{name}.png", f"{name}.pdf"}
 
 

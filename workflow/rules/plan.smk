@@ -36,5 +36,9 @@ onsuccess:
     PLAN.announce_verdicts()
 
 
+onerror:
+    PLAN.announce_failures()
+
+
 def receipts_of(wildcards):
     return PLAN.studies[wildcards.study].receipts

@@ -28,6 +28,7 @@ rule judge_study:
         FILES.curves,
     output:
         FILES.summary,
+        FILES.runs_csv,
         FILES.tests,
         FILES.verdict,
         FILES.step("judge").stamp,
@@ -55,7 +56,8 @@ for name, study in PLAN.studies.items():
             study.files.curves,
             study.files.tests,
         output:
-            study.drawings,
+            [report(str(path), category=name) for path in study.drawings],
+            study.files.typeset_tables,
             study.files.step("draw").stamp,
         log:
             LAYOUT.log(f"{name}/draw"),
@@ -75,3 +77,4 @@ for name, study in PLAN.studies.items():
                 name
             input:
                 study.outputs,
+                PLAN.pages,

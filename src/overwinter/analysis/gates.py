@@ -16,7 +16,7 @@ from overwinter.study.grid import as_label
 PASS, FAIL, INCONCLUSIVE = "PASS", "FAIL", "INCONCLUSIVE"
 
 _LABELS = ("metric", "test", "claim")
-_FIGURES = ("mean", "versus_mean", "difference", "ci_low", "ci_high")
+_FIGURES = ("mean", "versus_mean", "difference", "ci_low", "ci_high", "bound_low", "bound_high")
 _P_VALUES = ("p", "p_holm", "p_opposite", "p_opposite_holm")
 _NOTES = ("outcome", "note", "privilege", "versus_privilege")
 
@@ -86,6 +86,8 @@ class _Arms:
             "metric": gate.metric,
             "test": gate.test,
             "claim": claim,
+            "bound_low": gate.bounds[0],
+            "bound_high": gate.bounds[1],
             "privilege": self._privileges[point],
             "versus_privilege": "" if rival is None else self._privileges[rival],
         }

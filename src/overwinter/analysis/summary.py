@@ -28,9 +28,9 @@ def summarise(runs: pd.DataFrame, axes: Sequence[str], metrics: Sequence[str]) -
     return table[[*axes, "metric", "n", "mean", "se", "ci_low", "ci_high", "privilege"]]
 
 
-def as_csv(table: pd.DataFrame) -> str:
+def as_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
         safe[column] = table[column].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
-    return safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    return safe.to_csv(index=False, float_format=float_format, lineterminator="\n")

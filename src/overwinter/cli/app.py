@@ -2,9 +2,14 @@
 
 import typer
 
+from overwinter.cli.check import check
+from overwinter.cli.init import init
+from overwinter.cli.list import list_
+from overwinter.cli.power import power
 from overwinter.cli.register import register
 from overwinter.cli.run import run
 from overwinter.cli.schema import schema
+from overwinter.cli.verdict import verdict
 from overwinter.errors import exit_on_error
 
 app = typer.Typer(
@@ -15,7 +20,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings={"ignore_unknown_options": True})(run)
+app.command()(init)
+app.command("list")(list_)
+app.command()(check)
+app.command()(power)
 app.command()(register)
+app.command()(verdict)
 app.command()(schema)
 
 

@@ -1,8 +1,14 @@
 """Arguments that several commands take."""
 
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from overwinter.errors import OverwinterError, unknown
+
+StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="A study file.")]
+CoresOption = Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")]
 
 
 def study_path(argument: str) -> Path:

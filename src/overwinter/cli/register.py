@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from overwinter.cli.arguments import study_path
+from overwinter.cli.arguments import StudyArgument, study_path
 
 
 def register(
-    study: Annotated[str, typer.Argument(metavar="STUDY", help="A study file.")],
+    study: StudyArgument,
     amend: Annotated[
         str | None,
         typer.Option(metavar="REASON", help="Replace the plan, and keep the earlier one."),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from overwinter.cli.arguments import study_path
+from overwinter.cli.arguments import CoresOption, study_path
 from overwinter.errors import OverwinterError
 from overwinter.pipeline.launch import snakemake_command
 
@@ -15,7 +15,7 @@ def run(
         list[str],
         typer.Argument(metavar="STUDY... [SNAKEMAKE OPTIONS]", help="Study files come first."),
     ],
-    cores: Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")] = "all",
+    cores: CoresOption = "all",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", "-n", help="Say how many cells are missing, and stop.")
     ] = False,

@@ -21,6 +21,7 @@ class Config(Model):
     study_files: list[Path] = []  # set by `overwinter run`, in place of `studies`
     results_page: Path | None = None
     quick: bool = False
+    quick_seeds: int = Field(3, ge=1, le=1000)
     job_seconds: float = Field(8, gt=0)
     job_size: int = Field(1000, ge=1)
 

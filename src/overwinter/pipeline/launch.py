@@ -1,14 +1,19 @@
 """The commands that start the workflow from any folder, and that its rules call."""
 
 import json
+import re
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from overwinter.errors import OverwinterError
 from overwinter.pipeline.layout import Layout
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PYTHON = [sys.executable, "-P", "-m"]  # -P: a file in the user's folder must not hide a module
+_PROGRESS = re.compile(r"Note: |In all: |\d+ of \d+ steps")
+_OWN_ERROR = re.compile(r"^Error: (.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def step_command(step: str, layout: Layout) -> list[str]:
@@ -19,14 +24,33 @@ def step_command(step: str, layout: Layout) -> list[str]:
 
 def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[str]:
     files = f"study_files={json.dumps([str(path) for path in studies], ensure_ascii=False)}"
-    snakemake = [*_PYTHON, "snakemake", "--snakefile", str(_snakefile())]
+    snakemake = [*_PYTHON, "snakemake", "--snakefile", str(shipped("Snakefile"))]
     return [*snakemake, *_with_config(options, files)]
 
 
-def _snakefile() -> Path:
-    """A wheel carries a copy of the workflow, and a checkout has it at the top."""
-    packaged = _PACKAGE / "_workflow" / "Snakefile"
-    return packaged if packaged.exists() else _PACKAGE.parents[1] / "Snakefile"
+def run_workflow(studies: Sequence[Path], options: Sequence[str]) -> None:
+    """For callers that go on afterwards. It shows only the progress, and raises on a failure."""
+    printed = []
+    with subprocess.Popen(
+        snakemake_command(studies, options),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as process:
+        for line in process.stdout or ():
+            printed.append(line)
+            if _PROGRESS.match(line):
+                print(line, end="", file=sys.stderr)
+    if process.returncode:
+        output = "".join(printed)
+        own_message = _OWN_ERROR.search(output)
+        raise OverwinterError(own_message[1].strip() if own_message else output)
+
+
+def shipped(name: str) -> Path:
+    """A file from the top of the project. A wheel carries copies of those that it needs."""
+    packaged = _PACKAGE / "_workflow"
+    return (packaged if packaged.exists() else _PACKAGE.parents[1]) / name
 
 
 def _with_config(options: Sequence[str], setting: str) -> list[str]:

@@ -25,14 +25,26 @@ class Layout:
     def failures(self) -> Path:
         return self.work / "failures"
 
+    @property
+    def report(self) -> Path:
+        return self.results / "report.html"
+
+    @property
+    def publish(self) -> "Step":
+        return Step(self.work / "publish.json", self.work / "publish.stamp")
+
     def job(self, name: str) -> Path:
         return self.work / "jobs" / f"{name}.json"
 
     def receipt(self, name: str) -> Path:
         return self.work / "jobs" / f"{name}.done"
 
+    @property
+    def logs(self) -> Path:
+        return self.work / "logs"
+
     def log(self, name: str) -> Path:
-        return self.work / "logs" / f"{name}.log"
+        return self.logs / f"{name}.log"
 
     def of(self, study: str) -> "StudyFiles":
         return StudyFiles(self.results / study, self.figures / study, self.work / "studies" / study)
@@ -57,6 +69,10 @@ class StudyFiles:
         return self.results / "runs.parquet"
 
     @property
+    def runs_csv(self) -> Path:
+        return self.results / "runs.csv"
+
+    @property
     def curves(self) -> Path:
         return self.results / "curves.parquet"
 
@@ -72,8 +88,16 @@ class StudyFiles:
     def verdict(self) -> Path:
         return self.results / "verdict.json"
 
+    @property
+    def typeset_tables(self) -> list[Path]:
+        names = ("summary", "gates")
+        return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("md", "tex")]
+
     def drawings(self, names: list[str]) -> list[Path]:
         return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("png", "pdf")]
+
+    def pictures(self) -> list[Path]:
+        return sorted(self.figures.glob("*.png"))
 
     def step(self, name: str) -> Step:
         return Step(self.work / f"{name}.json", self.work / f"{name}.stamp")

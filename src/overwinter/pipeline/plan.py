@@ -13,7 +13,7 @@ from overwinter.pipeline.cells import cells_of
 from overwinter.pipeline.config import Config, requested_studies
 from overwinter.pipeline.folder_lock import lock_folder
 from overwinter.pipeline.layout import Layout, StudyFiles
-from overwinter.pipeline.step_settings import prepare_steps
+from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
 from overwinter.study.registration import standing
 from overwinter.study.study import Study, load_study
 from overwinter.sweep.cell import Cell
@@ -21,7 +21,7 @@ from overwinter.sweep.jobs import pack
 from overwinter.sweep.manifest import hash_of_cells
 from overwinter.sweep.shards import finished_cells
 
-QUICK_SEEDS = [1000, 1001, 1002]  # tuning seeds, so that a smoke run spoils no registration
+FIRST_TUNING_SEED = 1000  # a quick run uses these, so that it spoils no registration
 
 
 @dataclass
@@ -38,9 +38,9 @@ class StudyPlan:
     def outputs(self) -> list[Path]:
         """With the tables and stamps, or a fresh clone's committed files would satisfy the run."""
         files = self.files
-        tables = [files.runs, files.curves, files.summary, files.tests, files.verdict]
+        tables = [files.runs, files.runs_csv, files.curves, files.summary, files.tests]
         steps = [files.step(name).stamp for name in ("gather", "judge", "draw")]
-        return [*tables, *self.drawings, *steps]
+        return [*tables, files.verdict, *self.drawings, *files.typeset_tables, *steps]
 
 
 @dataclass
@@ -49,6 +49,7 @@ class Plan:
     studies: dict[str, StudyPlan] = field(default_factory=dict)
     jobs: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    pages: list[Path] = field(default_factory=list)
 
     def describe(self) -> str:
         lines = [f"Note: {note}" for note in dict.fromkeys(self.notes)]
@@ -65,19 +66,27 @@ class Plan:
     def clear_the_way(self) -> None:
         """Just before jobs start, and so never in a dry run: withdraw what no longer holds."""
         for study in self.studies.values():
-            for path in study.outputs if study.outdated else ():
+            for path in [*study.outputs, self.layout.report] if study.outdated else ():
                 path.unlink(missing_ok=True)
         shutil.rmtree(self.layout.failures, ignore_errors=True)
+        shutil.rmtree(self.layout.logs, ignore_errors=True)
         current = set(self.jobs)
         for path in self.layout.job("").parent.glob("*"):
             if path.stem not in current:
                 path.unlink()
-                self.layout.log(path.stem).unlink(missing_ok=True)
+
+    def announce_failures(self) -> None:
+        """Last, where they will be seen. A step that failed ends its log with the reason."""
+        logs = (path.read_text(errors="replace") for path in self.layout.logs.rglob("*.log"))
+        for text in sorted({text.strip() for text in logs if "Error" in text}):
+            print(f"\n{text}\n", file=sys.stderr)
 
     def announce_verdicts(self) -> None:
         for name, study in self.studies.items():
             if study.files.verdict.exists():
                 print(f"{name}: {_verdict_in_words(study.files)}", file=sys.stderr)
+        if self.layout.report.exists():
+            print(f"Report: {self.layout.report}", file=sys.stderr)
 
 
 def layout_for(config: Config) -> Layout:
@@ -86,7 +95,7 @@ def layout_for(config: Config) -> Layout:
 
 def make_plan(config: Config, targets: Sequence[str]) -> Plan:
     """Nothing is written until every requested study has been found valid."""
-    studies = _load(requested_studies(config, targets), config.quick)
+    studies = _load(requested_studies(config, targets), config)
     registrations = [standing(study) for study in studies]
     lock_folder()
     plan = Plan(layout_for(config))
@@ -113,10 +122,11 @@ def make_plan(config: Config, targets: Sequence[str]) -> Plan:
             up_to_date=is_current and not lacking,
         )
     _prepare_jobs(plan, config, missing)
+    plan.pages = prepare_publishing(plan.layout, config, list(plan.studies))
     return plan
 
 
-def _load(paths: list[Path], quick: bool) -> list[Study]:
+def _load(paths: list[Path], config: Config) -> list[Study]:
     by_name: dict[str, Path] = {}
     for path in paths:
         if by_name.setdefault(path.stem, path).resolve() != path.resolve():
@@ -124,7 +134,8 @@ def _load(paths: list[Path], quick: bool) -> list[Study]:
                 f"{by_name[path.stem]} and {path} would share one results folder. Rename one."
             )
     studies = [load_study(path) for path in by_name.values()]
-    return [replace(study, seeds=QUICK_SEEDS) for study in studies] if quick else studies
+    seeds = list(range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + config.quick_seeds))
+    return [replace(study, seeds=seeds) for study in studies] if config.quick else studies
 
 
 def _prepare_jobs(plan: Plan, config: Config, missing: dict[str, tuple[Cell, float]]) -> None:

@@ -1,9 +1,16 @@
 """What each step after the simulation needs to know of a study, so that none rereads its file."""
 
+from pathlib import Path
+
+from overwinter.files import file_digest
 from overwinter.pipeline import stamps
-from overwinter.pipeline.layout import StudyFiles
+from overwinter.pipeline.config import Config, named_studies
+from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.study.registration import plan_hash
 from overwinter.study.study import Study
 from overwinter.sweep.manifest import Manifest, hash_of_cells
+
+_TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 
 
 def prepare_steps(
@@ -27,17 +34,22 @@ def prepare_steps(
         "world": world,
         "evidence": study.description.evidence,
         "alpha": study.file.alpha,
+        "grid": {axis: list(dict.fromkeys(at[axis] for at in manifest.points)) for axis in axes},
         "seeds": len(study.seeds),
+        "plan": plan_hash(study),
         "cells": hash_of_cells(keys),
         **registration,
     }
     judge = {"axes": axes, "metrics": manifest.metrics, "gates": gates, "about": about}
+    looks = study.description
     draw = {
         "world": world,
         "axes": axes,
         "gates": gates,
         "figures": {name: f.model_dump(exclude_unset=True) for name, f in study.figures.items()},
-        "labels": repr([study.metrics, study.curves, study.description.colour_order]),
+        "metrics": manifest.metrics,
+        # Only so that a change of wording draws the figures again.
+        "labels": repr([study.metrics, study.curves, looks.colour_order, looks.axis_labels]),
     }
     steps = {
         "gather": vars(manifest),
@@ -49,3 +61,24 @@ def prepare_steps(
         for name, settings in steps.items()
     ]
     return all(current)
+
+
+def prepare_publishing(layout: Layout, config: Config, planned: list[str]) -> list[Path]:
+    """Returns the pages to write. They also cover studies that this run leaves as they are."""
+    present = [path.parent.name for path in layout.results.glob("*/verdict.json")]
+    names = {*planned, *present}
+    in_order = [name for name in config.studies if name in names]
+    in_order += sorted(names.difference(in_order))
+    unplanned = [layout.of(name) for name in in_order if name not in planned]
+    read_as_files = [p for files in unplanned for p in (files.verdict, *files.pictures())]
+    shipped = named_studies()
+    page = None if config.quick else config.results_page
+    settings = {
+        "studies": in_order,
+        "results_page": page and str(page),
+        "shipped": [name for name in in_order if name in shipped] if page else [],
+        "read_as_files": {str(path): file_digest(path) for path in read_as_files},
+        "templates": {path.name: file_digest(path) for path in sorted(_TEMPLATES.glob("*"))},
+    }
+    stamps.prepare(layout.publish, "overwinter.pipeline.steps.publish", settings)
+    return [layout.report, *([page] if page else []), layout.publish.stamp]

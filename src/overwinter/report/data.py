@@ -68,7 +68,8 @@ class StudyData:
     def axis_label(self, axis: str) -> str:
         if axis == "budget":
             return f"Budget ({self.description.budget_unit})"
-        return axis.rpartition(".")[2].replace("_", " ").capitalize()
+        plain = axis.rpartition(".")[2].replace("_", " ").capitalize()
+        return self.description.axis_labels.get(axis, plain)
 
     def look(self, axis: str, value: Any) -> Look:
         if axis == "policy":

@@ -57,6 +57,16 @@ class Gate(Model):
     at_most: float | None = None
     published: Published | None = None
 
+    @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        """The region in which it claims that its figure lies."""
+        return {
+            "greater": (self.margin, None),
+            "less": (None, self.margin),
+            "equivalent": (-self.margin, self.margin),
+            "threshold": (self.at_least, self.at_most),
+        }[self.test]
+
     @model_validator(mode="after")
     def _check_keys_fit_the_test(self) -> Self:
         is_threshold = self.test == "threshold"

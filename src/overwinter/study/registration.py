@@ -60,14 +60,13 @@ def register(study: Study, already_simulated: int, amendment: str | None = None)
         replaced = earlier.model_dump(exclude={"format", "amendments"})
         amendments = [each.model_dump() for each in earlier.amendments]
         amendments.append({"date": date, "reason": amendment, "earlier": replaced})
-    plan = _plan(study)
     lock = {
         "format": FORMAT,
         "date": date,
-        "hash": digest(canonical(plan)),
+        "hash": plan_hash(study),
         "cells": len(study.points) * len(study.seeds),
         "cells_already_simulated": already_simulated,
-        "plan": plan,
+        "plan": _plan(study),
         "code": _code(study),
         "inputs": _inputs(study),
         "amendments": amendments,
@@ -114,6 +113,10 @@ def read_lock(path: Path) -> Lock | None:
             "record changes with `overwinter register --amend`."
         )
     return lock
+
+
+def plan_hash(study: Study) -> str:
+    return digest(canonical(_plan(study)))
 
 
 def _plan(study: Study) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class Description:
     evidence: str  # what its figures rest on: a simulation, a script or a real model
     # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
     estimate_seconds: Callable[[Any, Any], float]
+    axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
 
 

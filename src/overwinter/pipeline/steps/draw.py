@@ -7,6 +7,8 @@ from overwinter.pipeline.layout import Layout, StudyFiles
 from overwinter.pipeline.stamps import read_settings, stamp
 from overwinter.report.data import StudyData
 from overwinter.report.figures import draw_figures
+from overwinter.report.tables import gates_table, metrics_of_interest, summary_table
+from overwinter.report.typeset import TYPESETTERS
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
 from overwinter.worlds.description import describe
@@ -27,7 +29,11 @@ def run(layout: Layout, study: str) -> None:
     )
     _remove_earlier_figures(files, list(figures))
     draw_figures(figures, data, files.figures)
-    stamp(step, files.drawings(list(figures)))
+    metrics = metrics_of_interest(figures, data, settings["metrics"])
+    tables = {"summary": summary_table(data, metrics), "gates": gates_table(data)}
+    for path in files.typeset_tables:
+        write_atomically(path, TYPESETTERS[path.suffix](tables[path.stem]))
+    stamp(step, [*files.drawings(list(figures)), *files.typeset_tables])
 
 
 def _remove_earlier_figures(files: StudyFiles, names: list[str]) -> None:

@@ -27,7 +27,8 @@ def run(layout: Layout, study: str) -> None:
     runs = pd.read_parquet(files.runs)
 
     metrics = [metric for metric in settings["metrics"] if not is_measured_time(metric)]
-    write_atomically(files.summary, as_csv(summarise(runs, axes, metrics)))
+    write_atomically(files.summary, as_csv(summarise(runs, axes, metrics), "%.10g"))
+    write_atomically(files.runs_csv, as_csv(runs))
     gated = {gate.metric for gate in gates.values()}
     gated |= {each.rival_metric for listed in comparisons.values() for each in listed}
     runs = with_curve_points(runs, axes, files.curves, gated)
@@ -36,4 +37,4 @@ def run(layout: Layout, study: str) -> None:
     schema = stamped(table.schema, study=study, world=about["world"], cells=about["cells"])
     pq.write_table(table.replace_schema_metadata(schema.metadata), files.tests)
     write_atomically(files.verdict, readable_json(build_verdict(tests, gates, about)))
-    stamp(step, [files.summary, files.tests, files.verdict])
+    stamp(step, [files.summary, files.runs_csv, files.tests, files.verdict])

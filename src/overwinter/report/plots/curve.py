@@ -1,6 +1,7 @@
 """A world's curve, averaged over seeds."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Drawing
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
@@ -44,7 +45,16 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         label(axes, title, names.x, names.y)
         say_if_empty(axes)
+    _keep_to_observed(canvas.axes[0], pd.concat([points, *laws.values()])["y"])
     return canvas.finish(figure.title or names.y, data, runs)
+
+
+def _keep_to_observed(axes: Axes, values: "pd.Series[float]") -> None:
+    """An interval over few seeds can run far past any value that is possible."""
+    bottom, top = axes.get_ylim()
+    room = 0.04 * (values.max() - values.min())
+    if room > 0:
+        axes.set_ylim(max(bottom, values.min() - room), min(top, values.max() + room))
 
 
 def _mean_line(rows: pd.DataFrame, seeds: int) -> pd.DataFrame:

@@ -31,8 +31,8 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     tallest = min(max(map(len, by_gate.values())), _MOST_ROWS)
     canvas = Canvas(
         len(by_gate),
-        columns=3 if same_rows else 2,
-        size=(3.5 if same_rows else 5.2, 1.2 + 0.19 * tallest),
+        columns=4 if same_rows else 2,
+        size=(3.0 if same_rows else 5.2, 1.2 + 0.19 * tallest),
         share_y=same_rows and tallest < _MOST_ROWS,
     )
     for axes, (gate, rows) in zip(canvas.axes, by_gate.items(), strict=False):
@@ -87,12 +87,7 @@ def _forest(canvas: Canvas, axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def _shade_claim(axes: Axes, gate: Gate) -> None:
-    low, high = {
-        "greater": (gate.margin, None),
-        "less": (None, gate.margin),
-        "equivalent": (-gate.margin, gate.margin),
-        "threshold": (gate.at_least, gate.at_most),
-    }[gate.test]
+    low, high = gate.bounds
     for bound in (low, high):
         if bound is not None:
             axes.axvline(bound, color="#555555", linewidth=0.8)

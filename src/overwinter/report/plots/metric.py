@@ -53,7 +53,8 @@ def _lines(
         line = across_seeds(rows[rows[figure.by] == value], [figure.x], metric).sort_values(
             figure.x
         )
-        style = data.look(figure.by, value).line()
+        look = data.look(figure.by, value)
+        style = look.dot() if figure.law else look.line()
         axes.errorbar(line[figure.x], line["mean"], line["ci_high"] - line["mean"], **style)
         canvas.add_to_legend(data.phrase(figure.by, value), **style)
     for number, law in enumerate(figure.law):

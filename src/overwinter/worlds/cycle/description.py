@@ -73,6 +73,15 @@ DESCRIPTION = Description(
             "title": "Dormant against active families",
         },
     },
+    axis_labels={
+        "policy.modules": "Modules (number)",
+        "schedule.cycles": "Length of the stream (cycles)",
+        "world.clutter": "Clutter (useless skills a task)",
+        "world.distil": "Chance that a lacking skill is written down",
+        "world.drift": "Drift (share of rules changed at a return)",
+        "world.label_noise": "Label noise (share of tasks)",
+        "world.top_k": "Width of the context (entries)",
+    },
     trials={
         "an ordinary stream": Trial(_SHORT, 2400),
         "a budget below one entry": Trial(_SHORT, 1),

@@ -1,0 +1,141 @@
+"""A study's verdict, read back as a plain file and put into words."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from overwinter.errors import OverwinterError
+from overwinter.report.style import marked
+from overwinter.sweep.parquet import stamp_of
+
+Row = Mapping[str, Any]
+
+_FORMAT = 1
+_WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PASS")
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One comparison, in words."""
+
+    who: str
+    means: str
+    figure: str
+    p_holm: str
+    outcome: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Gated:
+    name: str
+    outcome: str
+    claim: str
+    comparisons: list[Compared]  # the least favourable first
+    published: Row | None
+
+    @property
+    def passed(self) -> int:
+        return sum(each.outcome == "PASS" for each in self.comparisons)
+
+
+@dataclass(frozen=True)
+class Finding:
+    record: Row  # the content of verdict.json
+    gates: list[Gated]
+    pictures: list[Path]
+    versions: Mapping[str, str] | None  # None if the runs behind the verdict are not here
+
+    @property
+    def caveats(self) -> list[str]:
+        """All that a reader should know before trusting the registration."""
+        lock = self.record["registration"]
+        if lock is None:
+            return []
+        caveats = [f"Differs from its lock: {each}." for each in lock["differences"]]
+        caveats += [f"Amended on {a['date'][:10]}: {a['reason']}" for a in lock["amendments"]]
+        if seen := lock["cells_already_simulated"]:
+            caveats.append(f"{seen:,} of its cells had been simulated before it was registered.")
+        if lock["code_changed"]:
+            caveats.append(f"Code changed since registration: {', '.join(lock['code_changed'])}.")
+        return caveats
+
+
+def read_verdict(path: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        is_readable = record["format"] == _FORMAT
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise OverwinterError(f"{path} cannot be read ({error}). Run its study again.") from None
+    if not is_readable:
+        raise OverwinterError(f"{path} was written by a newer Overwinter. Upgrade to read it.")
+    return record
+
+
+def read_finding(verdict: Path, pictures: list[Path], runs: Path) -> Finding:
+    record = read_verdict(verdict)
+    varying = [axis for axis, values in record["grid"].items() if len(values) > 1]
+    gates = []
+    for name, outcome in record["gates"].items():
+        rows = sorted((r for r in record["comparisons"] if r["gate"] == name), key=_favour)
+        claim = f"{rows[0]['metric']}: {rows[0]['claim']}"
+        compared = [in_words(row, varying) for row in rows]
+        gates.append(Gated(name, outcome, claim, compared, record["published"].get(name)))
+    stamp = stamp_of(pq.read_schema(runs)) if runs.exists() else {}
+    versions = stamp["versions"] if stamp.get("cells") == record["cells"] else None
+    return Finding(record, gates, pictures, versions)
+
+
+def in_words(row: Row, axes: list[str]) -> Compared:
+    """`axes` are those worth naming."""
+    who = marked(row["policy"], row["privilege"])
+    if row["versus"]:
+        who += f" vs {marked(row['versus'], row['versus_privilege'])}"
+    place = [_coordinate(axis, row[axis]) for axis in axes if axis != "policy"]
+    figure = number(row["difference"])
+    if _is_known(row["ci_low"]):
+        figure += f" [{number(row['ci_low'])}, {number(row['ci_high'])}]"
+    has_means = _is_known(row["versus_mean"])
+    p = row["p_holm"]
+    return Compared(
+        who=", ".join([who, *place]),
+        means=f"{number(row['mean'])} against {number(row['versus_mean'])}" if has_means else "",
+        figure=figure,
+        p_holm="" if not _is_known(p) else "< 0.001" if p < 0.001 else f"{p:.3f}",
+        outcome=row["outcome"],
+        note=row["note"] or ("a measured time" if not _is_known(row["difference"]) else ""),
+    )
+
+
+def number(value: float | None) -> str:
+    """Three decimals, fewer for large values, and never a negative zero."""
+    if value is None or math.isnan(value):
+        return ""
+    decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
+    return f"{value:z,.{decimals}f}"
+
+
+def _is_known(value: float | None) -> bool:
+    return value is not None and not math.isnan(value)
+
+
+def _coordinate(axis: str, value: Any) -> str:
+    if axis in ("schedule", "world"):
+        return str(value)
+    return f"{axis.rpartition('.')[2]} {f'{value:g}' if isinstance(value, float) else value}"
+
+
+def _favour(row: Row) -> tuple[int, float]:
+    """The outcome, and then how far the figure lies inside the claimed region."""
+    figure, low, high = row["difference"], row["bound_low"], row["bound_high"]
+    inside = -math.inf
+    if figure is not None:
+        inside = min(
+            math.inf if low is None else figure - low, math.inf if high is None else high - figure
+        )
+    return _WORST_FIRST.index(row["outcome"]), round(inside, 9)

@@ -1,0 +1,52 @@
+"""A study's means and gates, as tables for a paper."""
+
+from collections.abc import Mapping, Sequence
+
+from overwinter.analysis.summary import across_seeds
+from overwinter.report.data import StudyData
+from overwinter.report.findings import in_words, number
+from overwinter.report.style import privilege_key
+from overwinter.report.typeset import Table
+from overwinter.study.figures import Figure
+
+_LEADING_METRICS = 3
+
+
+def metrics_of_interest(
+    figures: Mapping[str, Figure], data: StudyData, metrics: Sequence[str]
+) -> list[str]:
+    """Those that the study gates or draws, or else the world's first few."""
+    used = {gate.metric for gate in data.gates.values()}
+    used |= {name for figure in figures.values() for name in (figure.x, *figure.y)}
+    return [metric for metric in metrics if metric in used] or list(metrics[:_LEADING_METRICS])
+
+
+def summary_table(data: StudyData, metrics: Sequence[str]) -> Table:
+    axes = _varying(data)
+    summaries = [across_seeds(data.runs, axes, metric) for metric in metrics]
+    columns = [[data.name(axis, value) for value in summaries[0][axis]] for axis in axes]
+    for summary in summaries:
+        pairs = zip(summary["mean"], summary["ci_high"] - summary["mean"], strict=True)
+        columns.append([" ± ".join(filter(None, map(number, pair))) for pair in pairs])
+    note = f"Mean ± half of the 95% interval, over {data.runs['seed'].nunique()} seeds."
+    return Table([*axes, *metrics], list(map(list, zip(*columns, strict=True))), _note(data, note))
+
+
+def gates_table(data: StudyData) -> Table:
+    rows = []
+    for test in data.tests.to_dict("records"):
+        row = {str(column): value for column, value in test.items()}
+        words = in_words(row, _varying(data))
+        claim = f"{row['metric']}: {row['claim']}"
+        rows.append([row["gate"], claim, words.who, words.figure, words.p_holm, words.outcome])
+    header = ["gate", "claim", "comparison", "figure [95% interval]", "p (Holm)", "outcome"]
+    return Table(header, rows, _note(data, "Paired by seed."))
+
+
+def _varying(data: StudyData) -> list[str]:
+    return [axis for axis in data.axes if axis == "policy" or data.runs[axis].nunique() > 1]
+
+
+def _note(data: StudyData, method: str) -> str:
+    marks = privilege_key(data.runs["privilege"].unique())
+    return f"{data.description.evidence}. {method} {marks}".strip()
