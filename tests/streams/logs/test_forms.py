@@ -156,6 +156,15 @@ def test_options_name_columns_sheets_and_units(tmp_path):
     assert_is_the_log(read(tmp_path, serial, time_format="days"))
 
 
+def test_last_keeps_the_latest_tasks_and_only_their_families(tmp_path):
+    reading = read(tmp_path, FORMS["newest first"], last=3)
+    assert reading.stream.names == ("None", "Café refunds")
+    assert reading.stream.family.tolist() == [0, 1, 1]
+    assert reading.stream.day.tolist() == [0, 18.25, 18.5]
+    assert reading.start == datetime(2024, 3, 14, 18, 30)
+    assert reading.notes == ("log0: kept the last 3 of its 6 tasks.",)
+
+
 def test_a_family_that_is_a_number_has_one_name_in_every_format(tmp_path):
     for content in ('{"family": 7}\n{"family": "7"}\n', workbook(log=[["family"], [7], ["7"]])):
         assert read(tmp_path, content).stream.names == ("7",)

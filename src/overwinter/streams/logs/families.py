@@ -56,14 +56,15 @@ class FamilyColumn:
         first = np.full(len(self._families), len(family))
         np.minimum.at(first, family, np.arange(len(family)))
         by_appearance = np.argsort(first)
+        present = by_appearance[: np.count_nonzero(first < len(family))]
 
         counts: list[dict[str, int]] = [{} for _ in self._families]
         for text, of, rows in zip(
-            self._written, self._family_of, np.bincount(spellings), strict=True
+            self._written, self._family_of, np.bincount(self._rows), strict=True
         ):
             counts[of][tidy(text)] = counts[of].get(tidy(text), 0) + rows
         names = [max(sorted(each), key=each.__getitem__) for each in counts]
-        return np.argsort(by_appearance)[family], tuple(names[each] for each in by_appearance)
+        return np.argsort(by_appearance)[family], tuple(names[each] for each in present)
 
     def notes(self) -> Iterator[str]:
         if undecoded := next(filter(is_undecoded, self._written), None):

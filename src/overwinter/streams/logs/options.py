@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from overwinter.bounds import Positive
+from overwinter.bounds import Count, Positive
 
 TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
 
@@ -16,6 +16,7 @@ class LogOptions:
     encoding: str | None = None
     sheet: str | None = None
     tasks_per_day: Positive = 5  # the pace of a log that has no times
+    last: Count | None = None  # keep only this many of the latest tasks
 
 
 def option(name: str) -> str:

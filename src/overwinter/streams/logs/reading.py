@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, cast
@@ -31,6 +31,7 @@ _OTHER_ARCHIVES = (b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 class Reading:
     stream: Stream
     has_times: bool
+    start: np.datetime64 | None  # of day 0, if the times are dates
     notes: tuple[str, ...]
 
 
@@ -58,12 +59,11 @@ def _read(path: Path, options: LogOptions, _version: object) -> Reading:
         start = _start(file)
         noun = "row" if start in (_PARQUET, *_WORKBOOKS) else "line"
         try:
-            stream, has_times, notes = _events(_table(file, start, options), options, noun)
+            reading = _events(_table(file, start, options), options, noun)
         except LogError as error:
             place = f", {noun} {error.place}" if error.place else ""
             raise OverwinterError(f"{path}{place}: {error}") from None
-    stream.family.flags.writeable = stream.day.flags.writeable = False  # cells share them
-    return Reading(stream, has_times, tuple(f"{path.name}: {note}" for note in notes))
+    return replace(reading, notes=tuple(f"{path.name}: {note}" for note in reading.notes))
 
 
 def _start(file: IO[bytes]) -> bytes:
@@ -92,7 +92,7 @@ def _table(file: IO[bytes], start: bytes, options: LogOptions) -> Table:
     return read_json_lines(text, options) if is_json else read_delimited(text, options)
 
 
-def _events(table: Table, options: LogOptions, noun: str) -> tuple[Stream, bool, list[str]]:
+def _events(table: Table, options: LogOptions, noun: str) -> Reading:
     families, times = FamilyColumn(), TimeColumn(options.time_format)
     has_times = table.columns.time is not None
     nameless, first_nameless = 0, 0
@@ -112,16 +112,21 @@ def _events(table: Table, options: LogOptions, noun: str) -> tuple[Stream, bool,
             f"left out {nameless:,} row{'s' * (nameless > 1)} with no family "
             f"(first at {noun} {first_nameless})."
         )
+    latest = slice(-(options.last or 0), None)
     if has_times:
         moments = times.microseconds()
-        order = _in_order_of_time(moments)
-        day = (moments[order] - moments.min()) / DAY
+        order = _in_order_of_time(moments)[latest]
+        day = (moments[order] - moments[order[0]]) / DAY
+        start = times.as_datetime(moments[order[0]])
     else:
-        order = np.arange(len(families))
-        day = order / options.tasks_per_day
+        order = np.arange(len(families))[latest]
+        day, start = np.arange(len(order)) / options.tasks_per_day, None
         notes.append(_without_times(table, options))
+    if len(order) < len(families):
+        notes.append(f"kept the last {len(order):,} of its {len(families):,} tasks.")
     family, names = families.numbered(order)
-    return Stream(family, day, names), has_times, notes
+    family.flags.writeable = day.flags.writeable = False  # cells share them
+    return Reading(Stream(family, day, names), has_times, start, tuple(notes))
 
 
 def _in_order_of_time(moments: Ints) -> Ints:

@@ -64,6 +64,10 @@ class TimeColumn:
         times: Ints = np.asarray(self._times) + midnights[np.asarray(self._dates)]
         return times
 
+    def as_datetime(self, time: int) -> np.datetime64 | None:
+        """A number in a unit that the user gave counts from a start that we do not know."""
+        return None if self._unit else np.datetime64(int(time), "us")
+
     def _from_number(self, text: str, place: int) -> int:
         value = int(text) if text.isdecimal() else float(text.replace(",", "."))
         if self._unit:
