@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from overwinter.errors import OverwinterError
@@ -28,7 +28,13 @@ def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[s
     return [*snakemake, *_with_config(options, files)]
 
 
-def run_workflow(studies: Sequence[Path], options: Sequence[str]) -> None:
+def _print(line: str) -> None:
+    print(line, end="", file=sys.stderr)
+
+
+def run_workflow(
+    studies: Sequence[Path], options: Sequence[str], show: Callable[[str], None] = _print
+) -> None:
     """For callers that go on afterwards. It shows only the progress, and raises on a failure."""
     printed = []
     with subprocess.Popen(
@@ -40,7 +46,7 @@ def run_workflow(studies: Sequence[Path], options: Sequence[str]) -> None:
         for line in process.stdout or ():
             printed.append(line)
             if _PROGRESS.match(line):
-                print(line, end="", file=sys.stderr)
+                show(line)
     if process.returncode:
         output = "".join(printed)
         own_message = _OWN_ERROR.search(output)

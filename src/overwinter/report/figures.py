@@ -22,7 +22,6 @@ _PLOTS = {
 
 
 def draw_figures(figures: Mapping[str, Figure], data: StudyData, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     for name, figure in figures.items():
         save_figure(partial(_PLOTS[figure.type], figure, data), folder, name)
 
