@@ -8,12 +8,15 @@ import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from overwinter import worlds
 from overwinter.errors import OverwinterError, unknown
 from overwinter.plugins.catalog import Catalog
 from overwinter.worlds.world import World
+
+if TYPE_CHECKING:
+    from overwinter.worlds.replay import Replay
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class Description:
     estimate_seconds: Callable[[Any, Any], float]
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
+    # For `overwinter explain`: plays a cell again from world, schedule, policy, budget and seed.
+    replay: "Callable[[Any, Any, Any, int, int], Replay] | None" = None
 
 
 def world_names() -> list[str]:

@@ -4,6 +4,7 @@ from overwinter.memory.policy import Policy
 from overwinter.plugins.catalog import Catalog
 from overwinter.seeding import generator
 from overwinter.streams.stream import Schedule
+from overwinter.worlds.cycle.replay import replay
 from overwinter.worlds.cycle.simulation import Cycle
 from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
 
@@ -25,6 +26,7 @@ DESCRIPTION = Description(
     budget_unit="tokens",
     evidence="Simulated success",
     estimate_seconds=_estimate_seconds,
+    replay=replay,
     metrics={
         "post_reactivation": Metric("Success just after a return (share)"),
         "post_reactivation_learned": Metric("Success after a return, if learned before (share)"),
