@@ -2,7 +2,9 @@
 
 import typer
 
+from overwinter.cli.advise import advise
 from overwinter.cli.check import check
+from overwinter.cli.explain import explain
 from overwinter.cli.init import init
 from overwinter.cli.list import list_
 from overwinter.cli.power import power
@@ -24,6 +26,8 @@ app.command()(init)
 app.command("list")(list_)
 app.command()(check)
 app.command()(power)
+app.command()(advise)
+app.command()(explain)
 app.command()(register)
 app.command()(verdict)
 app.command()(schema)

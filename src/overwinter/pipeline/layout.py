@@ -33,6 +33,10 @@ class Layout:
     def publish(self) -> "Step":
         return Step(self.work / "publish.json", self.work / "publish.stamp")
 
+    @property
+    def explained(self) -> Path:
+        return self.figures / "_explain"
+
     def job(self, name: str) -> Path:
         return self.work / "jobs" / f"{name}.json"
 

@@ -1,0 +1,68 @@
+"""Retention and active work against budget, with the target and the decision."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from overwinter.advice.decision import Decision, Scores
+from overwinter.analysis.summary import across_seeds
+from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.data import StudyData
+
+_PANELS = {"retention": "Retention after a long silence", "active": "Active work"}
+_OTHERS: dict[str, Any] = {"color": "#c8c8c8", "linewidth": 0.8}
+_TARGET: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 1}
+_CHOICE: dict[str, Any] = {"color": "black", "marker": "o", "ms": 13, "mfc": "none", "ls": "none"}
+
+
+def draw_advice(survey: Scores, closer: Scores, decision: Decision, data: StudyData) -> Figure:
+    """`data` is that of the closer look."""
+    canvas = Canvas(len(_PANELS), size=(4.4, 3.4), share_y=True)
+    policy, budget = decision.option
+    target = f"{100 * decision.target:g}%"
+    budgets = sorted(survey.runs["budget"].unique())
+    for axes, (metric, title) in zip(canvas.axes, _PANELS.items(), strict=True):
+        label(axes, title, data.axis_label("budget"), "Needs that are in context")
+        if closer.runs[metric].isna().all():
+            say_if_empty(axes)
+            continue
+        _lines(canvas, axes, metric, survey, closer, data)
+        axes.plot(budget, closer.estimate(metric, decision.option).mean, **_CHOICE)
+        axes.set_xscale("log")
+        axes.set_xticks(budgets, [f"{each:,}" for each in budgets])
+        axes.set_xticks([], minor=True)
+        axes.set_ylim(-0.03, 1.05)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    canvas.axes[0].axhline(decision.target, **_TARGET)
+    if survey.runs["policy"].nunique() > closer.runs["policy"].nunique():
+        canvas.add_to_legend("other policies", **_OTHERS)
+    canvas.add_to_legend(f"target, {target}", **_TARGET)
+    canvas.add_to_legend("decision" if decision.reached else "closest", **_CHOICE | {"ms": 9})
+    title = f"{policy} with {budget:,} tokens reaches" if decision.reached else "No policy reaches"
+    method = (
+        f"Real order of work. Markers: mean and 95% interval over {closer.runs['seed'].nunique()} "
+        "seeds. Elsewhere, one seed."
+    )
+    return canvas.finish(f"{title} {target} retention", data, closer.runs, method)
+
+
+def _lines(
+    canvas: Canvas, axes: Axes, metric: str, survey: Scores, closer: Scores, data: StudyData
+) -> None:
+    shortlist = closer.runs["policy"].unique()
+    for _, rows in survey.runs[~survey.runs["policy"].isin(shortlist)].groupby("policy"):
+        axes.plot(rows["budget"], rows[metric], **_OTHERS)
+    for policy in shortlist:
+        coarse, fine = (
+            across_seeds(each.runs[each.runs["policy"] == policy], ["budget"], metric)
+            for each in (survey, closer)
+        )
+        line = pd.concat([fine, coarse]).drop_duplicates("budget").sort_values("budget")
+        look = data.look("policy", policy)
+        axes.plot(line["budget"], line["mean"], color=look.colour, ls=look.dashes)
+        reach = fine["ci_high"] - fine["mean"]
+        axes.errorbar(fine["budget"], fine["mean"], reach, **look.dot())
+        canvas.add_to_legend(policy, **look.line())

@@ -1,0 +1,108 @@
+"""From a log to a decision, in two studies.
+
+A survey runs every policy once at doubling budgets. A closer look then runs the best of them at
+finer budgets, on fresh seeds, so that the decision does not rest on the luck that chose them.
+"""
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from overwinter.advice import wording
+from overwinter.advice.advice_figure import draw_advice
+from overwinter.advice.budgets import choose_budgets
+from overwinter.advice.decision import BASELINE, Decision, Scores, decide, shortlist
+from overwinter.advice.plain import counted, paragraph
+from overwinter.advice.scale import METRICS, rescaled
+from overwinter.advice.setup import WORLD, Setup
+from overwinter.advice.silences import find_silences, tell_silences
+from overwinter.advice.studies import check_replaceable, write_study
+from overwinter.errors import OverwinterError
+from overwinter.pipeline.layout import Layout
+from overwinter.report.data import StudyData
+from overwinter.report.figures import save_figure
+from overwinter.worlds.description import describe
+
+_SURVEY_SEEDS, _CLOSER_SEEDS = [1000], range(1001, 1006)
+_LONG_LOG = 50_000
+_SUCCESS = {"type": "metric", "x": "budget", "y": [METRICS["retention"], METRICS["active"]]}
+
+
+def advise(
+    setup: Setup,
+    target: float,
+    policies: Sequence[str],
+    budgets: Sequence[int],
+    run: Callable[[Path], pd.DataFrame],
+) -> Iterator[str]:
+    """The report, a part at a time, as each is known. `run` gives a study file's runs table."""
+    references = _references(policies)
+    reading, world = setup.reading, setup.world
+    if reading.notes:
+        yield "\n".join(paragraph("Note:", note) for note in reading.notes)
+    yield tell_silences(reading, world.dormancy)
+    if not find_silences(reading.stream).longer_than(world.dormancy):
+        return
+    yield wording.tell_model(setup)
+
+    survey_file, closer_file = (Path(f"{setup.name}-{part}.yaml") for part in ("survey", "advice"))
+    check_replaceable(closer_file)
+    ladder = choose_budgets(reading.stream, world, budgets)
+    question = f"Which policies keep the dormant skills of {setup.path.name}?"
+    write_study(
+        survey_file, question, setup, [*references.values()], ladder.survey, _SURVEY_SEEDS, {}
+    )
+    yield paragraph(
+        f"Survey: {counted(len(references), 'policy', 'policies')} at",
+        f"{counted(len(ladder.survey), 'budget')}, on one seed ({survey_file}).",
+        f"This log is long: --last {_LONG_LOG} gives a quicker answer, from its latest tasks."
+        * (len(reading.stream) > 2 * _LONG_LOG),
+    )
+    survey = Scores(rescaled(run(survey_file), world, reading.stream))
+    yield wording.tell_scores(survey, target)
+
+    names, near = shortlist(survey, target)
+    question = f"What is the smallest budget that keeps the dormant skills of {setup.path.name}?"
+    finalists, figures = [references[name] for name in names], {"success": _SUCCESS}
+    write_study(
+        closer_file, question, setup, finalists, ladder.around(near), _CLOSER_SEEDS, figures
+    )
+    yield f"Closer look: a shortlist on {len(_CLOSER_SEEDS)} fresh seeds ({closer_file})."
+    closer = Scores(rescaled(run(closer_file), world, reading.stream))
+    yield wording.tell_scores(closer, target)
+
+    decision = decide(survey, closer, target)
+    yield wording.tell_decision(decision, setup)
+    yield _what_next(closer_file, _draw(closer_file.stem, survey, closer, decision), decision)
+
+
+def _references(given: Sequence[str]) -> dict[str, str]:
+    """By name: those given and the baseline, or else all that a real agent could run."""
+    catalog = describe(WORLD).policies
+    references: dict[str, str] = {}
+    for reference in dict.fromkeys([*given, BASELINE]) if given else catalog.names():
+        found = catalog.find(reference, Path())
+        if privilege := getattr(found.cls, "privilege", None):
+            if given:
+                raise OverwinterError(
+                    f"{reference} has a privilege that no real agent has ({privilege}), "
+                    "so it cannot be advised."
+                )
+        elif references.setdefault(found.default_name, reference) != reference:
+            raise OverwinterError(f"two policies are called {found.default_name}. Rename one.")
+    return references
+
+
+def _draw(study: str, survey: Scores, closer: Scores, decision: Decision) -> Path:
+    files = Layout().of(study)
+    axes = ["policy", "schedule", "budget"]
+    data = StudyData(describe(WORLD), axes, {}, closer.runs, pd.DataFrame(), files.curves)
+    return save_figure(lambda: draw_advice(survey, closer, decision, data), files.figures, "advice")
+
+
+def _what_next(study: Path, figure: Path, decision: Decision) -> str:
+    policy, budget = decision.option
+    command = ["overwinter", "explain", str(study), "--policy", policy, "--budget", str(budget)]
+    return f"Figure: {figure}\nTo see what it loses, and when: {shlex.join(command)}"

@@ -1,0 +1,126 @@
+"""From runs tables to a decision."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from overwinter.advice.scale import METRICS
+from overwinter.analysis.statistics import interval
+from overwinter.analysis.summary import across_seeds
+
+BASELINE = "lru"
+TOLERABLE_COST = 0.05
+_CONTENDERS = 3
+
+
+class Option(NamedTuple):
+    policy: str
+    budget: int
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    runs: pd.DataFrame  # rescaled
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        """With `assured`: the low end of retention's interval, or one seed's own value."""
+        keys = ["policy", "budget"]
+        means = self.runs.groupby(keys, as_index=False, sort=False)[list(METRICS)].mean()
+        low = across_seeds(self.runs, keys, "retention")["ci_low"]
+        return means.assign(assured=low.fillna(means["retention"]))
+
+    def ranking(self, target: float) -> pd.DataFrame:
+        """Each policy once, best first: at the smallest budget that reaches the target, with ties
+        going to the better on all tasks, or else at the budget where it comes closest."""
+        means = self.means.assign(reaches=lambda rows: rows["assured"] >= target)
+        reaching = means[means["reaches"]].sort_values(
+            ["budget", "overall"], ascending=[True, False]
+        )
+        short = means[~means["reaches"]].sort_values(
+            ["retention", "budget", "overall"], ascending=[False, True, False]
+        )
+        return pd.concat([reaching, short]).drop_duplicates("policy", ignore_index=True)
+
+    def busiest(self, budget: int) -> str | None:
+        """The policy that serves active work best at a budget, if the log has active work."""
+        means = self.means.dropna(subset="active")
+        means = means[means["budget"] == budget]
+        return str(means.nlargest(1, "active")["policy"].iloc[0]) if len(means) else None
+
+    def active_peak(self) -> tuple[Option, float]:
+        """The best that active work is served by any policy at any budget."""
+        best = self.means.sort_values("active", ascending=False, kind="stable").iloc[0]
+        return Option(best["policy"], int(best["budget"])), float(best["active"])
+
+    def estimate(self, metric: str, option: Option, minus: str | None = None) -> Estimate:
+        """With `minus`, the difference from that policy at the same budget, seed by seed."""
+        rows = self.runs[self.runs["budget"] == option.budget]
+        by_policy = rows.pivot_table(metric, "seed", "policy", dropna=False)
+        values = (by_policy[option.policy] - (by_policy[minus] if minus else 0)).dropna()
+        if len(values) < 2:
+            return Estimate(values.mean(), float("nan"), float("nan"))
+        return Estimate(values.mean(), *interval(values.to_numpy(float)))
+
+
+def shortlist(survey: Scores, target: float) -> tuple[list[str], int]:
+    """The policies that deserve a closer look, with those to weigh them against, and where."""
+    ranking = survey.ranking(target)
+    budget = int(ranking["budget"].iloc[0])
+    policies = [*ranking["policy"].iloc[:_CONTENDERS], survey.busiest(budget), BASELINE]
+    return [policy for policy in dict.fromkeys(policies) if policy], budget
+
+
+@dataclass(frozen=True)
+class Decision:
+    target: float
+    reached: bool
+    option: Option  # the one to take, or else the one that comes closest
+    retention: Estimate
+    smaller: int | None  # the next budget down that was tried
+    active: Estimate | None  # if the log has active work
+    against: dict[str, Estimate]  # active work, minus that of the best for it and of the baseline
+    active_peak: tuple[Option, float]  # in the survey
+    gentler: Option | None  # another way to the target, if `option` costs active work dearly
+
+
+def decide(survey: Scores, closer: Scores, target: float) -> Decision:
+    best = closer.ranking(target).iloc[0]
+    option = Option(best["policy"], int(best["budget"]))
+    busiest = closer.busiest(option.budget)
+    rivals = [busiest, BASELINE] if busiest else []
+    against = {
+        rival: closer.estimate("active", option, rival)
+        for rival in rivals
+        if rival != option.policy
+    }
+    is_costly = any(each.mean < -TOLERABLE_COST for each in against.values())
+    budgets = pd.concat([survey.runs["budget"], closer.runs["budget"]])
+    smaller = budgets[budgets < option.budget]
+    return Decision(
+        target=target,
+        reached=bool(best["reaches"]),
+        option=option,
+        retention=closer.estimate("retention", option),
+        smaller=int(smaller.max()) if len(smaller) else None,
+        active=closer.estimate("active", option) if busiest else None,
+        against=against,
+        active_peak=survey.active_peak(),
+        gentler=(_gentler(closer, target) or _gentler(survey, target)) if is_costly else None,
+    )
+
+
+def _gentler(scores: Scores, target: float) -> Option | None:
+    means = scores.means
+    cost = means.groupby("budget")["active"].transform("max") - means["active"]
+    fitting = means[(means["assured"] >= target) & (cost <= TOLERABLE_COST)]
+    ranked = fitting.sort_values(["budget", "overall"], ascending=[True, False])
+    return Option(ranked["policy"].iloc[0], int(ranked["budget"].iloc[0])) if len(ranked) else None

@@ -1,0 +1,154 @@
+"""Replay one cell, of a study or straight from a log, and say what its memory lost."""
+
+import random
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from overwinter.advice.losses import tell_losses
+from overwinter.advice.plain import paragraph
+from overwinter.advice.replay_figure import draw_replay
+from overwinter.advice.setup import WORLD, Setup, file_name
+from overwinter.errors import OverwinterError, unknown
+from overwinter.pipeline.layout import Layout
+from overwinter.plugins.loading import describe_failure
+from overwinter.report.figures import save_figure
+from overwinter.report.style import marked, privilege_key
+from overwinter.streams.logs.names import identity
+from overwinter.study.grid import Coordinates, as_label
+from overwinter.study.parameters import instantiate, resolve
+from overwinter.study.study import Study
+from overwinter.worlds.description import Description, describe, world_names
+from overwinter.worlds.replay import Replay
+
+_EXPLORING_SEED = 1000
+_FLAGS = ("policy", "budget")  # the axes that have a flag of their own
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One cell, built and ready to be played."""
+
+    source: str
+    at: Coordinates  # the policy, the budget, and whatever else tells it from its study's others
+    description: Description
+    world: Any
+    schedule: Any
+    policy: Any
+    budget: int
+    seed: int
+
+
+def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> Subject:
+    """An axis that has only one value need not be chosen."""
+    if study.description.replay is None:
+        able = [name for name in world_names() if describe(name).replay]
+        raise OverwinterError(
+            f"{study.path}: the {study.file.world.type} world cannot explain its cells. "
+            f"These can: {', '.join(able)}."
+        )
+    axes = {
+        axis: list(dict.fromkeys(p.at[axis] for p in study.points)) for axis in study.points[0].at
+    }
+    for axis in chosen.keys() - axes.keys():
+        raise OverwinterError(f"{study.path}: {unknown('axis', axis, axes)}")
+    at = {axis: _coordinate(study, axis, values, chosen.get(axis)) for axis, values in axes.items()}
+    point = next(point for point in study.points if point.at == at)
+    return Subject(
+        source=study.name,
+        at={axis: value for axis, value in at.items() if axis in _FLAGS or len(axes[axis]) > 1},
+        description=study.description,
+        world=point.world.instance,
+        schedule=point.schedule.instance,
+        policy=point.policy.component.build(),
+        budget=point.budget,
+        seed=study.seeds[0] if seed is None else seed,
+    )
+
+
+def _coordinate(study: Study, axis: str, values: list[Any], written: str | None) -> Any:
+    labels = [as_label(value) for value in values]
+    if written is None and len(values) > 1:
+        flag = f"--{axis} " if axis in _FLAGS else f"--at {axis}="
+        raise OverwinterError(f"{study.path}: choose with {flag}... from: {', '.join(labels)}.")
+    for value, label in zip(values, labels, strict=True):
+        if written in (None, label) or (type(value) is float and _is_number(written, value)):
+            return value
+    raise OverwinterError(f"{study.path} has no {axis} '{written}'. It has: {', '.join(labels)}.")
+
+
+def _is_number(written: str | None, value: float) -> bool:
+    try:
+        return float(written or "") == value
+    except ValueError:
+        return False
+
+
+def cell_of_log(setup: Setup, policy: str, budget: int, seed: int | None) -> Subject:
+    description = describe(WORLD)
+    found = description.policies.find(policy, Path())
+    return Subject(
+        source=setup.name,
+        at={"policy": found.default_name, "budget": budget},
+        description=description,
+        world=setup.world,
+        schedule=setup.log,
+        policy=instantiate(resolve(found, {}, Path())),
+        budget=budget,
+        seed=_EXPLORING_SEED if seed is None else seed,
+    )
+
+
+def explain(subject: Subject, family_names: Sequence[str]) -> str:
+    """Draws the figure, and returns the text."""
+    replay = play_again(subject)
+    families = _families(replay, family_names)
+    privilege = getattr(subject.policy, "privilege", None) or ""
+    others = "".join(
+        f", {axis} {value}" for axis, value in subject.at.items() if axis not in _FLAGS
+    )
+    title = (
+        f"{subject.source}: {marked(subject.at['policy'], privilege)} with {subject.budget:,} "
+        f"{subject.description.budget_unit}{others}, seed {subject.seed}"
+    )
+    note = f"The skills, their sizes and their retrieval are modelled. {privilege_key([privilege])}"
+    parts = [subject.source, *subject.at.values(), subject.seed]
+    name = "-".join(file_name(str(part)) for part in parts).encode()[:200].decode(errors="ignore")
+    notes = [*getattr(subject.schedule, "notes", ())]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing")  # one for every letter
+        figure = save_figure(
+            lambda: draw_replay(replay, families, title, note), Layout().explained, name
+        )
+    if any("Glyph" in str(each.message) for each in caught):
+        notes.append("the figure's font lacks some letters of the names, and shows boxes for them.")
+    notes = [paragraph("Note:", each) for each in notes]
+    heading = paragraph(f"{title}.", note)
+    return "\n\n".join([*notes, heading, tell_losses(replay, families), f"Figure: {figure}"])
+
+
+def play_again(subject: Subject) -> Replay:
+    assert subject.description.replay is not None
+    # As in a job, so that a policy which uses the global generators does just what it did there.
+    random.seed(subject.seed)
+    np.random.seed(subject.seed % 2**32)  # noqa: NPY002
+    try:
+        return subject.description.replay(
+            subject.world, subject.schedule, subject.policy, subject.budget, subject.seed
+        )
+    except OverwinterError:
+        raise
+    except Exception as error:
+        raise OverwinterError(f"{subject.at['policy']} failed: {describe_failure(error)}") from None
+
+
+def _families(replay: Replay, names: Sequence[str]) -> list[int]:
+    numbers = {identity(name): number for number, name in enumerate(replay.stream.names)}
+    for name in names:
+        if identity(name) not in numbers:
+            raise OverwinterError(f"{unknown('family', name, replay.stream.names):.500}")
+    return list(dict.fromkeys(numbers[identity(name)] for name in names))

@@ -1,0 +1,77 @@
+"""A replay's losses, in words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from overwinter.advice.plain import counted, paragraph, shortened, table
+from overwinter.streams.silence import nth_previous
+from overwinter.worlds.replay import Replay
+
+_LOSSES_SHOWN = 10
+
+
+class Setback(NamedTuple):
+    """What a family lost between two of its tasks, and needed later."""
+
+    family: int
+    skills: int
+    lost_at: int  # the first of them
+    needed_at: int
+    missed: int
+
+
+def setbacks(replay: Replay) -> list[Setback]:
+    """The costliest first."""
+    previous = nth_previous(replay.stream.family, 1)
+    by_silence = defaultdict(list)
+    for loss in replay.losses:
+        if loss.missed_at:
+            back = loss.missed_at[0]
+            while previous[back] > loss.time:
+                back = previous[back]
+            by_silence[back].append(loss)
+    found = [
+        Setback(
+            family=losses[0].family,
+            skills=len(losses),
+            lost_at=losses[0].time,
+            needed_at=min(loss.missed_at[0] for loss in losses),
+            missed=sum(len(loss.missed_at) for loss in losses),
+        )
+        for losses in by_silence.values()
+    ]
+    return sorted(found, key=lambda each: (-each.missed, -each.skills, each.lost_at))
+
+
+def tell_losses(replay: Replay, families: Sequence[int]) -> str:
+    """The totals, then the main losses of `families`, or of all if none is given."""
+    if not replay.needs:
+        return "No task needed a skill that had been learned before, so no loss cost anything."
+    missed = int(replay.missed.sum())
+    totals = paragraph(
+        f"Tasks needed a skill that had been learned before {counted(replay.needs, 'time')}.",
+        f"It had been lost in {missed:,} of them ({missed / replay.needs:.0%}), and was held but "
+        f"not retrieved in {replay.unretrieved:,} ({replay.unretrieved / replay.needs:.0%}).",
+        f"Memory lost a skill {counted(len(replay.losses), 'time')}, and "
+        f"{sum(bool(loss.missed_at) for loss in replay.losses):,} of those were needed again."
+        if replay.losses
+        else "Memory never lost a skill.",
+    )
+    chosen = [each for each in setbacks(replay) if not families or each.family in families]
+    if not chosen:
+        return totals + ("\n\nNone of that fell on the chosen families." if missed else "")
+    rows = [
+        [
+            shortened(replay.stream.names[each.family]),
+            f"{each.skills}",
+            f"{replay.when(each.lost_at)}, task {each.lost_at:,}",
+            f"{replay.when(each.needed_at)}, task {each.needed_at:,}",
+            f"{each.missed:,}",
+        ]
+        for each in chosen[:_LOSSES_SHOWN]
+    ]
+    header = ["Family", "Skills", "Lost from", "Needed again", "Needs missed"]
+    return (
+        f"{totals}\n\nThe costliest losses ({len(rows)} of {len(chosen):,}):\n{table(header, rows)}"
+    )

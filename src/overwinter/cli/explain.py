@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from overwinter.cli.arguments import study_path
+from overwinter.cli.log_flags import with_log_flags
+from overwinter.errors import OverwinterError
+
+
+@with_log_flags
+def explain(
+    source: Annotated[str, typer.Argument(metavar="STUDY|LOG", help="A study file, or a log.")],
+    *,
+    policy: Annotated[str | None, typer.Option(help="The cell's policy.")] = None,
+    budget: Annotated[int | None, typer.Option(min=1, help="The cell's budget.")] = None,
+    at: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AXIS=VALUE", help="Any other axis of a study. Repeatable."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="By default a study's first, and 1000 for a log.")
+    ] = None,
+    family: Annotated[list[str] | None, typer.Option(help="Show only these. Repeatable.")] = None,
+    given: dict[str, Any],
+) -> None:
+    """Replay one cell, and draw what memory held for each family and what it lost.
+
+    The options from --skill-tokens on are for a log. A study has its own settings.
+    """
+    from overwinter.advice import explain as explanation
+    from overwinter.advice.setup import Setup
+    from overwinter.study.study import load_study
+
+    path = Path(source)
+    if path.suffix.lower() in (".yaml", ".yml") or not (path.suffix or path.exists()):
+        for name in given:
+            raise OverwinterError(f"--{name.replace('_', '-')} is for a log. Set it in the study.")
+        flags = {"policy": policy, "budget": budget}
+        chosen = {axis: str(value) for axis, value in flags.items() if value is not None}
+        chosen |= {axis: value for axis, _, value in (each.partition("=") for each in at or [])}
+        subject = explanation.cell_of_study(load_study(study_path(source)), chosen, seed)
+    elif policy is None or budget is None or at:
+        raise OverwinterError("a log needs --policy and --budget, and takes no --at.")
+    else:
+        subject = explanation.cell_of_log(Setup(path, given), policy, budget, seed)
+    print(explanation.explain(subject, family or []))

@@ -1,0 +1,55 @@
+"""The flags that say how to read a log and how to model its work, shared by two commands."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from overwinter.errors import OverwinterError
+from overwinter.streams.logs.options import TimeFormat
+
+_MOST = 10**9
+
+# Each has the name of the study file's key that it sets, and none has a default of its own.
+_FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
+    "skill_tokens": (int, "The size of a skill.", {"min": 1, "max": _MOST}),
+    "episode_tokens": (int, "The size of the record that a task leaves.", {"min": 1, "max": _MOST}),
+    "rules": (int, "Skills per family.", {"min": 1, "max": 100}),
+    "top_k": (int, "Entries that a context can have.", {"min": 1, "max": 1000}),
+    "dormancy": (int, "A longer silence, in tasks, ends in a return.", {"min": 0}),
+    "family_column": (str, "The column with the kind of task, if not 'family'.", {}),
+    "time_column": (str, "The column with the time, if not 'time'.", {}),
+    "time_format": (TimeFormat, "How to read times that are ambiguous.", {}),
+    "encoding": (str, "Of a text file that is not Unicode, such as cp1251.", {}),
+    "sheet": (str, "The workbook's sheet, if several hold a log.", {}),
+    "tasks_per_day": (float, "The pace of a log that has no times.", {"min": 1e-6, "max": _MOST}),
+    "last": (int, "Keep only this many of the latest tasks.", {"min": 1}),
+}
+
+
+def with_log_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Offers the flags in place of the command's `given`, which gets those that the user set."""
+
+    @functools.wraps(command)
+    def flagged(**arguments: Any) -> None:
+        values = {name: arguments.pop(name) for name in _FLAGS}
+        for name, value in values.items():
+            if value != value:  # NaN passes every range check
+                raise OverwinterError(f"--{name.replace('_', '-')} must be a number.")
+        command(**arguments, given={name: v for name, v in values.items() if v is not None})
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "given"]
+    added = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[kind | None, typer.Option(help=text, **limits)],
+        )
+        for name, (kind, text, limits) in _FLAGS.items()
+    ]
+    flagged.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    flagged.__annotations__ = {each.name: each.annotation for each in [*own, *added]}
+    return flagged
