@@ -1,3 +1,5 @@
+results_page: docs/results.md
+
 # The default sweep. Any other file in config/studies is run by name.
 studies:
   - dissociation
