@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from overwinter.report.data import StudyData
+from overwinter.report.figures import save_figure
+from overwinter.report.plots import curve, metric, scatter
+from overwinter.report.style import policy_looks
+from overwinter.study.figures import Figure
+from overwinter.worlds.description import describe
+
+AXES = ["policy", "schedule", "budget"]
+CYCLE = describe("cycle")
+
+
+def data_of(tmp_path, budgets=(2400, 4800), seeds=3, active=0.5):
+    runs = pd.DataFrame(
+        {"policy": policy, "schedule": "cyclic", "budget": budget, "seed": seed}
+        | {"overall": level + seed / 100 + budget / 10**5, "active": active, "privilege": privilege}
+        for policy, level, privilege in (("lru", 0.2, ""), ("oracle", 0.8, "truth"))
+        for budget in budgets
+        for seed in range(seeds)
+    )
+    points = [runs.assign(curve="retention", x=x, y=runs["overall"] / x) for x in (1.0, 10.0)]
+    rare = runs[runs["seed"] == 0].assign(curve="retention", x=100.0, y=0.5)
+    pd.concat([*points, rare]).to_parquet(tmp_path / "curves.parquet")
+    return StudyData(CYCLE, AXES, {}, runs, pd.DataFrame(), tmp_path / "curves.parquet")
+
+
+def texts(drawing):
+    found = drawing.findobj(lambda artist: hasattr(artist, "get_text"))
+    return " | ".join(artist.get_text() for artist in found)
+
+
+def test_a_curve_has_a_panel_per_budget_with_means_intervals_units_and_marks(tmp_path):
+    drawing = curve.draw(Figure(type="curve", curve="retention"), data_of(tmp_path))
+    first, second = drawing.axes
+    assert (first.get_title(), second.get_title()) == ("2,400 tokens", "4,800 tokens")
+    assert first.lines[0].get_xydata() == pytest.approx(np.array([[1, 0.234], [10, 0.0234]]))
+    band = first.collections[0].get_paths()[0].vertices[:, 1]
+    assert band.max() == pytest.approx(0.234 + stats.t.ppf(0.975, 2) * 0.01 / 3**0.5)
+    for words in ("(tasks)", "oracle †", "† given the truth", "Simulated", "3 seeds"):
+        assert words in texts(drawing)
+
+
+def test_a_policy_has_one_colour_in_every_figure(tmp_path):
+    data = data_of(tmp_path)
+    alone = {"policy": ["oracle"]}
+    along = metric.draw(Figure(type="metric", x="budget", y="overall"), data)
+    against = scatter.draw(Figure(type="scatter", x="active", y="overall", where=alone), data)
+    assert along.axes[0].containers[1][0].get_color() == against.axes[0].lines[0].get_color()
+
+
+def test_a_users_policies_get_colours_that_no_other_in_the_study_has():
+    names = ["lru", "quota", *(f"mine {number}" for number in range(12))]
+    looks = policy_looks(names, CYCLE.colour_order)
+    assert len({look.colour for look in looks.values()}) == len(names)
+    assert looks == policy_looks(names[::-1], CYCLE.colour_order)
+
+
+def test_one_seed_and_an_undefined_metric_are_drawn_and_said(tmp_path):
+    data = data_of(tmp_path, seeds=1, active=np.nan)
+    drawing = scatter.draw(Figure(type="scatter", x="active", y="overall"), data)
+    assert save_figure(lambda: drawing, tmp_path, "empty").stat().st_size
+    assert "Nothing to draw" in texts(drawing)
+    assert "One seed" in texts(drawing)
+
+
+def test_panels_past_the_limit_are_left_out_and_counted(tmp_path):
+    data = data_of(tmp_path, budgets=range(100, 2700, 100), seeds=1)
+    drawing = metric.draw(Figure(type="metric", y="overall"), data)
+    assert len(drawing.axes) == 24
+    assert "2 more panels" in texts(drawing)
