@@ -1,6 +1,7 @@
 """Helpers that tests in several folders share."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -17,8 +18,15 @@ from overwinter.sweep.worker import Simulator
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
+INTEGRATION = bool(os.environ.get("OVERWINTER_INTEGRATION"))
 
 SHORT_CYCLE = {"type": "cyclic", "visit": 15, "cycles": 2}
+
+
+def require(present, reason):
+    """Skip without something that only .ci/run installs. There, its absence is a failure."""
+    if not present:
+        (pytest.fail if INTEGRATION else pytest.skip)(reason)
 
 
 def shared_data(name):

@@ -15,14 +15,18 @@ def need(means, sd=1.0, alpha=0.05, outcome="INCONCLUSIVE", **gate):
     """From a pilot of 10 seeds with these means and this deviation."""
     reach = stats.t.ppf(0.975, 9) * sd / math.sqrt(10)
     means = np.array(means, dtype=float)
-    rows = pd.DataFrame({"n": 10, "difference": means, "ci_high": means + reach, "outcome": outcome})
+    rows = pd.DataFrame(
+        {"n": 10, "difference": means, "ci_high": means + reach, "outcome": outcome}
+    )
     return seeds_needed(Gate(metric="m", **gate), rows, alpha, power=0.8)
 
 
 @pytest.mark.parametrize(("effect", "alpha"), [(0.2, 0.05), (0.5, 0.05), (1.0, 0.001), (4, 0.001)])
 def test_one_sided_gates_need_what_statsmodels_says(effect, alpha):
     theirs = next(
-        n for n in range(2, 999) if TTestPower().power(effect, n, alpha, alternative="larger") >= 0.8
+        n
+        for n in range(2, 999)
+        if TTestPower().power(effect, n, alpha, alternative="larger") >= 0.8
     )
     assert need([1 + effect], alpha=alpha, test="greater", margin=1).seeds == theirs
     assert need([-effect], alpha=alpha, test="less").seeds == theirs

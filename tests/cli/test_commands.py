@@ -67,7 +67,14 @@ def test_init_overwrites_nothing(call, tmp_path):
 def test_list_shows_parameters_defaults_and_privileges(call):
     status, output = call("list")
     assert status == 0
-    for words in ("families=12", "modules=12", "path=(required)", "no budget", "post_reactivation", "wall_clock"):
+    for words in (
+        "families=12",
+        "modules=12",
+        "path=(required)",
+        "no budget",
+        "post_reactivation",
+        "wall_clock",
+    ):
         assert words in " ".join(output.split())
     assert "wall_clock" not in call("list", "cycle")[1]
 

@@ -24,7 +24,9 @@ def shipped_findings():
 def altered(tmp_path, **changes):
     """The finding of the `horizon` study, with parts of its verdict replaced."""
     files = SHIPPED.of("horizon")
-    (tmp_path / "verdict.json").write_text(json.dumps(json.loads(files.verdict.read_text()) | changes))
+    (tmp_path / "verdict.json").write_text(
+        json.dumps(json.loads(files.verdict.read_text()) | changes)
+    )
     return read_finding(tmp_path / "verdict.json", files.pictures(), tmp_path / "runs.parquet")
 
 
@@ -34,7 +36,9 @@ def test_the_committed_results_page_is_what_the_committed_verdicts_give():
 
 
 def test_all_thirteen_claims_and_five_laws_of_nichemem_have_a_row():
-    numbers = [claim.text.partition(".")[0] for claim in claims_by_source(shipped_findings())["NicheMem"]]
+    numbers = [
+        claim.text.partition(".")[0] for claim in claims_by_source(shipped_findings())["NicheMem"]
+    ]
     assert numbers == [*map(str, range(1, 14)), *(f"Law {n}" for n in range(1, 6))]
 
 
@@ -50,7 +54,9 @@ def test_all_thirteen_claims_and_five_laws_of_nichemem_have_a_row():
 )
 def test_a_claims_verdict_follows_from_all_its_gates(tmp_path, ours, theirs, verdict):
     gates = dict(zip(("unbounded_decays", "active_work_is_spared"), ours, strict=True))
-    published = dict.fromkeys(gates, {"source": "S", "claim": "1.", "figure": "", "outcome": theirs})
+    published = dict.fromkeys(
+        gates, {"source": "S", "claim": "1.", "figure": "", "outcome": theirs}
+    )
     (claim,) = claims_by_source([altered(tmp_path, gates=gates, published=published)])["S"]
     assert claim.verdict == verdict
 
@@ -70,7 +76,14 @@ def test_the_report_says_what_a_reader_must_know_about_a_registration(tmp_path):
         "amendments": [{"date": "2026-01-02T00:00:00", "reason": "too strict"}],
     }
     page = html_report([altered(tmp_path, registered=False, registration=lock)])
-    for words in ("exploratory", "alpha was 0.05", "policy lru", "7 of its", "too strict", "not in this"):
+    for words in (
+        "exploratory",
+        "alpha was 0.05",
+        "policy lru",
+        "7 of its",
+        "too strict",
+        "not in this",
+    ):
         assert words in page
 
 

@@ -27,7 +27,7 @@ class Claim(NamedTuple):
         agree = [ours == theirs for ours, theirs in pairs]
         differ = [ours not in (theirs, "INCONCLUSIVE") for ours, theirs in pairs]
         if all(agree):
-            return "Replicates"
+            return "Fails, as published" if ("FAIL", "FAIL") in pairs else "Replicates"
         if not any(differ):
             return "Inconclusive"
         return "Replicates in part" if any(agree) else "Does not replicate"
