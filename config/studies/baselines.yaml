@@ -1,4 +1,4 @@
-question: Does it take ownership to keep dormant skills, or will a classical or a deployed rule do?
+question: Does it take ownership to keep dormant skills, when classical and deployed rules are tried too?
 world: cycle
 grid:
   policy:

@@ -57,6 +57,11 @@ gates:
     at_most: 0.075 # the most that rounds to 7%
     published: {source: NicheMem, claim: *cheaply, figure: 7% of the stream}
 figures:
+  headline:
+    type: curve
+    curve: retention
+    title: Memory that goes by use forgets a silent family; protected skills outlast it
+    where: {schedule: graded, policy: [lru, score_decay, nichemem, skills_first, no_memory]}
   retention:
     type: curve
     curve: retention

@@ -1,4 +1,4 @@
-question: Does keeping everything get worse as the stream gets longer?
+question: As the stream gets longer, does keeping everything hurt returning families and spare active ones, as published?
 world: cycle
 grid:
   policy: [unbounded, lru, nichemem]

@@ -1,4 +1,4 @@
-question: Which findings survive a change in the world's own constants?
+question: Do the main findings all survive a change in the world's own constants?
 world: cycle
 grid:
   policy: [lru, nichemem, skills_first]

@@ -1,7 +1,7 @@
 question: How long a silence does each way of reclaiming room survive, and in what shape does it forget?
 world: cycle
 grid:
-  policy: [lru, usage_compress, score_decay, learned_utility, nichemem, no_memory]
+  policy: [lru, usage_compress, {type: usage_compress, name: heavy_compress, share: 0.75}, score_decay, learned_utility, nichemem, no_memory]
   schedule: graded
   budget: [4800, 19200]
   seed: 24
@@ -58,4 +58,4 @@ figures:
   shapes:
     type: curve
     curve: retention_learned
-    title: The shape of forgetting, at two budgets
+    title: Eviction forgets in a step, decay geometrically, and heavy compression by degrees
