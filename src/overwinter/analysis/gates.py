@@ -89,8 +89,13 @@ class _Arms:
             "bound_low": gate.bounds[0],
             "bound_high": gate.bounds[1],
             "privilege": self._privileges[point],
-            "versus_privilege": "" if rival is None else self._privileges[rival],
+            "versus_privilege": self._privilege_of_another(point, rival),
         }
+
+    def _privilege_of_another(self, point: int, rival: int | None) -> str:
+        if rival is None or self._points[rival]["policy"] == self._points[point]["policy"]:
+            return ""
+        return str(self._privileges[rival])
 
     def _changes(self, point: int, other: int | None) -> list[str]:
         return [

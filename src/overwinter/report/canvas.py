@@ -71,7 +71,7 @@ class Canvas:
 
         characters = int(self._width * _CHARACTERS_AN_INCH)
         heading = textwrap.fill(title, int(characters * 0.72))
-        note = textwrap.fill(note.strip(), int(characters * 1.05))
+        note = textwrap.fill(note.strip(), int(characters * 1.15))
         longest = max(map(len, self._legend), default=0)
         legend_columns = max(1, min(len(self._legend), characters // (longest + 9)))
         legend_rows = math.ceil(len(self._legend) / legend_columns)

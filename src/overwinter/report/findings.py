@@ -94,16 +94,17 @@ def read_finding(verdict: Path, pictures: list[Path], runs: Path) -> Finding:
 def in_words(row: Row, axes: list[str]) -> Compared:
     """`axes` are those worth naming."""
     who = marked(row["policy"], row["privilege"])
+    if place := [_coordinate(axis, row[axis]) for axis in axes if axis != "policy"]:
+        who += f" ({', '.join(place)})"
     if row["versus"]:
         who += f" vs {marked(row['versus'], row['versus_privilege'])}"
-    place = [_coordinate(axis, row[axis]) for axis in axes if axis != "policy"]
     figure = number(row["difference"])
     if _is_known(row["ci_low"]):
         figure += f" [{number(row['ci_low'])}, {number(row['ci_high'])}]"
     has_means = _is_known(row["versus_mean"])
     p = row["p_holm"]
     return Compared(
-        who=", ".join([who, *place]),
+        who=who,
         means=f"{number(row['mean'])} against {number(row['versus_mean'])}" if has_means else "",
         figure=figure,
         p_holm="" if not _is_known(p) else "< 0.001" if p < 0.001 else f"{p:.3f}",
