@@ -36,6 +36,7 @@ format: setup
 
 bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/policies.py
+	.venv/bin/python benchmarks/sweep.py
 
 lock: setup ## After a change to the dependencies in pyproject.toml
 	$(UV) pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \

@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -27,8 +28,7 @@ class Catalog:
     package: str
 
     def names(self) -> list[str]:
-        modules = pkgutil.iter_modules(load_module(self.package).__path__)
-        return sorted(module.name for module in modules if not module.name.startswith("_"))
+        return list(_module_names(self.package))
 
     def find(self, reference: str, folder: Path) -> Found:
         """Resolve `lru`, `mine.py:Oldest` (relative to `folder`) or `package.module:Oldest`."""
@@ -61,8 +61,14 @@ class Catalog:
         )
 
     def _classes(self, module: ModuleType) -> dict[str, type]:
-        members = inspect.getmembers(module, inspect.isclass)
-        return {name: cls for name, cls in members if issubclass(cls, self.base)}
+        classes = {name: each for name, each in vars(module).items() if inspect.isclass(each)}
+        return {name: cls for name, cls in classes.items() if issubclass(cls, self.base)}
+
+
+@cache
+def _module_names(package: str) -> tuple[str, ...]:
+    modules = pkgutil.iter_modules(load_module(package).__path__)
+    return tuple(sorted(module.name for module in modules if not module.name.startswith("_")))
 
 
 def locate(written: str, folder: Path) -> Path:

@@ -19,6 +19,7 @@ from overwinter.files import canonical, digest
 from overwinter.plugins.loading import is_file_source, is_library
 
 _PROJECT = overwinter.__name__
+_DISTRIBUTIONS = {"yaml": "pyyaml"}  # spares every plan a search through all installed packages
 
 
 class Fingerprint(NamedTuple):
@@ -103,7 +104,7 @@ def _is_users_module(top: str, folder: Path | None) -> bool:
 @cache
 def _version(top: str) -> str:
     try:
-        return metadata.version(top)
+        return metadata.version(_DISTRIBUTIONS.get(top, top))
     except metadata.PackageNotFoundError:
         distributions = metadata.packages_distributions().get(top, [])
         return ",".join(sorted(metadata.version(name) for name in distributions)) or "absent"

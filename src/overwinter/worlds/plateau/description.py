@@ -2,12 +2,13 @@
 
 from overwinter.plugins.catalog import Catalog
 from overwinter.signals.clocks import Clock
-from overwinter.worlds.description import CurveAxes, Description, Metric
+from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
 from overwinter.worlds.plateau.course import Course
 from overwinter.worlds.plateau.simulation import Plateau
 
 _SECONDS_A_NUMBER = 5e-7
 _MOST_NUMBERS = 10_000_000
+_SHORT = {"type": "plateaus", "length": 20}
 
 
 def _estimate_seconds(world: Plateau, schedule: Course) -> float:
@@ -38,6 +39,19 @@ DESCRIPTION = Description(
     figures={
         "recall": {"type": "metric", "y": "recall", "title": "Recall after compaction"},
         "freshness": {"type": "curve", "curve": "freshness", "title": "How memories age"},
+    },
+    axis_labels={
+        "policy.gate": "Gate on a tick (distance)",
+        "schedule.length": "Length of a plateau (steps)",
+        "world.context_noise": "Jitter of the context (per dimension)",
+    },
+    trials={
+        "an ordinary stream": Trial(_SHORT, 25),
+        "a budget of one memory": Trial(_SHORT, 1),
+        "a budget that never fills": Trial(_SHORT, 10**9),
+        "one step": Trial(_SHORT | {"length": 1}, 25, {"topics": 1}),
+        "a context that never moves": Trial(_SHORT, 5, {"topics": 1, "context_noise": 0}),
+        "a context that is all noise": Trial(_SHORT, 25, {"context_noise": 10}),
     },
     colour_order=(
         *("wall_clock", "structural_embedding", "structural_full", "structural_coherence"),
