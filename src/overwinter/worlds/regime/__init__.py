@@ -1,0 +1,1 @@
+"""A contextual bandit whose rules change and come back."""

@@ -1,0 +1,89 @@
+"""A policy, its episodes and the shared learner, acting together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from overwinter.arrays import Floats
+from overwinter.errors import OverwinterError
+from overwinter.seeding import generator
+from overwinter.signals.schemas import SCHEMA_DIMENSIONS
+from overwinter.worlds.regime.episodes import Episodes
+from overwinter.worlds.regime.learner import Learner, Opinion
+from overwinter.worlds.regime.policy import BanditPolicy, Feedback, Models, Recall, Situation
+from overwinter.worlds.regime.rules import Tasks
+from overwinter.worlds.regime.settings import Settings
+
+_MODELS = get_args(Models)
+
+
+class Choice(NamedTuple):
+    situation: Situation
+    context: Floats
+    scores: Floats
+    opinion: Opinion
+    greedy: int
+
+
+class Agent:
+    def __init__(
+        self, settings: Settings, policy: BanditPolicy, budget: int, steps: int, seed: int
+    ) -> None:
+        dimensions = settings.dimensions + SCHEMA_DIMENSIONS
+        self.policy = policy
+        self.memory = policy.memory = Episodes(budget, steps, dimensions)
+        self._learner = Learner(settings, dimensions)
+        self._schema_weight = settings.signature
+        policy.rng = generator(seed, "policy")
+        policy.start()
+
+    def choose(self, now: int, tasks: Tasks, row: int) -> Choice:
+        regime = int(tasks.regime[row]) if self.policy.privilege == "truth" else None
+        situation = Situation(now, tasks.embeddings[row], tasks.schemas[row], regime)
+        # The learner sees all that a detector can, so that one memory may tell regimes apart too.
+        context = np.concatenate([situation.embedding, self._schema_weight * situation.schema])
+        opinion = self._mix(self.policy.recall(situation), context)
+        scores = self._learner.scores(self.memory, opinion.influence)
+        greedy = int((scores + tasks.tie_breaks[row]).argmax())
+        return Choice(situation, context, scores, opinion, greedy)
+
+    def learn(self, choice: Choice, action: int, success: bool, reward: float) -> None:
+        memory = self.memory
+        votes = choice.opinion.votes * (memory.actions == action)
+        total = votes.sum()
+        agreement = abs(2 * votes.dot(memory.successes) / total - 1) if total else 0.0
+        feedback = Feedback(success, float(abs(reward - choice.scores[action])), float(agreement))
+        memory._add(choice.situation.now, choice.context, action, success, reward)
+        self.policy.learn(choice.situation, feedback)
+        if memory.excess:
+            raise self._fault(
+                f"ended step {choice.situation.now} with {memory.used} episodes, over its budget "
+                f"of {memory.budget}. Drop episodes in `learn` while `self.memory.excess`"
+            )
+
+    def _mix(self, recalls: Sequence[Recall], context: Floats) -> Opinion:
+        if not isinstance(recalls, Sequence) or not all(isinstance(r, Recall) for r in recalls):
+            raise self._fault("must return a list of `Recall`s from `recall`")
+        influence, votes = np.zeros((2, len(self.memory)))
+        total = sum(recall.share for recall in recalls)
+        for recall in recalls:
+            opinion = self._learner.consult(self.memory, self._checked(recall), context)
+            influence += opinion.influence * (recall.share / total)
+            votes += opinion.votes * (recall.share / total)
+        return Opinion(influence, votes)
+
+    def _checked(self, recall: Recall) -> Recall:
+        weights, held = np.asarray(recall.weights, dtype=float), len(self.memory)
+        if weights.shape != (held,):
+            raise self._fault(f"recalled weights of shape {weights.shape} for {held} episodes")
+        if not (
+            0 < recall.share < np.inf and weights.min(initial=0) >= 0 and weights.sum() < np.inf
+        ):
+            raise self._fault("must recall finite weights of 0 or more, with a share above 0")
+        if recall.models not in _MODELS:
+            raise self._fault(f"must name its `models` as one of {', '.join(_MODELS)}")
+        return Recall(weights, recall.share, recall.models)
+
+    def _fault(self, problem: str) -> OverwinterError:
+        return OverwinterError(f"{type(self.policy).__name__} {problem}.")

@@ -1,0 +1,73 @@
+"""The names, labels and default figures of the `regime` world."""
+
+from overwinter.plugins.catalog import Catalog
+from overwinter.seeding import generator
+from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
+from overwinter.worlds.regime.policy import BanditPolicy
+from overwinter.worlds.regime.rules import check_regimes
+from overwinter.worlds.regime.simulation import Regime
+from overwinter.worlds.regime.timeline import RegimeSchedule
+
+_SECONDS_A_STEP = 2e-4
+_STEP = "Time (steps)"
+
+
+def _estimate_seconds(world: Regime, schedule: RegimeSchedule) -> float:
+    timeline = schedule.timeline(generator(0, "estimate"))
+    # One draw of an irregular schedule need not reach all of its regimes.
+    check_regimes(world, getattr(schedule, "regimes", timeline.regimes))
+    return _SECONDS_A_STEP * len(timeline.regime)
+
+
+DESCRIPTION = Description(
+    simulation=Regime,
+    policies=Catalog("policy", BanditPolicy, "overwinter.worlds.regime.policies"),
+    schedules=Catalog("schedule", RegimeSchedule, "overwinter.worlds.regime.schedules"),
+    budget_unit="episodes",
+    evidence="Simulated bandit",
+    estimate_seconds=_estimate_seconds,
+    metrics={
+        "prequential_success": Metric("Success on all steps (share)"),
+        "mean_reward": Metric("Reward per step"),
+        "dynamic_regret": Metric("Dynamic regret (summed reward)"),
+        "detection_delay": Metric("Detection delay (steps)"),
+        "miss_rate": Metric("Changes missed (share)"),
+        "false_alarms": Metric("False alarms (per stream)"),
+        "recovery_time": Metric("Time to recover after a change (steps)"),
+        "recovery_time_return": Metric("Time to recover on a return (steps)"),
+        "recurrence_gain": Metric("Early success: return minus first visit"),
+        "foreign_weight": Metric("Weight on A's episodes during B (share)"),
+        "reactivation_rate": Metric("Returns served by their own bank (share)"),
+        "regime_accuracy": Metric("Regime identified (share of steps)"),
+        "banks_used": Metric("Banks used"),
+        "mean_storage": Metric("Mean storage (episodes)"),
+        "final_storage": Metric("Final storage (episodes)"),
+        "retrieved_tokens": Metric("Retrieved per step (tokens)"),
+        "backward_transfer": Metric("Backward transfer (change in success)", "probes"),
+        "forward_transfer": Metric("Forward transfer (success above guessing)", "probes"),
+    },
+    curves={
+        "success": CurveAxes(_STEP, "Success (share)"),
+        "trace_regime": CurveAxes(_STEP, "True regime", switch="trace"),
+        "trace_bank": CurveAxes(_STEP, "Active bank", switch="trace"),
+        "trace_alarm": CurveAxes(_STEP, "Alarm", switch="trace"),
+        "trace_success": CurveAxes(_STEP, "Success", switch="trace"),
+    },
+    figures={
+        "success": {"type": "curve", "curve": "success", "title": "Success over the stream"},
+        "regret": {
+            "type": "metric",
+            "y": ["dynamic_regret", "recovery_time_return"],
+            "title": "Regret, and recovery on a return",
+        },
+    },
+    trials={
+        "returning regime": Trial({"type": "abrupt", "visit": 60}, 100),
+        "many regimes": Trial({"type": "recurring", "visit": 25}, 100, {"domain": "tool_schema"}),
+        "tiny budget": Trial({"type": "abrupt", "visit": 20}, 1),
+    },
+    colour_order=(
+        *("global", "regimebank", "sliding_window", "periodic_deletion", "exponential_decay"),
+        *("reservoir", "regimebank_outcomes", "oracle", "no_memory"),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Bandit memories: one file each, found by its name."""

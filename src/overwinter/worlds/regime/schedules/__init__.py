@@ -1,0 +1,1 @@
+"""Orders of regimes: one file each, found by its name."""

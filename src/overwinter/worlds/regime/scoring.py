@@ -1,0 +1,132 @@
+"""Turn the record of a cell into its metrics and curves."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+from overwinter.arrays import Floats, Ints, Mask
+from overwinter.measures import Curve, Result, mean_by, mean_or_none
+from overwinter.worlds.regime.play import Record
+from overwinter.worlds.regime.rules import Tasks
+from overwinter.worlds.regime.settings import Settings
+from overwinter.worlds.regime.timeline import Segment, Timeline
+
+_STEPS_A_POINT = 20
+
+
+def score(
+    settings: Settings, timeline: Timeline, tasks: Tasks, costs: Floats, record: Record
+) -> Result:
+    steps = np.arange(len(timeline.regime))
+    expected = tasks.chances - costs
+    level = settings.recovered * settings.p_right
+    changes = timeline.segments[1:]
+    recoveries = [
+        recovery_time(timeline, s, record.success, settings.window, level) for s in changes
+    ]
+    second = _own_steps(timeline, changes[0]) if changes else steps[:0]
+    metrics = {
+        "prequential_success": float(record.success.mean()),
+        "mean_reward": float((record.success - costs[record.action]).mean()),
+        "dynamic_regret": float((expected.max(axis=1) - expected[steps, record.action]).sum()),
+        "recovery_time": _mean(recoveries),
+        "recovery_time_return": _mean(
+            [time for time, s in zip(recoveries, changes, strict=True) if s.is_return]
+        ),
+        "recurrence_gain": recurrence_gain(timeline, record.success, settings.window),
+        "foreign_weight": mean_or_none(record.foreign[second]),
+        "reactivation_rate": reactivation_rate(timeline, record.bank),
+        "regime_accuracy": regime_accuracy(timeline.regime, record.bank),
+        "banks_used": float(len(np.unique(record.bank))),
+        "mean_storage": float(record.stored.mean()),
+        "final_storage": float(record.stored[-1]),
+        "retrieved_tokens": float(record.retrieved.mean() * settings.episode_tokens),
+    }
+    detected = detection(timeline.segments, record.alarm)
+    middles = steps // _STEPS_A_POINT * _STEPS_A_POINT + _STEPS_A_POINT // 2
+    curves = {"success": mean_by(middles, record.success)}
+    if settings.trace:
+        traces: dict[str, NDArray[Any]] = {
+            "trace_regime": timeline.regime,
+            "trace_bank": record.bank,
+            "trace_alarm": record.alarm,
+            "trace_success": record.success,
+        }
+        curves |= {name: _trace(values) for name, values in traces.items()}
+    return Result(metrics | (detected if record.detects else dict.fromkeys(detected)), curves)
+
+
+def detection(segments: Sequence[Segment], alarm: Mask) -> dict[str, float | None]:
+    """A segment's first alarm detects it. Any other is false, unless the crossing is still on."""
+    delays, misses = [], []
+    false_alarms = int(alarm[: segments[0].end].sum())
+    for segment in segments[1:]:
+        raised = np.flatnonzero(alarm[segment.start : segment.end])
+        delays.append(raised[0] if len(raised) else segment.end - segment.start)
+        misses.append(not len(raised))
+        false_alarms += int((segment.start + raised[1:] >= segment.crossed).sum())
+    return {
+        "detection_delay": _mean(delays),
+        "miss_rate": _mean(misses),
+        "false_alarms": float(false_alarms),
+    }
+
+
+def recovery_time(
+    timeline: Timeline, segment: Segment, success: Mask, window: int, level: float
+) -> int:
+    """Steps until the last `window` tasks of the segment's regime reach `level`, or its length."""
+    own = _own_steps(timeline, segment)
+    totals = np.cumsum(np.append(0, success[own]))
+    reached = np.flatnonzero(totals[window:] - totals[:-window] >= level * window - 1e-9)
+    end = own[reached[0] + window - 1] + 1 if len(reached) else segment.end
+    return int(end - segment.start)
+
+
+def recurrence_gain(timeline: Timeline, success: Mask, window: int) -> float | None:
+    first_visit: dict[int, float] = {}
+    gains = []
+    for segment in timeline.segments:
+        early = success[_own_steps(timeline, segment)[:window]].mean()
+        if segment.is_return:
+            gains.append(early - first_visit[segment.regime])
+        first_visit.setdefault(segment.regime, early)
+    return _mean(gains)
+
+
+def reactivation_rate(timeline: Timeline, bank: Ints) -> float | None:
+    """The share of returns served mainly by the bank of the regime's first visit, where that
+    bank was the main one of no other regime's first visit."""
+    main = {
+        s: Counter(bank[s.crossed : s.end].tolist()).most_common(1)[0][0] for s in timeline.segments
+    }
+    homes = {s.regime: served for s, served in main.items() if not s.is_return}
+    owners = Counter(homes.values())
+    returns = [(served, homes[s.regime]) for s, served in main.items() if s.is_return]
+    return _mean([served == home and owners[home] == 1 for served, home in returns])
+
+
+def regime_accuracy(regime: Ints, bank: Ints) -> float:
+    """Under the best one-to-one matching of banks to regimes."""
+    banks, place = np.unique(bank, return_inverse=True)
+    counts = np.zeros((regime.max() + 1, len(banks)))
+    np.add.at(counts, (regime, place), 1)
+    return float(counts[linear_sum_assignment(counts, maximize=True)].sum() / len(regime))
+
+
+def _own_steps(timeline: Timeline, segment: Segment) -> Ints:
+    """A crossing's steps of the departing regime would pass for an instant recovery."""
+    within = timeline.regime[segment.start : segment.end]
+    return segment.start + np.flatnonzero(within == segment.regime)
+
+
+def _mean(values: Sequence[Any]) -> float | None:
+    return mean_or_none(np.array(values))
+
+
+def _trace(values: NDArray[Any]) -> Curve:
+    return mean_by(np.arange(len(values)), values)
