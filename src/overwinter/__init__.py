@@ -15,20 +15,32 @@ if TYPE_CHECKING:
     from overwinter.pipeline.api import run_study as run_study
     from overwinter.signals.clocks import Clock as Clock
     from overwinter.signals.clocks import Moment as Moment
+    from overwinter.traces.reading import validate_stream as validate_stream
+    from overwinter.traces.regimes import find_regimes as find_regimes
+    from overwinter.worlds.regime.policy import BanditPolicy as BanditPolicy
+    from overwinter.worlds.regime.policy import Feedback as Feedback
+    from overwinter.worlds.regime.policy import Recall as Recall
+    from overwinter.worlds.regime.policy import Situation as Situation
 
 # Lazy, so that a job imports only what it uses, and a policy's fingerprint covers only that.
 _EXPORTS = {
+    "BanditPolicy": "overwinter.worlds.regime.policy",
     "Clock": "overwinter.signals.clocks",
     "Entry": "overwinter.memory.entry",
+    "Feedback": "overwinter.worlds.regime.policy",
     "Moment": "overwinter.signals.clocks",
     "Outcome": "overwinter.memory.policy",
     "OverwinterError": "overwinter.errors",
     "Policy": "overwinter.memory.policy",
+    "Recall": "overwinter.worlds.regime.policy",
     "Results": "overwinter.pipeline.api",
     "ScoredPolicy": "overwinter.memory.scored",
+    "Situation": "overwinter.worlds.regime.policy",
     "Store": "overwinter.memory.store",
     "Task": "overwinter.memory.policy",
+    "find_regimes": "overwinter.traces.regimes",
     "run_study": "overwinter.pipeline.api",
+    "validate_stream": "overwinter.traces.reading",
 }
 __all__ = sorted(_EXPORTS)
 

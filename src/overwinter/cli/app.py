@@ -11,6 +11,7 @@ from overwinter.cli.power import power
 from overwinter.cli.register import register
 from overwinter.cli.run import run
 from overwinter.cli.schema import schema
+from overwinter.cli.traces import regimes, validate_stream
 from overwinter.cli.verdict import verdict
 from overwinter.errors import exit_on_error
 
@@ -31,6 +32,8 @@ app.command()(explain)
 app.command()(register)
 app.command()(verdict)
 app.command()(schema)
+app.command()(validate_stream)
+app.command()(regimes)
 
 
 def main() -> None:

@@ -62,9 +62,9 @@ DESCRIPTION = Description(
         },
     },
     trials={
-        "returning regime": Trial({"type": "abrupt", "visit": 60}, 100),
+        "an ordinary stream": Trial({"type": "abrupt", "visit": 60}, 100),
         "many regimes": Trial({"type": "recurring", "visit": 25}, 100, {"domain": "tool_schema"}),
-        "tiny budget": Trial({"type": "abrupt", "visit": 20}, 1),
+        "a budget of one episode": Trial({"type": "abrupt", "visit": 20}, 1),
     },
     colour_order=(
         *("global", "regimebank", "sliding_window", "periodic_deletion", "exponential_decay"),

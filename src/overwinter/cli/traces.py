@@ -1,0 +1,50 @@
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from overwinter.errors import OverwinterError
+
+Trace = Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines, an event a line.")]
+
+
+def validate_stream(file: Trace) -> None:
+    """Check an agent's trace, and name the line and field of each fault."""
+    from overwinter.traces import reading
+
+    validation = reading.validate_stream(file)
+    if not validation.ok:
+        raise OverwinterError(str(validation))
+    print(validation)
+
+
+def regimes(
+    file: Trace,
+    plot: Annotated[
+        Path | None,
+        typer.Option(help="By default, figures/_traces/ and the file's name, as a PNG."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the segments as JSON.")] = False,
+    hazard: Annotated[float, typer.Option(help="The prior chance of a change per event.")] = 0.002,
+    covariance: Annotated[
+        Literal["independent", "full"], typer.Option(help="'full' also sees correlations change.")
+    ] = "independent",
+    min_events: Annotated[int, typer.Option(help="The fewest events in a segment.")] = 10,
+) -> None:
+    """Split an agent's trace into regimes, and say which segments are returns."""
+    from overwinter.report.regimes import plot_regimes
+    from overwinter.traces.regimes import find_regimes
+
+    found = find_regimes(file, hazard=hazard, covariance=covariance, min_events=min_events)
+    segments = found.segments
+    if as_json:
+        print(json.dumps([segment._asdict() for segment in segments], indent=2))
+    else:
+        print(f"{'first step':>12} {'last step':>12} {'events':>10} {'regime':>7}")
+        for s in segments:
+            visit = "return" if s.is_return else "first visit"
+            print(f"{s.first_step:>12} {s.last_step:>12} {s.events:>10} {s.regime:>7}  {visit}")
+    plot = plot or Path("figures", "_traces", f"{file.stem}.png")
+    plot_regimes(found, plot, f"Regimes of {file.name}")
+    typer.echo(f"Wrote {plot}.", err=True)

@@ -1,0 +1,1 @@
+"""Traces of real agents: checking them, and finding their regimes."""
