@@ -31,7 +31,8 @@ def detector_costs(covariance: str, dimensions: int) -> None:
         costs.append((time.process_time() - start, len(pickle.dumps(detector))))
     times, sizes = np.divide(costs[-1], costs[0])
     print(
-        f"{covariance} detector, last over first 2,000 of 20,000 steps: time {times:.2f}, state {sizes:.2f}"
+        f"{covariance} detector, last over first 2,000 of 20,000 steps: "
+        f"time {times:.2f}, state {sizes:.2f}"
     )
 
 
@@ -71,11 +72,13 @@ def trace_costs(most: int) -> None:
                 costs = np.array([seconds / events, peak])
                 times, sizes = costs / first.setdefault(command, costs)
                 print(
-                    f"{command.__name__}, {events:,} events: time an event {times:.2f}, peak memory {sizes:.2f}"
+                    f"{command.__name__}, {events:,} events: "
+                    f"time an event {times:.2f}, peak memory {sizes:.2f}"
                 )
         regimes = len({segment.regime for segment in result.segments})
         print(
-            f"  {len(result.segments)} segments of {regimes} regimes, for {-(-events // VISIT)} visits",
+            f"  {len(result.segments)} segments of {regimes} regimes, "
+            f"for {-(-events // VISIT)} visits",
             flush=True,
         )
 

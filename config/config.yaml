@@ -26,6 +26,13 @@ studies:
   - schedules
   - clutter
   - sensitivity
+  # RegimeBank's published claims, and its parts
+  - regime_api
+  - regime_hidden
+  - regime_gradual
+  - regime_schedules
+  - regime_ablation
+  - regime_trace
   # Structural time's published experiment, and its follow-ups
   - plateau_published
   - plateau_noise

@@ -1,0 +1,78 @@
+question: Do RegimeBank's claims hold when three or four regimes keep returning?
+world: regime
+grid:
+  policy: [regimebank, global, sliding_window, periodic_deletion]
+  schedule: [cyclic, recurring]
+  budget: 240
+  seed: 24
+  world.domain: [api, tool_schema, hidden_transition]
+gates:
+  banks_open_and_wake:
+    metric: reactivation_rate
+    policy: regimebank
+    test: threshold
+    at_least: 0.8 # the claim gives no share; this is our reading of it
+    published:
+      source: RegimeBank
+      claim: 1. A new regime gets a bank of its own, and a returning one gets its old bank back
+      figure: stated without a figure
+  recovers_sooner:
+    metric: recovery_time_return
+    policy: regimebank
+    versus: [sliding_window, periodic_deletion]
+    test: less
+    published:
+      source: RegimeBank
+      claim: 2. Recovery on a return is quicker than with a sliding window or periodic deletion
+      figure: stated without a figure
+  keeps_regimes_apart:
+    metric: foreign_weight
+    policy: regimebank
+    test: less
+    margin: 0.5
+    published:
+      source: RegimeBank
+      claim: 3. During B, under half of the weight behind its choices comes from A
+      figure: under 0.5
+  less_regret:
+    metric: dynamic_regret
+    policy: regimebank
+    versus: global
+    test: less
+    published:
+      source: RegimeBank
+      claim: 4. Dynamic regret is lower than with one global memory
+      figure: stated without a figure
+  detects_soon:
+    metric: detection_delay
+    policy: regimebank
+    test: less
+    margin: 20 # one window of rolling success
+    published:
+      source: RegimeBank
+      claim: &detection 5. Changes are detected soon, with few misses and false alarms
+      figure: stated without a figure
+  few_misses:
+    metric: miss_rate
+    policy: regimebank
+    test: threshold
+    at_most: 0.1
+    published:
+      source: RegimeBank
+      claim: *detection
+      figure: stated without a figure
+  few_false_alarms:
+    metric: false_alarms
+    policy: regimebank
+    test: less
+    margin: 2 # these streams are up to twice as long as A, B, A
+    published:
+      source: RegimeBank
+      claim: *detection
+      figure: stated without a figure
+figures:
+  regret:
+    type: metric
+    x: world.domain
+    y: [dynamic_regret, recovery_time_return]
+    title: Regret and recovery, by what shows a change
