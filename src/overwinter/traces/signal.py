@@ -73,4 +73,5 @@ class Whitener:
 
     def __call__(self, signal: Floats) -> Floats:
         scores = (signal - self._mean) / self._deviations
-        return scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS) @ self._turn
+        turned: Floats = scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS) @ self._turn
+        return turned
