@@ -99,4 +99,8 @@ figures:
   regret:
     type: metric
     y: [dynamic_regret, recovery_time_return, foreign_weight]
+    where: # no_memory is far off the scale
+      policy:
+        [regimebank, regimebank_outcomes, global, sliding_window, periodic_deletion,
+         exponential_decay, reservoir, oracle]
     title: Regret, recovery on the return, and reliance on the old regime
