@@ -37,6 +37,7 @@ format: setup
 bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/policies.py
 	.venv/bin/python benchmarks/sweep.py
+	.venv/bin/python benchmarks/regimes.py 100000
 
 lock: setup ## After a change to the dependencies in pyproject.toml
 	$(UV) pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
