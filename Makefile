@@ -4,8 +4,9 @@ UV_VERSION := 0.13.15
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 UV := .venv/bin/uv
+COMPILE := $(UV) pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run setup test lint format bench lock
+.PHONY: run setup test test-slurm lint format bench lock
 
 run: setup ## The default sweep
 	.venv/bin/snakemake --cores $(CORES)
@@ -20,6 +21,13 @@ setup: .venv/installed ## A virtual environment, from the lock
 
 test: lint ## Every check
 	.venv/bin/pytest -n auto --dist loadgroup
+
+test-slurm: .venv/executors/installed ## On a one-node Slurm. Needs root, and what .ci/run installs
+	PYTHONPATH="$(CURDIR)/.venv/executors" .ci/with-slurm .venv/bin/pytest tests/pipeline/test_slurm.py
+
+.venv/executors/installed: envs/executors.lock .venv/installed
+	$(UV) pip install -q --python .venv --target $(@D) --no-deps --require-hashes -r $<
+	touch $@
 
 lint: setup
 	.venv/bin/ruff check .
@@ -40,5 +48,8 @@ bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/regimes.py 100000
 
 lock: setup ## After a change to the dependencies in pyproject.toml
-	$(UV) pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
-		--generate-hashes --no-header --no-annotate -o envs/requirements.lock
+	$(COMPILE) pyproject.toml --group dev --generate-hashes -o envs/requirements.lock
+	$(COMPILE) --group executors --no-deps --generate-hashes -o envs/executors.lock
+	$(COMPILE) pyproject.toml -c envs/requirements.lock -o .venv/pins.txt
+	sed '/- pip:$$/q' envs/overwinter.yaml > .venv/overwinter.yaml
+	sed 's/^/      - /' .venv/pins.txt | cat .venv/overwinter.yaml - > envs/overwinter.yaml

@@ -5,7 +5,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 # `overwinter run` names its study files, and works in folders that have no config.
-if "study_files" not in config:
+if workflow.is_main_process and "study_files" not in config:
 
     configfile: "config/config.yaml"
 

@@ -1,3 +1,4 @@
+import contextlib
 import os
 
 import pytest
@@ -15,3 +16,22 @@ def folder(tmp_path):
     from support import Folder
 
     return Folder(tmp_path)
+
+
+@pytest.fixture
+def faulty(tmp_path, monkeypatch):
+    from faulty import FaultyFolder
+
+    monkeypatch.chdir(tmp_path)
+    return FaultyFolder(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def clean_runs(tmp_path_factory):
+    """The runs table of `faulty`'s study when nothing goes wrong."""
+    from faulty import FaultyFolder
+
+    folder = FaultyFolder(tmp_path_factory.mktemp("clean"))
+    with contextlib.chdir(folder.path):
+        folder.work(folder.plan())
+        return folder.gathered()

@@ -3,8 +3,12 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +18,7 @@ import yaml
 
 from overwinter.pipeline.cells import cells_of
 from overwinter.study.study import load_study
-from overwinter.sweep.worker import Simulator
+from overwinter.sweep.simulator import Simulator
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
@@ -77,6 +81,27 @@ class Folder:
         assert "Traceback" not in done.stdout, done.stdout
         return done.stdout
 
+    @contextmanager
+    def started(self, program, *arguments):
+        """A command in the background, in a process group of its own, which ends with the block."""
+        with tempfile.NamedTemporaryFile() as log:
+            process = subprocess.Popen(
+                [BIN / program, *map(str, arguments)],
+                cwd=self.path,
+                env=self.env,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+            process.output = Path(log.name).read_text
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+                    process.wait()
+
     def overwinter(self, *arguments, ok=True):
         return self.command("overwinter", *arguments, ok=ok)
 
@@ -93,6 +118,15 @@ class Folder:
 
     def verdict(self, study):
         return json.loads((self.path / "results" / study / "verdict.json").read_text("utf-8"))
+
+
+def wait_until(condition, process=None):
+    """Fails if `process` ends first. The time limit is only there to end a broken test."""
+    give_up_at = time.monotonic() + 300
+    while not condition():
+        assert process is None or process.poll() is None, process.output()
+        assert time.monotonic() < give_up_at
+        time.sleep(0.05)
 
 
 def missing_cells(output):

@@ -7,19 +7,19 @@ from support import small_study, write_study
 from overwinter.measures import Curve, Result
 from overwinter.pipeline.cells import cells_of
 from overwinter.study.study import load_study
-from overwinter.sweep.jobs import pack
+from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.shards import finished_cells, open_shards, write_shard
 
 
 def jobs_of(tmp_path, study, **sizes):
     cells = cells_of(load_study(write_study(tmp_path / "s.yaml", study)))
-    return list(pack(((cell.key, cell, 1.0) for cell in cells), **sizes))
+    return list(pack({cell.key: Order(cell, 1, 60, ("s",)) for cell in cells}, **sizes))
 
 
 @pytest.mark.parametrize(("seconds", "size"), [(4, 99), (99, 4)])
 def test_cells_that_share_a_stream_share_a_job(tmp_path, seconds, size):
     jobs = jobs_of(tmp_path, small_study(grid={"seed": 5}), job_seconds=seconds, job_size=size)
-    seeds = [[cell.seed for cell in job.cells.values()] for job in jobs]
+    seeds = [[order.cell.seed for order in job.orders.values()] for job in jobs]
     assert seeds == [[0, 0, 1, 1], [2, 2, 3, 3], [4, 4]]
 
 
@@ -42,4 +42,4 @@ def test_a_job_imports_no_slow_library(tmp_path):
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "set()\n"
     )
-    assert finished_cells(tmp_path / "store") == job.cells.keys()
+    assert finished_cells(tmp_path / "store") == job.orders.keys()

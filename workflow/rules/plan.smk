@@ -1,35 +1,43 @@
 # Plan the run while the workflow is read: the rules depend on which cells are missing.
 
+import logging
 import re
 import sys
 
-from snakemake.cli import get_argument_parser
-
-from overwinter.errors import exit_on_error
-from overwinter.pipeline.config import read_config
+from overwinter.pipeline.config import Config, read_config
+from overwinter.pipeline.faults import exit_on_fault, own_the_steps
+from overwinter.pipeline.invocation import keep_config_from_nodes, read_invocation
 from overwinter.pipeline.launch import step_command
-from overwinter.pipeline.plan import Plan, layout_for, make_plan
+from overwinter.pipeline.layout import Layout
+from overwinter.pipeline.plan import Plan, make_plan
+from overwinter.pipeline.resources import Request
 
-with exit_on_error():
-    CONFIG = read_config(config)
-    if workflow.is_main_process:
-        # Snakemake does not tell a workflow its targets, and only those are to be planned.
-        PLAN = make_plan(CONFIG, get_argument_parser().parse_known_args()[0].targets)
-        print(PLAN.describe(), file=sys.stderr)
-    else:
-        # A cluster job reads this again, perhaps after an edit. Its job file says all.
-        PLAN = Plan(layout_for(CONFIG))
+logging.raiseExceptions = False  # or a full disk gives a traceback for every line of the log
+own_the_steps()
+INVOCATION = read_invocation(workflow)
+
+if workflow.is_main_process:
+    with exit_on_fault():
+        CONFIG = read_config(config)
+        PLAN = make_plan(CONFIG, INVOCATION)
+    print(PLAN.describe(), file=sys.stderr)
+    keep_config_from_nodes(workflow)
+else:
+    # A cluster job reads this again, perhaps after an edit. Its job file says all.
+    CONFIG, PLAN = Config(), Plan(Layout())
 
 LAYOUT = PLAN.layout
 
 
 wildcard_constraints:
     job="[0-9a-f]{16}",
+    results=f"{Layout().results}|{Layout().quick().results}",
     study="|".join(map(re.escape, PLAN.studies)) or "(?!)",
 
 
 onstart:
-    PLAN.clear_the_way()
+    with exit_on_fault():
+        PLAN.clear_the_way()
 
 
 onsuccess:
@@ -40,5 +48,17 @@ onerror:
     PLAN.announce_failures()
 
 
+def command(step, layout=LAYOUT):
+    return step_command(step, layout, INVOCATION.with_conda)
+
+
 def receipts_of(wildcards):
     return PLAN.studies[wildcards.study].receipts
+
+
+def minutes_for(wildcards, attempt):
+    return PLAN.jobs.get(wildcards.job, Request()).minutes(attempt)
+
+
+def memory_for(wildcards, attempt):
+    return PLAN.jobs.get(wildcards.job, Request()).mem_mb(attempt)

@@ -10,6 +10,6 @@ rule publish_pages:
     conda:
         "../../envs/overwinter.yaml"
     params:
-        step=step_command("publish", LAYOUT),
+        step=command("publish"),
     shell:
         "{params.step:q} all > {log:q} 2>&1"

@@ -1,14 +1,22 @@
+# A node reads no config, so it learns from the job's path whether this is a quick run.
+ANY = Layout(results=Path("{results}"))
+
+
 rule simulate_cells:
     """Cells go straight to the store: Snakemake deletes the declared outputs of a failed job."""
     input:
-        LAYOUT.job("{job}"),
+        ANY.job("{job}"),
     output:
-        LAYOUT.receipt("{job}"),
+        ANY.receipt("{job}"),
     log:
-        LAYOUT.log("{job}"),
+        ANY.log("{job}"),
+    retries: INVOCATION.retries
     conda:
         "../../envs/overwinter.yaml"
+    resources:
+        runtime=minutes_for,
+        mem_mb=memory_for,
     params:
-        step=step_command("simulate", LAYOUT),
+        step=command("simulate", ANY),
     shell:
         "{params.step:q} {wildcards.job} > {log:q} 2>&1"

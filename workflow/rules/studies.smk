@@ -16,7 +16,7 @@ rule gather_tables:
     conda:
         "../../envs/overwinter.yaml"
     params:
-        step=step_command("gather", LAYOUT),
+        step=command("gather"),
     shell:
         "{params.step:q} {wildcards.study:q} > {log:q} 2>&1"
 
@@ -39,7 +39,7 @@ rule judge_study:
     conda:
         "../../envs/overwinter.yaml"
     params:
-        step=step_command("judge", LAYOUT),
+        step=command("judge"),
     shell:
         "{params.step:q} {wildcards.study:q} > {log:q} 2>&1"
 
@@ -65,7 +65,7 @@ for name, study in PLAN.studies.items():
         conda:
             "../../envs/overwinter.yaml"
         params:
-            step=step_command("draw", LAYOUT),
+            step=command("draw"),
             study=name,
         shell:
             "{params.step:q} {params.study:q} > {log:q} 2>&1"

@@ -19,14 +19,14 @@ from overwinter.plugins.loading import describe_failure
 from overwinter.report.figures import save_figure
 from overwinter.report.style import marked, privilege_key
 from overwinter.streams.logs.names import identity
-from overwinter.study.grid import Coordinates, as_label
+from overwinter.study.grid import Coordinates
 from overwinter.study.parameters import instantiate, resolve
+from overwinter.study.selection import FLAGS, axes_of, select_point
 from overwinter.study.study import Study
 from overwinter.worlds.description import Description, describe, world_names
 from overwinter.worlds.replay import Replay
 
 _EXPLORING_SEED = 1000
-_FLAGS = ("policy", "budget")  # the axes that have a flag of their own
 
 
 @dataclass(frozen=True)
@@ -44,23 +44,18 @@ class Subject:
 
 
 def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> Subject:
-    """An axis that has only one value need not be chosen."""
     if study.description.replay is None:
         able = [name for name in world_names() if describe(name).replay]
         raise OverwinterError(
             f"{study.path}: the {study.file.world.type} world cannot explain its cells. "
             f"These can: {', '.join(able)}."
         )
-    axes = {
-        axis: list(dict.fromkeys(p.at[axis] for p in study.points)) for axis in study.points[0].at
-    }
-    for axis in chosen.keys() - axes.keys():
-        raise OverwinterError(f"{study.path}: {unknown('axis', axis, axes)}")
-    at = {axis: _coordinate(study, axis, values, chosen.get(axis)) for axis, values in axes.items()}
-    point = next(point for point in study.points if point.at == at)
+    point, axes = select_point(study, chosen), axes_of(study)
     return Subject(
         source=study.name,
-        at={axis: value for axis, value in at.items() if axis in _FLAGS or len(axes[axis]) > 1},
+        at={
+            axis: value for axis, value in point.at.items() if axis in FLAGS or len(axes[axis]) > 1
+        },
         description=study.description,
         world=point.world.instance,
         schedule=point.schedule.instance,
@@ -68,24 +63,6 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
         budget=point.budget,
         seed=study.seeds[0] if seed is None else seed,
     )
-
-
-def _coordinate(study: Study, axis: str, values: list[Any], written: str | None) -> Any:
-    labels = [as_label(value) for value in values]
-    if written is None and len(values) > 1:
-        flag = f"--{axis} " if axis in _FLAGS else f"--at {axis}="
-        raise OverwinterError(f"{study.path}: choose with {flag}... from: {', '.join(labels)}.")
-    for value, label in zip(values, labels, strict=True):
-        if written in (None, label) or (type(value) is float and _is_number(written, value)):
-            return value
-    raise OverwinterError(f"{study.path} has no {axis} '{written}'. It has: {', '.join(labels)}.")
-
-
-def _is_number(written: str | None, value: float) -> bool:
-    try:
-        return float(written or "") == value
-    except ValueError:
-        return False
 
 
 def cell_of_log(setup: Setup, policy: str, budget: int, seed: int | None) -> Subject:
@@ -108,9 +85,7 @@ def explain(subject: Subject, family_names: Sequence[str]) -> str:
     replay = play_again(subject)
     families = _families(replay, family_names)
     privilege = getattr(subject.policy, "privilege", None) or ""
-    others = "".join(
-        f", {axis} {value}" for axis, value in subject.at.items() if axis not in _FLAGS
-    )
+    others = "".join(f", {axis} {value}" for axis, value in subject.at.items() if axis not in FLAGS)
     title = (
         f"{subject.source}: {marked(subject.at['policy'], privilege)} with {subject.budget:,} "
         f"{subject.description.budget_unit}{others}, seed {subject.seed}"

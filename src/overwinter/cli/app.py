@@ -8,12 +8,15 @@ from overwinter.cli.explain import explain
 from overwinter.cli.init import init
 from overwinter.cli.list import list_
 from overwinter.cli.power import power
+from overwinter.cli.prune import prune
 from overwinter.cli.register import register
+from overwinter.cli.replay import replay
 from overwinter.cli.run import run
 from overwinter.cli.schema import schema
+from overwinter.cli.status import status
 from overwinter.cli.traces import regimes, validate_stream
 from overwinter.cli.verdict import verdict
-from overwinter.errors import exit_on_error
+from overwinter.pipeline.faults import exit_on_fault
 
 app = typer.Typer(
     help="Which memory policy keeps the skills that an agent needs again after a long silence?",
@@ -31,11 +34,14 @@ app.command()(advise)
 app.command()(explain)
 app.command()(register)
 app.command()(verdict)
+app.command()(status)
+app.command()(replay)
+app.command()(prune)
 app.command()(schema)
 app.command()(validate_stream)
 app.command()(regimes)
 
 
 def main() -> None:
-    with exit_on_error():
+    with exit_on_fault():
         app(prog_name="overwinter")

@@ -9,6 +9,18 @@ from overwinter.errors import OverwinterError, unknown
 
 StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="A study file.")]
 CoresOption = Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")]
+PolicyOption = Annotated[str | None, typer.Option(help="The cell's policy.")]
+BudgetOption = Annotated[int | None, typer.Option(min=1, help="The cell's budget.")]
+AtOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="AXIS=VALUE", help="Any other axis of a study. Repeatable."),
+]
+
+
+def coordinates(policy: str | None, budget: int | None, at: list[str] | None) -> dict[str, str]:
+    flags = {"policy": policy, "budget": budget}
+    chosen = {axis: str(value) for axis, value in flags.items() if value is not None}
+    return chosen | {axis: value for axis, _, value in (each.partition("=") for each in at or [])}
 
 
 def study_path(argument: str) -> Path:

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from overwinter.cli.arguments import study_path
+from overwinter.cli.arguments import AtOption, BudgetOption, PolicyOption, coordinates, study_path
 from overwinter.cli.log_flags import with_log_flags
 from overwinter.errors import OverwinterError
 
@@ -12,12 +12,9 @@ from overwinter.errors import OverwinterError
 def explain(
     source: Annotated[str, typer.Argument(metavar="STUDY|LOG", help="A study file, or a log.")],
     *,
-    policy: Annotated[str | None, typer.Option(help="The cell's policy.")] = None,
-    budget: Annotated[int | None, typer.Option(min=1, help="The cell's budget.")] = None,
-    at: Annotated[
-        list[str] | None,
-        typer.Option(metavar="AXIS=VALUE", help="Any other axis of a study. Repeatable."),
-    ] = None,
+    policy: PolicyOption = None,
+    budget: BudgetOption = None,
+    at: AtOption = None,
     seed: Annotated[
         int | None, typer.Option(min=0, help="By default a study's first, and 1000 for a log.")
     ] = None,
@@ -36,9 +33,7 @@ def explain(
     if path.suffix.lower() in (".yaml", ".yml") or not (path.suffix or path.exists()):
         for name in given:
             raise OverwinterError(f"--{name.replace('_', '-')} is for a log. Set it in the study.")
-        flags = {"policy": policy, "budget": budget}
-        chosen = {axis: str(value) for axis, value in flags.items() if value is not None}
-        chosen |= {axis: value for axis, _, value in (each.partition("=") for each in at or [])}
+        chosen = coordinates(policy, budget, at)
         subject = explanation.cell_of_study(load_study(study_path(source)), chosen, seed)
     elif policy is None or budget is None or at:
         raise OverwinterError("a log needs --policy and --budget, and takes no --at.")

@@ -8,6 +8,7 @@ import typer
 from overwinter.cli.arguments import CoresOption, study_path
 from overwinter.errors import OverwinterError
 from overwinter.pipeline.launch import snakemake_command
+from overwinter.pipeline.profiles import with_profiles
 
 
 def run(
@@ -22,13 +23,14 @@ def run(
 ) -> None:
     """Run studies, and write results/ and figures/ in the current folder.
 
-    Only missing cells are simulated. Other options go to Snakemake.
+    Only missing cells are simulated. Other options go to Snakemake. To submit to a cluster, add
+    `--profile slurm` or `--profile generic`.
     """
     names = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     if not names:
         raise OverwinterError("name the study files first, before any of Snakemake's options.")
     options = ["--cores", cores, *(["--dry-run"] if dry_run else []), *arguments[len(names) :]]
-    command = snakemake_command([study_path(name) for name in names], options)
+    command = snakemake_command([study_path(name) for name in names], with_profiles(options))
     # Snakemake takes this process's place, so that signals reach it directly.
     sys.stdout.flush()
     os.execv(command[0], command)

@@ -22,8 +22,9 @@ class Config(Model):
     results_page: Path | None = None
     quick: bool = False
     quick_seeds: int = Field(3, ge=1, le=1000)
-    job_seconds: float = Field(8, gt=0)
-    job_size: int = Field(1000, ge=1)
+    job_seconds: float | None = Field(None, gt=0)  # by default, these two suit the executor
+    job_size: int | None = Field(None, ge=1)
+    cell_seconds: float | None = Field(None, gt=0, le=1e8)  # by default, from the cell's estimate
 
 
 def read_config(values: Mapping[str, Any]) -> Config:

@@ -9,8 +9,8 @@ from overwinter.pipeline.layout import Layout
 
 
 @cache
-def lock_folder() -> None:
-    """Held until this process ends, however it ends, so it is never left stale.
+def lock_folder() -> int:
+    """Held until this process ends, however it ends, or closes the descriptor that is returned.
 
     Snakemake's own lock comes too late: planning has by then rewritten the other run's manifests.
     """
@@ -26,3 +26,4 @@ def lock_folder() -> None:
         ) from None
     except OSError:
         pass  # some cluster file systems have no locks, and that is no reason to refuse the run
+    return descriptor

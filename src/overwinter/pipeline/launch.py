@@ -16,10 +16,11 @@ _PROGRESS = re.compile(r"Note: |In all: |\d+ of \d+ steps")
 _OWN_ERROR = re.compile(r"^Error: (.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
-def step_command(step: str, layout: Layout) -> list[str]:
+def step_command(step: str, layout: Layout, with_conda: bool) -> list[str]:
     """With a fixed hash seed, a policy that walks a set of strings acts alike in every job."""
+    python = [f"PYTHONPATH={Layout().package}", "python", *_PYTHON[1:]] if with_conda else _PYTHON
     folders = [str(layout.results), str(layout.figures)]
-    return ["env", "PYTHONHASHSEED=0", *_PYTHON, "overwinter.pipeline.steps", step, *folders]
+    return ["env", "PYTHONHASHSEED=0", *python, "overwinter.pipeline.steps", step, *folders]
 
 
 def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[str]:
@@ -59,13 +60,18 @@ def shipped(name: str) -> Path:
     return (packaged if packaged.exists() else _PACKAGE.parents[1]) / name
 
 
-def _with_config(options: Sequence[str], setting: str) -> list[str]:
-    """Snakemake keeps only the last `--config`, so the setting joins the user's if there is one."""
-    words = [
+def split_option(options: Sequence[str], flag: str) -> list[str]:
+    """`--flag=value` becomes two words."""
+    return [
         word
         for option in options
-        for word in (option.split("=", 1) if option.startswith("--config=") else [option])
+        for word in (option.split("=", 1) if option.startswith(f"{flag}=") else [option])
     ]
+
+
+def _with_config(options: Sequence[str], setting: str) -> list[str]:
+    """Snakemake keeps only the last `--config`, so the setting joins the user's if there is one."""
+    words = split_option(options, "--config")
     places = [place for place, word in enumerate(words) if word in ("--config", "-C")]
     if not places:
         return [*words, "--config", setting]

@@ -22,6 +22,11 @@ class Layout:
         return self.results / "_work"
 
     @property
+    def package(self) -> Path:
+        """Where a conda environment finds Overwinter itself."""
+        return self.work / "package"
+
+    @property
     def failures(self) -> Path:
         return self.work / "failures"
 

@@ -3,23 +3,26 @@
 import json
 import shutil
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from overwinter.errors import OverwinterError
 from overwinter.files import write_if_changed
-from overwinter.pipeline.cells import cells_of
+from overwinter.pipeline.cells import cell_at
+from overwinter.pipeline.conda import prepare_conda
 from overwinter.pipeline.config import Config, requested_studies
+from overwinter.pipeline.faults import lack_of_room
 from overwinter.pipeline.folder_lock import lock_folder
+from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.pipeline.resources import Request, cell_limit, job_sizes
 from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
+from overwinter.pipeline.users import record_user
 from overwinter.study.registration import standing
 from overwinter.study.study import Study, load_study
-from overwinter.sweep.cell import Cell
-from overwinter.sweep.jobs import pack
+from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.manifest import hash_of_cells
-from overwinter.sweep.shards import finished_cells
+from overwinter.sweep.shards import finished_cells, set_aside
 
 FIRST_TUNING_SEED = 1000  # a quick run uses these, so that it spoils no registration
 
@@ -47,7 +50,7 @@ class StudyPlan:
 class Plan:
     layout: Layout
     studies: dict[str, StudyPlan] = field(default_factory=dict)
-    jobs: list[str] = field(default_factory=list)
+    jobs: dict[str, Request] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     pages: list[Path] = field(default_factory=list)
 
@@ -70,16 +73,19 @@ class Plan:
                 path.unlink(missing_ok=True)
         shutil.rmtree(self.layout.failures, ignore_errors=True)
         shutil.rmtree(self.layout.logs, ignore_errors=True)
-        current = set(self.jobs)
         for path in self.layout.job("").parent.glob("*"):
-            if path.stem not in current:
-                path.unlink()
+            if path.stem not in self.jobs:
+                path.unlink(missing_ok=True)
 
     def announce_failures(self) -> None:
         """Last, where they will be seen. A step that failed ends its log with the reason."""
         logs = (path.read_text(errors="replace") for path in self.layout.logs.rglob("*.log"))
         for text in sorted({text.strip() for text in logs if "Error" in text}):
             print(f"\n{text}\n", file=sys.stderr)
+        if message := lack_of_room(self.layout.results):
+            print(f"\nError: {message}\n", file=sys.stderr)
+        if unjudged := [name for name, s in self.studies.items() if not s.files.verdict.exists()]:
+            print(f"No verdict for: {', '.join(unjudged)}.", file=sys.stderr)
 
     def announce_verdicts(self) -> None:
         for name, study in self.studies.items():
@@ -89,25 +95,18 @@ class Plan:
             print(f"Report: {self.layout.report}", file=sys.stderr)
 
 
-def layout_for(config: Config) -> Layout:
-    return Layout().quick() if config.quick else Layout()
-
-
-def make_plan(config: Config, targets: Sequence[str]) -> Plan:
+def make_plan(config: Config, invocation: Invocation) -> Plan:
     """Nothing is written until every requested study has been found valid."""
-    studies = _load(requested_studies(config, targets), config)
+    studies = _load(requested_studies(config, invocation.targets), config)
     registrations = [standing(study) for study in studies]
     lock_folder()
-    plan = Plan(layout_for(config))
-    finished = finished_cells(plan.layout.store)
-    missing: dict[str, tuple[Cell, float]] = {}
+    plan = Plan(Layout().quick() if config.quick else Layout())
+    finished = finished_cells(plan.layout.store, set_aside)
+    orders: dict[str, Order] = {}
     for study, registration in zip(studies, registrations, strict=True):
         plan.notes += study.notes
-        cells = cells_of(study)
-        keys = [cell.key for cell in cells]
-        for row, key in enumerate(keys):
-            if key not in finished:
-                missing[key] = cells[row], study.points[row // len(study.seeds)].seconds
+        keys = _order_missing(study, config, finished, orders)
+        record_user(plan.layout.store, study.path, keys)
         if config.quick:
             registration = {"registered": False, "registration": None}
         files = plan.layout.of(study.name)
@@ -121,7 +120,9 @@ def make_plan(config: Config, targets: Sequence[str]) -> Plan:
             outdated=bool(lacking) or _verdict(files).get("cells") != hash_of_cells(keys),
             up_to_date=is_current and not lacking,
         )
-    _prepare_jobs(plan, config, missing)
+    _prepare_jobs(plan, config, invocation, orders)
+    if invocation.with_conda:
+        prepare_conda(order.cell for order in orders.values())
     plan.pages = prepare_publishing(plan.layout, config, list(plan.studies))
     return plan
 
@@ -138,15 +139,33 @@ def _load(paths: list[Path], config: Config) -> list[Study]:
     return [replace(study, seeds=seeds) for study in studies] if config.quick else studies
 
 
-def _prepare_jobs(plan: Plan, config: Config, missing: dict[str, tuple[Cell, float]]) -> None:
-    costed = ((key, cell, seconds) for key, (cell, seconds) in missing.items())
-    for job in pack(costed, job_seconds=config.job_seconds, job_size=config.job_size):
+def _order_missing(
+    study: Study, config: Config, finished: set[str], orders: dict[str, Order]
+) -> list[str]:
+    """Adds the study's missing cells to `orders`. Returns the keys of all its cells."""
+    keys, alone = [], (study.name,)
+    for point in study.points:
+        limit = cell_limit(config, point.seconds)
+        for seed in study.seeds:
+            cell = cell_at(point, seed)
+            keys.append(key := cell.key)
+            if key not in finished:
+                studies = (*orders[key].studies, study.name) if key in orders else alone
+                orders[key] = Order(cell, point.seconds, limit, studies)
+    return keys
+
+
+def _prepare_jobs(
+    plan: Plan, config: Config, invocation: Invocation, orders: dict[str, Order]
+) -> None:
+    seconds, size = job_sizes(config, invocation.on_cluster)
+    for job in pack(orders, job_seconds=seconds, job_size=size, retries=invocation.retries):
         name = job.name
-        plan.jobs.append(name)
+        plan.jobs[name] = Request.of(job)
         write_if_changed(plan.layout.job(name), job.text)
         plan.layout.receipt(name).unlink(missing_ok=True)  # its cells failed, or were lost since
         for study in plan.studies.values():
-            if not study.missing.isdisjoint(job.cells):
+            if not study.missing.isdisjoint(job.orders):
                 study.receipts.append(plan.layout.receipt(name))
 
 

@@ -20,6 +20,7 @@ def prepare_steps(
     world, axes = study.file.world.type, list(study.points[0].at)
     manifest = Manifest(
         study=study.name,
+        path=str(study.path),
         world=world,
         points=[point.at for point in study.points],
         privileges=[point.privilege for point in study.points],

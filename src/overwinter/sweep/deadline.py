@@ -14,7 +14,7 @@ def deadline(seconds: float, advice: str = "") -> Iterator[None]:
     """Raises `TooSlow` from the line that is running. It works in the main thread only."""
 
     def interrupt(*_: object) -> None:
-        raise TooSlow(f"still running after {seconds:,.0f} seconds. {advice}".strip())
+        raise TooSlow(f"still running after {seconds:,g} seconds. {advice}".strip())
 
     earlier = signal.signal(signal.SIGALRM, interrupt)
     signal.setitimer(signal.ITIMER_REAL, seconds, 1)  # and every second after, if it is caught

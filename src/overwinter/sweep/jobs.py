@@ -2,19 +2,29 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from typing import NamedTuple
 
 from overwinter.files import canonical, digest
 from overwinter.plugins.component import Component
 from overwinter.sweep.cell import Cell
 
 
+class Order(NamedTuple):
+    """A cell to simulate."""
+
+    cell: Cell
+    seconds: float  # a rough estimate
+    limit: float  # the seconds after which it counts as hung
+    studies: tuple[str, ...]  # those that wait for it
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
-    cells: dict[str, Cell]  # by the key that each had when it was planned
+    orders: dict[str, Order]  # by the key that each cell had when it was planned
+    retries: int = 0
 
     @cached_property
     def text(self) -> str:
@@ -28,11 +38,12 @@ class Job:
                 ),
                 cell.budget,
                 cell.seed,
+                *terms,
             ]
-            for key, cell in self.cells.items()
+            for key, (cell, *terms) in self.orders.items()
         ]
         components = [[c.source, c.class_name, c.params, c.file_params] for c in places]
-        return canonical({"components": components, "cells": cells})
+        return canonical({"components": components, "cells": cells, "retries": self.retries})
 
     @property
     def name(self) -> str:
@@ -40,35 +51,34 @@ class Job:
         return digest(self.text)[:16]
 
 
-def read_job(path: Path) -> Job:
-    content = json.loads(path.read_bytes())
+def read_job(text: bytes) -> Job:
+    content = json.loads(text)
     made = [
         Component(source, class_name, params, tuple(files))
         for source, class_name, params, files in content["components"]
     ]
-    return Job(
-        {
-            key: Cell(made[world], made[schedule], made[policy], budget, seed)
-            for key, world, schedule, policy, budget, seed in content["cells"]
-        }
-    )
+    orders = {}
+    for key, world, schedule, policy, budget, seed, seconds, limit, studies in content["cells"]:
+        cell = Cell(made[world], made[schedule], made[policy], budget, seed)
+        orders[key] = Order(cell, seconds, limit, tuple(studies))
+    return Job(orders, content["retries"])
 
 
 def pack(
-    costed: Iterable[tuple[str, Cell, float]], *, job_seconds: float, job_size: int
+    orders: Mapping[str, Order], *, job_seconds: float, job_size: int, retries: int = 0
 ) -> Iterator[Job]:
     """Fill jobs up to `job_seconds` of work or `job_size` cells, one stream after another."""
     by_stream = defaultdict(list)
-    for key, cell, seconds in costed:
-        by_stream[cell.stream].append((key, cell, seconds))
-    cells: dict[str, Cell] = {}
+    for key, order in orders.items():
+        by_stream[order.cell.stream].append(key)
+    packed: dict[str, Order] = {}
     total = 0.0
     for sharing in by_stream.values():
-        for key, cell, seconds in sharing:
-            cells[key] = cell
-            total += seconds
-            if total >= job_seconds or len(cells) >= job_size:
-                yield Job(cells)
-                cells, total = {}, 0.0
-    if cells:
-        yield Job(cells)
+        for key in sharing:
+            packed[key] = orders[key]
+            total += orders[key].seconds
+            if total >= job_seconds or len(packed) >= job_size:
+                yield Job(packed, retries)
+                packed, total = {}, 0.0
+    if packed:
+        yield Job(packed, retries)

@@ -1,9 +1,10 @@
 """The list of a study's cells."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from overwinter.files import digest
+from overwinter.files import canonical, digest
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,7 @@ class Manifest:
     """A study's cells: every seed of its first point, then of its second, and so on."""
 
     study: str
+    path: str  # of the study file
     world: str
     points: list[dict[str, Any]]
     privileges: list[str]  # per point
@@ -22,6 +24,17 @@ class Manifest:
         point, seed = divmod(row, len(self.seeds))
         coordinates = self.points[point] | {"seed": self.seeds[seed]}
         return ", ".join(f"{axis}={value}" for axis, value in coordinates.items())
+
+    def replay_command(self, row: int) -> str:
+        point, seed = divmod(row, len(self.seeds))
+        words = ["overwinter", "replay", self.path]
+        for axis, value in self.points[point].items():
+            label = value if isinstance(value, str) else canonical(value)
+            if axis in ("policy", "budget"):
+                words += [f"--{axis}", label]
+            elif any(other[axis] != value for other in self.points):
+                words += ["--at", f"{axis}={label}"]
+        return shlex.join([*words, "--seed", str(self.seeds[seed])])
 
 
 def hash_of_cells(keys: list[str]) -> str:

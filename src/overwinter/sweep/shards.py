@@ -4,7 +4,7 @@ import io
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,7 +22,7 @@ _CURVE = pa.struct({"name": pa.string(), "x": _NUMBERS, "y": _NUMBERS, "n": pa.l
 SCHEMA = pa.schema({"cell": pa.string(), "metrics": pa.list_(_METRIC), "curves": pa.list_(_CURVE)})
 
 
-def write_shard(store: Path, results: Mapping[str, Result]) -> None:
+def write_shard(store: Path, results: Mapping[str, Result]) -> Path:
     lines = "\n".join(_as_json(key, result) for key, result in results.items()).encode()
     # Through JSON, because building Arrow arrays from lists imports pandas, at 0.6 s a job.
     table = pyarrow.json.read_json(
@@ -30,15 +30,20 @@ def write_shard(store: Path, results: Mapping[str, Result]) -> None:
         pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
         pyarrow.json.ParseOptions(explicit_schema=SCHEMA),
     )
+    return write_table(store, table.replace_schema_metadata(stamped(SCHEMA).metadata))
+
+
+def write_table(store: Path, table: pa.Table) -> Path:
     content = io.BytesIO()
-    table = table.replace_schema_metadata(stamped(SCHEMA).metadata)
     pq.write_table(table, content, compression="zstd")
     name = digest(content.getvalue())
-    write_atomically(store / name[:2] / f"{name}.parquet", content.getvalue())
+    path = store / name[:2] / f"{name}.parquet"
+    write_atomically(path, content.getvalue())
+    return path
 
 
-def finished_cells(store: Path) -> set[str]:
-    return {key for shard in open_shards(store) for key in keys_in(shard)}
+def finished_cells(store: Path, on_damage: Callable[[Path], object] | None = None) -> set[str]:
+    return {key for shard in open_shards(store, on_damage) for key in keys_in(shard)}
 
 
 def keys_in(shard: pq.ParquetFile) -> list[str]:
@@ -46,18 +51,38 @@ def keys_in(shard: pq.ParquetFile) -> list[str]:
     return keys
 
 
-def open_shards(store: Path) -> Iterator[pq.ParquetFile]:
-    """A shard that no longer matches its name is set aside, so that its cells count as missing."""
-    for path in sorted(store.glob("*/*.parquet")):
+def shard_paths(store: Path) -> list[Path]:
+    return sorted(store.glob("*/*.parquet"))
+
+
+def open_shards(
+    store: Path, on_damage: Callable[[Path], object] | None = None
+) -> Iterator[pq.ParquetFile]:
+    """It passes over damaged shards, so that their cells count as missing."""
+    for path in shard_paths(store):
+        if shard := open_shard(path):
+            yield shard
+        elif on_damage and path.exists():
+            on_damage(path)
+
+
+def open_shard(path: Path) -> pq.ParquetFile | None:
+    """None if it is gone, or no longer matches its name."""
+    try:
         content = path.read_bytes()
-        if digest(content) != path.stem:
-            print(f"Warning: {path} is damaged, and has been set aside.", file=sys.stderr)
-            path.replace(path.with_suffix(".damaged"))
-            continue
-        shard = pq.ParquetFile(pa.BufferReader(content))
-        if stamp_of(shard.schema_arrow).get("format") != FORMAT:
-            raise OverwinterError(f"{path} was written by a newer Overwinter. Upgrade to read it.")
-        yield shard
+    except FileNotFoundError:
+        return None
+    if digest(content) != path.stem:
+        return None
+    shard = pq.ParquetFile(pa.BufferReader(content))
+    if stamp_of(shard.schema_arrow).get("format") != FORMAT:
+        raise OverwinterError(f"{path} was written by a newer Overwinter. Upgrade to read it.")
+    return shard
+
+
+def set_aside(path: Path) -> None:
+    print(f"Warning: {path} is damaged, and has been set aside.", file=sys.stderr)
+    path.replace(path.with_suffix(".damaged"))
 
 
 def _as_json(key: str, result: Result) -> str:

@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from overwinter.errors import OverwinterError
+from overwinter.files import replacing
+from overwinter.sweep.failures import Failures
 from overwinter.sweep.manifest import Manifest, hash_of_cells
 from overwinter.sweep.parquet import stamped
 from overwinter.sweep.shards import SCHEMA, keys_in, open_shards
 
 _CELLS_A_BATCH = 2000
 _REASONS_SHOWN = 3
+_NOT_STORED = "it is not in the store. Run again."
 
 
 def write_tables(manifest: Manifest, store: Path, failures: Path, runs: Path, curves: Path) -> None:
@@ -31,14 +34,18 @@ def write_tables(manifest: Manifest, store: Path, failures: Path, runs: Path, cu
     for name, values in _metrics(cells, manifest.metrics).items():
         table = table.append_column(name, values)
     table = table.append_column("privilege", axes["privilege"])
-    pq.write_table(table.cast(stamped(table.schema, **provenance)), runs)
 
     batches = _curves(cells, axes)
     first = next(batches)
-    with pq.ParquetWriter(curves, stamped(first.schema, **provenance)) as writer:
+    with (
+        replacing(curves) as partial,
+        pq.ParquetWriter(partial, stamped(first.schema, **provenance)) as writer,
+    ):
         writer.write_table(first)
         for batch in batches:
             writer.write_table(batch)
+    with replacing(runs) as partial:
+        pq.write_table(table.cast(stamped(table.schema, **provenance)), partial)
 
 
 def _collect(manifest: Manifest, store: Path, failures: Path) -> pa.Table:
@@ -59,16 +66,16 @@ def _collect(manifest: Manifest, store: Path, failures: Path) -> pa.Table:
 def _explain_missing(manifest: Manifest, missing: list[int], failures: Path) -> str:
     rows_by_reason = defaultdict(list)
     for row in missing:
-        note = failures / f"{manifest.keys[row]}.txt"
-        reason = note.read_text("utf-8") if note.exists() else "it is not in the store. Run again."
-        rows_by_reason[reason].append(row)
+        rows_by_reason[Failures(failures).reason(manifest.keys[row])].append(row)
     lines = [
         f"{manifest.study} gets no verdict: {len(missing):,} of its {len(manifest.keys):,} cells "
         "did not finish."
     ]
     for reason, rows in list(rows_by_reason.items())[:_REASONS_SHOWN]:
         others = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        lines.append(f"Cell {manifest.name_of(rows[0])}{others}: {reason}")
+        lines.append(f"Cell {manifest.name_of(rows[0])}{others}: {reason or _NOT_STORED}")
+        if reason:
+            lines.append(f"  To replay it: {manifest.replay_command(rows[0])}")
     return "\n".join(lines)
 
 

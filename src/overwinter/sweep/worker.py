@@ -1,81 +1,121 @@
 """Simulate the cells of one job. It imports little, because every job pays for the imports."""
 
-import random
+import signal
 import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from overwinter.errors import OverwinterError
-from overwinter.files import write_atomically
+from overwinter.files import canonical, digest, write_atomically
 from overwinter.measures import Result
 from overwinter.plugins.fingerprint import fingerprint
-from overwinter.plugins.loading import describe_failure
 from overwinter.sweep.cell import Cell
-from overwinter.sweep.jobs import read_job
-from overwinter.sweep.shards import write_shard
+from overwinter.sweep.failures import Failures
+from overwinter.sweep.isolation import STOP_SIGNALS, Failure, Isolated
+from overwinter.sweep.jobs import Order, read_job
+from overwinter.sweep.shards import keys_in, open_shard, write_shard
+
+MOST_HANGS = 3
 
 _SECONDS_BETWEEN_SAVES = 30
 _EDITED = "its code or input file changed after the run began. Run again."
+_GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
 
 
-class Simulator:
-    """Keeps the latest stream, for the next cell that shares it."""
+def run_job(job_file: Path, store: Path, failures_folder: Path) -> None:
+    """A cell that fails leaves its reason, and costs the other cells nothing.
 
-    def __init__(self) -> None:
-        self._stream: object = None
-        self._prepared: Any = None
+    It raises only if another attempt at the job could do better.
+    """
+    text, failures = job_file.read_bytes(), Failures(failures_folder)
+    job, saver = read_job(text), _Saver(text, job_file.with_suffix(".saved"), store, failures)
+    done, edited, was_killed = saver.saved_earlier(), _edited(text), False
+    with _noting_stop_signals() as must_stop, closing(Isolated(job.orders, must_stop)) as child:
+        for key, order in job.orders.items():
+            if key in done:
+                continue
+            outcome: Result | Failure | None
+            if key in edited:
+                outcome = Failure(_EDITED)
+            elif failures.count(_hangs(order)) >= MOST_HANGS:
+                outcome = Failure(_GIVEN_UP)
+            else:
+                outcome = child.simulate(key)
+            if isinstance(outcome, Result):
+                saver.add(key, outcome)
+            if outcome is None or must_stop():
+                saver.save()
+                raise OverwinterError("stopped. Finished cells are kept: run again to go on.")
+            if isinstance(outcome, Failure):
+                failures.record(key, outcome.reason)
+                was_killed |= outcome.kind == "killed"
+                if outcome.kind == "hung":
+                    failures.tally(_hangs(order))
+        saver.save()
+    if was_killed and failures.count(f"retried/{job_file.stem}") < job.retries:
+        failures.tally(f"retried/{job_file.stem}")
+        raise OverwinterError("a cell seems to have run out of memory. A retry asks for more.")
 
-    def __call__(self, cell: Cell) -> Result:
-        world = cell.world.build()
-        if cell.stream != self._stream:
-            self._prepared = world.prepare(cell.schedule.build(), cell.seed)
-            self._stream = cell.stream
-        # So that a policy which uses the global generators does not depend on the cell before it.
-        random.seed(cell.seed)
-        np.random.seed(cell.seed % 2**32)  # noqa: NPY002
-        result: Result = world.simulate(self._prepared, cell.policy.build(), cell.budget, cell.seed)
-        return result
+
+class _Saver:
+    """Moves results to the store, and lists the shards in a journal, for a retry to read."""
+
+    def __init__(self, job_text: bytes, journal: Path, store: Path, failures: Failures) -> None:
+        self._job_text, self._journal = job_text, journal
+        self._store, self._failures = store, failures
+        self._shards = journal.read_text(errors="replace").split() if journal.exists() else []
+        self._results: dict[str, Result] = {}
+        self._saved_at = time.monotonic()
+
+    def saved_earlier(self) -> set[str]:
+        shards = (open_shard(self._store / name) for name in self._shards)
+        return {key for shard in shards if shard for key in keys_in(shard)}
+
+    def add(self, key: str, result: Result) -> None:
+        self._results[key] = result
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        for key in _edited(self._job_text) & self._results.keys():
+            del self._results[key]
+            self._failures.record(key, _EDITED)
+        if self._results:
+            shard = write_shard(self._store, self._results)
+            self._shards.append(str(shard.relative_to(self._store)))
+            write_atomically(self._journal, "\n".join(self._shards))
+            self._results.clear()
+        self._saved_at = time.monotonic()
 
 
-def run_job(job_file: Path, store: Path, failures: Path) -> None:
-    """A cell that fails leaves its reason in `failures`, and costs the other cells nothing."""
+@contextmanager
+def _noting_stop_signals() -> Iterator[Callable[[], bool]]:
+    """They only set a flag, so that a second Ctrl-C cannot cut a save short."""
+    received: list[int] = []
 
-    def fail(key: str, reason: str) -> None:
-        write_atomically(failures / f"{key}.txt", reason)
+    def note(number: int, _: object) -> None:
+        received.append(number)
 
-    def save() -> None:
-        for key in _edited(job_file) & results.keys():
-            del results[key]
-            fail(key, _EDITED)
-        if results:
-            write_shard(store, results)
-            results.clear()
-
-    results: dict[str, Result] = {}
-    simulate, edited, saved_at = Simulator(), _edited(job_file), time.monotonic()
+    heeded = [number for number in STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, note) for number in heeded}
     try:
-        for key, cell in read_job(job_file).cells.items():
-            try:
-                if key in edited:
-                    raise OverwinterError(_EDITED)
-                results[key] = simulate(cell)
-            except OverwinterError as error:
-                fail(key, str(error))
-            except (Exception, SystemExit) as error:
-                fail(key, describe_failure(error))
-            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                save()
-                saved_at = time.monotonic()
+        yield lambda: bool(received)
     finally:
-        save()
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
 
 
-def _edited(job_file: Path) -> set[str]:
+def _hangs(order: Order) -> str:
+    """Hangs count by policy and by studies, so giving up harms none that could still finish."""
+    return f"hung/{digest(canonical([order.cell.policy.identity, order.studies]))}"
+
+
+def _edited(job_text: bytes) -> set[str]:
     """The cells whose results would now be stored under a key that no longer describes them."""
     fingerprint.cache_clear()
-    return {key for key, cell in read_job(job_file).cells.items() if _current_key(cell) != key}
+    orders = read_job(job_text).orders
+    return {key for key, order in orders.items() if _current_key(order.cell) != key}
 
 
 def _current_key(cell: Cell) -> str | None:

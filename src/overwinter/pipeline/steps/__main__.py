@@ -4,9 +4,10 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from overwinter.errors import exit_on_error
+from overwinter.pipeline.faults import exit_on_fault, stop_with_owner
 from overwinter.pipeline.layout import Layout
 
 step, results, figures, name = sys.argv[1:]
-with exit_on_error():
+stop_with_owner()
+with exit_on_fault():
     import_module(f"{__package__}.{step}").run(Layout(Path(results), Path(figures)), name)

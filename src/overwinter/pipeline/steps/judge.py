@@ -6,7 +6,7 @@ from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
 from overwinter.analysis.summary import as_csv, is_measured_time, summarise
 from overwinter.analysis.verdict import build_verdict
-from overwinter.files import readable_json, write_atomically
+from overwinter.files import readable_json, replacing, write_atomically
 from overwinter.pipeline.layout import Layout
 from overwinter.pipeline.stamps import read_settings, stamp
 from overwinter.study.comparisons import Comparison
@@ -35,6 +35,7 @@ def run(layout: Layout, study: str) -> None:
     tests = apply_gates(runs, axes, gates, comparisons, about["alpha"])
     table = pa.Table.from_pandas(tests, preserve_index=False)
     schema = stamped(table.schema, study=study, world=about["world"], cells=about["cells"])
-    pq.write_table(table.replace_schema_metadata(schema.metadata), files.tests)
+    with replacing(files.tests) as partial:
+        pq.write_table(table.replace_schema_metadata(schema.metadata), partial)
     write_atomically(files.verdict, readable_json(build_verdict(tests, gates, about)))
     stamp(step, [files.summary, files.runs_csv, files.tests, files.verdict])

@@ -1,0 +1,67 @@
+"""End a process well when the disk refuses it, when it is told to stop, or when it is orphaned."""
+
+import errno
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from overwinter.errors import OverwinterError, exit_on_error
+
+_OWNER = "OVERWINTER_SNAKEMAKE_PID"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_PROBE_BYTES = 1_000_000
+_ADVICE = "Stored cells are kept: make room, and run again."
+
+
+@contextmanager
+def exit_on_fault() -> Iterator[None]:
+    """As `exit_on_error`, and also for Ctrl-C and for what the file system refuses."""
+    with exit_on_error():
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise SystemExit(128 + signal.SIGINT) from None
+        except OSError as error:
+            if not (error.errno and (error.filename or error.errno in _NO_ROOM)):
+                raise
+            advice = f" {_ADVICE}" if error.errno in _NO_ROOM else ""
+            place = error.filename or Path.cwd()
+            raise OverwinterError(f"{place}: {os.strerror(error.errno)}.{advice}") from None
+
+
+def lack_of_room(folder: Path) -> str | None:
+    """On a full disk a step cannot even log why it failed. Only a write shows a quota."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(os.urandom(_PROBE_BYTES))
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            return f"{folder}: {error.strerror}. {_ADVICE}"
+    return None
+
+
+def own_the_steps() -> None:
+    """Called by the Snakemake process that starts them, on the submit host or on a node."""
+    os.environ[_OWNER] = str(os.getpid())
+
+
+def stop_with_owner() -> None:
+    """A step that outlived a killed Snakemake could overwrite what the next run writes."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if _OWNER in os.environ:
+        threading.Thread(target=_watch, args=(int(os.environ[_OWNER]),), daemon=True).start()
+
+
+def _watch(owner: int) -> None:
+    try:
+        while True:
+            os.kill(owner, 0)
+            time.sleep(0.2)
+    except OSError:
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,43 @@
+"""Choose one point of a study's grid by its coordinates, as a command line gives them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from overwinter.errors import OverwinterError, unknown
+from overwinter.study.grid import Point, as_label
+from overwinter.study.study import Study
+
+FLAGS = ("policy", "budget")  # the axes that have a flag of their own
+
+
+def axes_of(study: Study) -> dict[str, list[Any]]:
+    return {
+        axis: list(dict.fromkeys(p.at[axis] for p in study.points)) for axis in study.points[0].at
+    }
+
+
+def select_point(study: Study, chosen: Mapping[str, str]) -> Point:
+    """An axis that has only one value need not be chosen."""
+    axes = axes_of(study)
+    for axis in chosen.keys() - axes.keys():
+        raise OverwinterError(f"{study.path}: {unknown('axis', axis, axes)}")
+    at = {axis: _coordinate(study, axis, values, chosen.get(axis)) for axis, values in axes.items()}
+    return next(point for point in study.points if point.at == at)
+
+
+def _coordinate(study: Study, axis: str, values: list[Any], written: str | None) -> Any:
+    labels = [as_label(value) for value in values]
+    if written is None and len(values) > 1:
+        flag = f"--{axis} " if axis in FLAGS else f"--at {axis}="
+        raise OverwinterError(f"{study.path}: choose with {flag}... from: {', '.join(labels)}.")
+    for value, label in zip(values, labels, strict=True):
+        if written in (None, label) or (type(value) is float and _is_number(written, value)):
+            return value
+    raise OverwinterError(f"{study.path} has no {axis} '{written}'. It has: {', '.join(labels)}.")
+
+
+def _is_number(written: str | None, value: float) -> bool:
+    try:
+        return float(written or "") == value
+    except ValueError:
+        return False

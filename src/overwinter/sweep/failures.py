@@ -1,0 +1,30 @@
+"""What went wrong in the present run, as files that all of its jobs can see."""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from overwinter.files import write_atomically
+
+
+@dataclass(frozen=True)
+class Failures:
+    folder: Path
+
+    def record(self, key: str, reason: str) -> None:
+        write_atomically(self.folder / f"{key}.txt", reason.encode(errors="backslashreplace"))
+
+    def reason(self, key: str) -> str | None:
+        note = self.folder / f"{key}.txt"
+        return note.read_text("utf-8") if note.exists() else None
+
+    def cells(self) -> set[str]:
+        return {note.stem for note in self.folder.glob("*.txt")}
+
+    def tally(self, name: str) -> None:
+        """A file for each mark, so that jobs on different machines need no lock."""
+        write_atomically(self.folder / name / f"{uuid.uuid4().hex}.mark", "")
+
+    def count(self, name: str) -> int:
+        marks = self.folder / name
+        return len(list(marks.glob("*.mark"))) if marks.exists() else 0

@@ -1,0 +1,112 @@
+"""Simulate cells in a child process, so that one which hangs or crashes takes nothing with it."""
+
+import multiprocessing
+import signal
+import sys
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Literal, NamedTuple
+
+from overwinter.errors import OverwinterError
+from overwinter.measures import Result
+from overwinter.plugins.loading import describe_failure
+from overwinter.sweep.deadline import TooSlow, deadline
+from overwinter.sweep.jobs import Order
+from overwinter.sweep.simulator import Simulator
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+_POLL_SECONDS = 0.1
+_GRACE_SECONDS = 2  # for the child to say where it hangs, which it cannot do from within C code
+_ADVICE = "If it is only slow, allow more with `--config cell_seconds=N`."
+
+
+class Failure(NamedTuple):
+    reason: str
+    kind: Literal["error", "hung", "killed"] = "error"
+
+
+class Isolated:
+    """One child serves cell after cell, and another is forked if it is lost."""
+
+    def __init__(self, orders: Mapping[str, Order], must_stop: Callable[[], bool]) -> None:
+        self._orders = orders
+        self._must_stop = must_stop
+        self._child: tuple[BaseProcess, Connection] | None = None
+
+    def simulate(self, key: str) -> Result | Failure | None:
+        """Returns None if told to stop meanwhile."""
+        process, pipe = self._child = self._child or self._fork()
+        limit = self._orders[key].limit
+        give_up_at = time.monotonic() + limit + _GRACE_SECONDS
+        outcome: Result | Failure | None = None
+        try:
+            pipe.send(key)
+            while not pipe.poll(_POLL_SECONDS):
+                if self._must_stop():
+                    return None
+                if time.monotonic() > give_up_at:
+                    outcome = Failure(f"still running after {limit:,g} seconds. {_ADVICE}", "hung")
+                    break
+            outcome = outcome or pipe.recv()
+        except (EOFError, OSError):
+            process.join(_GRACE_SECONDS)
+            outcome = _death(process.exitcode)
+            self.close()
+        if isinstance(outcome, Failure) and outcome.kind == "hung":
+            self.close()  # it was cut off at an arbitrary line, so its state cannot be trusted
+        return outcome
+
+    def close(self) -> None:
+        if self._child:
+            process, pipe = self._child
+            process.kill()
+            process.join()
+            pipe.close()
+            self._child = None
+
+    def _fork(self) -> tuple[BaseProcess, Connection]:
+        context = multiprocessing.get_context("fork")  # a fresh interpreter would import again
+        ours, theirs = context.Pipe()
+        process = context.Process(target=self._serve, args=(theirs, ours))
+        process.start()
+        theirs.close()
+        return process, ours
+
+    def _serve(self, pipe: Connection, parents_end: Connection) -> None:
+        parents_end.close()  # or this would wait for ever if the parent were killed
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)  # the parent saves, and then ends this process
+        simulate = Simulator()
+        with suppress(EOFError, ConnectionError):
+            while True:
+                outcome = _attempt(simulate, self._orders[pipe.recv()])
+                with suppress(OSError):
+                    sys.stdout.flush()  # what a policy printed, since this ends by being killed
+                pipe.send(outcome)
+
+
+def _attempt(simulate: Simulator, order: Order) -> Result | Failure:
+    try:
+        with deadline(order.limit, _ADVICE):
+            return simulate(order.cell)
+    except TooSlow as error:
+        _, _, lines = describe_failure(error).partition("\n")
+        return Failure(f"{error}\n{lines}", "hung")
+    except OverwinterError as error:
+        return Failure(str(error))
+    except MemoryError as error:
+        return Failure(describe_failure(error), "killed")
+    except BaseException as error:
+        return Failure(describe_failure(error))
+
+
+def _death(exit_code: int | None) -> Failure:
+    if exit_code == -signal.SIGKILL:
+        return Failure("its process was killed, perhaps for want of memory.", "killed")
+    if exit_code is not None and exit_code < 0:
+        return Failure(f"its process crashed: {signal.strsignal(-exit_code)}.")
+    return Failure(f"it ended its own process, with exit code {exit_code}.")

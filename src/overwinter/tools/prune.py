@@ -1,0 +1,68 @@
+"""Compact the store, and find or delete the cells that no study uses."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from overwinter.errors import OverwinterError
+from overwinter.pipeline.cells import cells_of
+from overwinter.pipeline.config import named_studies
+from overwinter.pipeline.folder_lock import lock_folder
+from overwinter.pipeline.layout import Layout
+from overwinter.pipeline.users import User, users_of
+from overwinter.study.study import load_study
+from overwinter.sweep.compaction import compact
+from overwinter.sweep.shards import finished_cells, set_aside, shard_paths
+
+
+def prune_store(delete: bool) -> Iterator[str]:
+    """Yields what it has to say, as it goes."""
+    store = Layout().store
+    if not store.is_dir():
+        raise OverwinterError(
+            f"there is no {store} here. Go to the folder that you run studies in."
+        )
+    lock_folder()
+    stored, users = finished_cells(store, set_aside), users_of(store)
+    used, notes = _cells_in_use(users)
+    yield from notes
+    gone = [user for user in users if not user.study.exists()]
+    unused = stored - used
+    for user in gone:
+        only_its = len(unused.intersection(user.keys))
+        yield f"{user.study} is gone. No other study uses {only_its:,} of its cells."
+
+    debris = [*store.glob("*/*.damaged"), *store.glob("*/.*.partial")]
+    before = _extent(store)
+    compact(store, used.__contains__ if delete else lambda _: True)
+    yield f"The store had {before}, and has {_extent(store)}."
+    what = f"{len(unused):,} cells that no study uses"
+    what += f", and {len(debris):,} damaged or unfinished files" if debris else ""
+    if delete:
+        for path in (*debris, *(user.record for user in gone)):
+            path.unlink(missing_ok=True)
+        yield f"Kept {len(stored & used):,} cells. Deleted {what}."
+    else:
+        yield f"It holds {len(stored & used):,} cells that are in use, and {what}."
+        if unused or debris:
+            yield "To delete those: overwinter prune --delete"
+
+
+def _cells_in_use(users: list[User]) -> tuple[set[str], list[str]]:
+    """A study that cannot be read just now keeps the cells that it had when last planned."""
+    last_planned = {user.study: user.keys for user in users if user.study.exists()}
+    used: set[str] = set()
+    notes = []
+    for path in dict.fromkeys([*named_studies().values(), *last_planned]):
+        try:
+            keys = [cell.key for cell in cells_of(load_study(path))]
+            notes.append(f"{path} uses {len(set(keys)):,} cells.")
+        except OverwinterError as error:
+            keys = last_planned.get(path, [])
+            notes.append(f"{path} keeps the {len(set(keys)):,} cells of its last run: {error}")
+        used.update(keys)
+    return used, notes
+
+
+def _extent(store: Path) -> str:
+    sizes = [path.stat().st_size for path in shard_paths(store)]
+    return f"{len(sizes):,} shard{'s' * (len(sizes) != 1)} ({sum(sizes) / 1e6:,.2f} MB)"
