@@ -1,11 +1,12 @@
 # Plan the run while the workflow is read: the rules depend on which cells are missing.
 
+import atexit
 import logging
 import re
 import sys
 
 from overwinter.pipeline.config import Config, read_config
-from overwinter.pipeline.faults import exit_on_fault, own_the_steps
+from overwinter.pipeline.faults import announce_if_full, exit_on_fault, own_the_steps
 from overwinter.pipeline.invocation import keep_config_from_nodes, read_invocation
 from overwinter.pipeline.launch import step_command
 from overwinter.pipeline.layout import Layout
@@ -38,9 +39,12 @@ wildcard_constraints:
 onstart:
     with exit_on_fault():
         PLAN.clear_the_way()
+    # Not in `onerror`, which Snakemake skips when it cannot write its own records.
+    atexit.register(announce_if_full, LAYOUT.results)
 
 
 onsuccess:
+    atexit.unregister(announce_if_full)
     PLAN.announce_verdicts()
 
 

@@ -35,15 +35,14 @@ def exit_on_fault() -> Iterator[None]:
             raise OverwinterError(f"{place}: {os.strerror(error.errno)}.{advice}") from None
 
 
-def lack_of_room(folder: Path) -> str | None:
+def announce_if_full(folder: Path) -> None:
     """On a full disk a step cannot even log why it failed. Only a write shows a quota."""
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(os.urandom(_PROBE_BYTES))
     except OSError as error:
         if error.errno in _NO_ROOM:
-            return f"{folder}: {error.strerror}. {_ADVICE}"
-    return None
+            print(f"\nError: {folder}: {error.strerror}. {_ADVICE}\n", file=sys.stderr)
 
 
 def own_the_steps() -> None:

@@ -11,7 +11,6 @@ from overwinter.files import write_if_changed
 from overwinter.pipeline.cells import cell_at
 from overwinter.pipeline.conda import prepare_conda
 from overwinter.pipeline.config import Config, requested_studies
-from overwinter.pipeline.faults import lack_of_room
 from overwinter.pipeline.folder_lock import lock_folder
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.layout import Layout, StudyFiles
@@ -82,8 +81,6 @@ class Plan:
         logs = (path.read_text(errors="replace") for path in self.layout.logs.rglob("*.log"))
         for text in sorted({text.strip() for text in logs if "Error" in text}):
             print(f"\n{text}\n", file=sys.stderr)
-        if message := lack_of_room(self.layout.results):
-            print(f"\nError: {message}\n", file=sys.stderr)
         if unjudged := [name for name, s in self.studies.items() if not s.files.verdict.exists()]:
             print(f"No verdict for: {', '.join(unjudged)}.", file=sys.stderr)
 
