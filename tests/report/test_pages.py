@@ -54,9 +54,9 @@ def test_all_thirteen_claims_and_five_laws_of_nichemem_have_a_row():
 )
 def test_a_claims_verdict_follows_from_all_its_gates(tmp_path, ours, theirs, verdict):
     gates = dict(zip(("unbounded_decays", "active_work_is_spared"), ours, strict=True))
-    published = dict.fromkeys(
-        gates, {"source": "S", "claim": "1.", "figure": "", "outcome": theirs}
-    )
+    published = {
+        key: {"source": "S", "claim": "1.", "figure": "", "outcome": theirs} for key in gates
+    }
     (claim,) = claims_by_source([altered(tmp_path, gates=gates, published=published)])["S"]
     assert claim.verdict == verdict
 
