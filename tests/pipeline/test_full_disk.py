@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from faulty import FaultyFolder
 from pandas.testing import assert_frame_equal
-from support import BIN
+from support import BIN, INTEGRATION
 
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
 # Copy the folder to the small disk, fill that but for $1 bytes, run, and copy back what is left.
@@ -28,7 +28,8 @@ exit $status
 @pytest.fixture
 def faulty(tmp_path, monkeypatch):
     mount = [*UNSHARE, "mount", "-t", "tmpfs", "tmpfs", tmp_path]
-    if not shutil.which("unshare") or subprocess.run(mount, capture_output=True).returncode:
+    can_mount = shutil.which("unshare") and not subprocess.run(mount).returncode
+    if not (can_mount or INTEGRATION):
         pytest.skip("a private mount namespace cannot be made here")
     (tmp_path / "disk").mkdir()
     folder = FaultyFolder(tmp_path / "before")
