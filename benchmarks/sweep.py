@@ -86,7 +86,8 @@ def packing(folder):
     packed = cold_run(folder, 300, *TO_RUNS_TABLE).seconds
     single = cold_run(folder, 300, *TO_RUNS_TABLE, "--config", "job_size=1").seconds
     print(
-        f"A job per cell over packed jobs: {single / packed:.1f} ({single:.0f} s over {packed:.0f} s)"
+        f"A job per cell over packed jobs: {single / packed:.1f} "
+        f"({single:.0f} s over {packed:.0f} s)"
     )
 
 
@@ -109,7 +110,8 @@ def scale(folder):
     small, large = (cold_run(folder, cells, schedule=SHORT) for cells in (10_000, 100_000))
     print(
         f"100,000 cells over 10,000, to the report: {large.seconds / small.seconds:.1f} "
-        f"({large.seconds:.0f} s over {small.seconds:.0f} s); largest process {large.peak_gb:.2f} GB"
+        f"({large.seconds:.0f} s over {small.seconds:.0f} s); "
+        f"largest process {large.peak_gb:.2f} GB"
     )
 
 
