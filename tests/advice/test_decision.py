@@ -65,7 +65,7 @@ def test_the_cost_to_active_work_is_paired_and_a_gentler_way_is_named(words):
 def test_when_none_reaches_the_target_the_closest_is_named(words):
     decision = decide(TABLE, TABLE, 0.995)
     assert (decision.reached, decision.option) == (False, ("greedy", 400))
-    assert "no policy reaches 99.5% retention" in words(decision)
+    assert "no policy reaches 99.5% retention within 400 tokens" in words(decision)
 
 
 def test_a_mean_above_the_target_is_not_enough_if_its_interval_is_not():

@@ -86,6 +86,7 @@ class Decision:
     option: Option  # the one to take, or else the one that comes closest
     retention: Estimate
     smaller: int | None  # the next budget down that was tried
+    largest: int  # of all that were tried
     active: Estimate | None  # if the log has active work
     against: dict[str, Estimate]  # active work, minus that of the best for it and of the baseline
     active_peak: tuple[Option, float]  # in the survey
@@ -111,6 +112,7 @@ def decide(survey: Scores, closer: Scores, target: float) -> Decision:
         option=option,
         retention=closer.estimate("retention", option),
         smaller=int(smaller.max()) if len(smaller) else None,
+        largest=int(budgets.max()),
         active=closer.estimate("active", option) if busiest else None,
         against=against,
         active_peak=survey.active_peak(),

@@ -83,7 +83,9 @@ def tell_decision(decision: Decision, setup: Setup) -> str:
             below or "No smaller budget was tried: give --budget to try one.",
         ]
     else:
-        verdict = f"Decision: no policy reaches {target} retention at the budgets tried."
+        verdict = (
+            f"Decision: no policy reaches {target} retention within {decision.largest:,} tokens."
+        )
         details = [
             f"The closest is {policy} with {budget:,} tokens, which retains {kept}.",
             "That is too close to call."

@@ -44,6 +44,7 @@ def read(tmp_path):
         ('time,family\n2024-01-01,"a\n2024-01-02,b', {}, "line 2: the quotes"),
         ("Export\ntime;famly\n2024-01-01;a", {}, "Did you mean 'famly'.*--family-column"),
         ("time,family\n2024-01-01,a", {"time_column": "day"}, "no column 'day'.*'time', 'family'"),
+        ('list: ["a", "b"], "c"]\n', {}, "there is no column 'family'"),
         ("family,family\na,b", {}, "2 columns are called 'family'"),
         ("time,family\n", {}, "no rows below the header"),
         ("time,family\n2024-01-01,\n", {}, "no row has a family"),

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
@@ -30,6 +31,8 @@ def read_delimited(file: IO[str], options: LogOptions) -> Table:
     skip, separator = _find_header(head, options)
     if head[0].lstrip().startswith(("[{", "[\n", "[ {")):
         raise LogError("it is a JSON array. Write one object on each line, as `jq -c '.[]'` does.")
+    # First from the line alone, or a file that is no log would be blamed for its quotes.
+    find_columns(_split(head[skip], separator), replace(options, time_column=None))
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
 
     def rows() -> Iterator[tuple[int, list[str]]]:
