@@ -1,6 +1,7 @@
 """Metrics along one axis of the grid: lines if it is numeric, and rows of dots if not."""
 
 import itertools
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         if is_numeric:
             _lines(canvas, axes, figure, data, rows, metric)
             label(axes, title, data.axis_label(figure.x), "")
+            name = textwrap.fill(name, 36)
             axes.set_ylabel(name if columns or axes.get_subplotspec().is_first_col() else "")  # type: ignore[union-attr]
         else:
             _dots(canvas, axes, figure, data, rows, metric)
