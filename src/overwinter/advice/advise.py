@@ -26,8 +26,14 @@ from overwinter.report.figures import save_figure
 from overwinter.worlds.description import describe
 
 _SURVEY_SEEDS, _CLOSER_SEEDS = [1000], range(1001, 1006)
+_MANY_RETURNS, _FEWER_SEEDS = 500, range(1001, 1004)  # luck evens out over that many returns
 _LONG_LOG = 50_000
-_SUCCESS = {"type": "metric", "x": "budget", "y": [METRICS["retention"], METRICS["active"]]}
+_SUCCESS = {
+    "type": "metric",
+    "title": "Modelled success, before rescaling",
+    "x": "budget",
+    "y": [METRICS["retention"], METRICS["active"]],
+}
 
 
 def advise(
@@ -43,7 +49,8 @@ def advise(
     if reading.notes:
         yield "\n".join(paragraph("Note:", note) for note in reading.notes)
     yield tell_silences(reading, world.dormancy)
-    if not find_silences(reading.stream).longer_than(world.dormancy):
+    returns = len(find_silences(reading.stream).longer_than(world.dormancy))
+    if not returns:
         return
     yield wording.tell_model(setup)
 
@@ -65,11 +72,10 @@ def advise(
 
     names, near = shortlist(survey, target)
     question = f"What is the smallest budget that keeps the dormant skills of {setup.path.name}?"
+    seeds = _CLOSER_SEEDS if returns < _MANY_RETURNS else _FEWER_SEEDS
     finalists, figures = [references[name] for name in names], {"success": _SUCCESS}
-    write_study(
-        closer_file, question, setup, finalists, ladder.around(near), _CLOSER_SEEDS, figures
-    )
-    yield f"Closer look: a shortlist on {len(_CLOSER_SEEDS)} fresh seeds ({closer_file})."
+    write_study(closer_file, question, setup, finalists, ladder.around(near), seeds, figures)
+    yield f"Closer look: a shortlist on {len(seeds)} fresh seeds ({closer_file})."
     closer = Scores(rescaled(run(closer_file), world, reading.stream))
     yield wording.tell_scores(closer, target)
 
