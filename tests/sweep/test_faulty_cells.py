@@ -10,8 +10,8 @@ from support import small_study, write_study
 from overwinter.errors import OverwinterError
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.layout import Layout
+from overwinter.sweep.failures import MOST_HANGS
 from overwinter.sweep.shards import shard_paths
-from overwinter.sweep.worker import MOST_HANGS
 
 LIMIT = 2  # a sound cell takes a hundredth of this
 
@@ -62,7 +62,7 @@ def test_a_policy_that_always_hangs_is_given_up_across_jobs_but_not_across_studi
     faulty.cue(dict.fromkeys(BUDGETS, "hangs"))
     faulty.work(faulty.plan("main.yaml", "other.yaml", cell_seconds=LIMIT, job_size=2))
     assert faulty.budgets_started() == [*BUDGETS[:MOST_HANGS], 6000]
-    assert "budget=4000, seed=0 and 1 more: it was not tried" in refusal(faulty)
+    assert "budget=4000, seed=0 and 1 more: it was not tried" in refusal(faulty).splitlines()[-1]
     assert len(faulty.gathered("other")) == 1
 
 

@@ -6,6 +6,12 @@ from pathlib import Path
 
 from overwinter.files import write_atomically
 
+MOST_HANGS = 3
+
+# Reasons that are no fault of the cell itself, so that a replay would show nothing.
+EDITED = "its code or input file changed after the run began. Run again."
+GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
+
 
 @dataclass(frozen=True)
 class Failures:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from overwinter.errors import OverwinterError
 from overwinter.files import replacing
-from overwinter.sweep.failures import Failures
+from overwinter.sweep.failures import EDITED, GIVEN_UP, Failures
 from overwinter.sweep.manifest import Manifest, hash_of_cells
 from overwinter.sweep.parquet import stamped
 from overwinter.sweep.shards import SCHEMA, keys_in, open_shards
@@ -19,6 +19,7 @@ from overwinter.sweep.shards import SCHEMA, keys_in, open_shards
 _CELLS_A_BATCH = 2000
 _REASONS_SHOWN = 3
 _NOT_STORED = "it is not in the store. Run again."
+_BLAMELESS = (EDITED, GIVEN_UP, _NOT_STORED)
 
 
 def write_tables(manifest: Manifest, store: Path, failures: Path, runs: Path, curves: Path) -> None:
@@ -66,15 +67,16 @@ def _collect(manifest: Manifest, store: Path, failures: Path) -> pa.Table:
 def _explain_missing(manifest: Manifest, missing: list[int], failures: Path) -> str:
     rows_by_reason = defaultdict(list)
     for row in missing:
-        rows_by_reason[Failures(failures).reason(manifest.keys[row])].append(row)
+        rows_by_reason[Failures(failures).reason(manifest.keys[row]) or _NOT_STORED].append(row)
     lines = [
         f"{manifest.study} gets no verdict: {len(missing):,} of its {len(manifest.keys):,} cells "
         "did not finish."
     ]
-    for reason, rows in list(rows_by_reason.items())[:_REASONS_SHOWN]:
+    for reason in sorted(rows_by_reason, key=_BLAMELESS.__contains__)[:_REASONS_SHOWN]:
+        rows = rows_by_reason[reason]
         others = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        lines.append(f"Cell {manifest.name_of(rows[0])}{others}: {reason or _NOT_STORED}")
-        if reason:
+        lines.append(f"Cell {manifest.name_of(rows[0])}{others}: {reason}")
+        if reason not in _BLAMELESS:
             lines.append(f"  To replay it: {manifest.replay_command(rows[0])}")
     return "\n".join(lines)
 

@@ -11,16 +11,12 @@ from overwinter.files import canonical, digest, write_atomically
 from overwinter.measures import Result
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.sweep.cell import Cell
-from overwinter.sweep.failures import Failures
+from overwinter.sweep.failures import EDITED, GIVEN_UP, MOST_HANGS, Failures
 from overwinter.sweep.isolation import STOP_SIGNALS, Failure, Isolated
 from overwinter.sweep.jobs import Order, read_job
 from overwinter.sweep.shards import keys_in, open_shard, write_shard
 
-MOST_HANGS = 3
-
 _SECONDS_BETWEEN_SAVES = 30
-_EDITED = "its code or input file changed after the run began. Run again."
-_GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
 
 
 def run_job(job_file: Path, store: Path, failures_folder: Path) -> None:
@@ -37,9 +33,9 @@ def run_job(job_file: Path, store: Path, failures_folder: Path) -> None:
                 continue
             outcome: Result | Failure | None
             if key in edited:
-                outcome = Failure(_EDITED)
+                outcome = Failure(EDITED)
             elif failures.count(_hangs(order)) >= MOST_HANGS:
-                outcome = Failure(_GIVEN_UP)
+                outcome = Failure(GIVEN_UP)
             else:
                 outcome = child.simulate(key)
             if isinstance(outcome, Result):
@@ -80,7 +76,7 @@ class _Saver:
     def save(self) -> None:
         for key in _edited(self._job_text) & self._results.keys():
             del self._results[key]
-            self._failures.record(key, _EDITED)
+            self._failures.record(key, EDITED)
         if self._results:
             shard = write_shard(self._store, self._results)
             self._shards.append(str(shard.relative_to(self._store)))
