@@ -16,6 +16,6 @@ gates:
 figures:
   clutter:
     type: metric
-    title: A floor protects clutter too
+    title: A floor protects clutter too, and active work pays for it
     x: world.clutter
     y: [post_reactivation, active, overall]

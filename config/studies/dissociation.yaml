@@ -60,7 +60,7 @@ figures:
   headline:
     type: curve
     curve: retention
-    title: Memory that goes by use forgets a silent family; protected skills outlast it
+    title: LRU forgets a silent family; protected skills outlast the silence
     where: {schedule: graded, policy: [lru, score_decay, nichemem, skills_first, no_memory]}
   retention:
     type: curve

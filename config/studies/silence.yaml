@@ -58,4 +58,4 @@ figures:
   shapes:
     type: curve
     curve: retention_learned
-    title: Eviction forgets in a step, decay geometrically, and heavy compression by degrees
+    title: Eviction forgets in a step; decay and heavy compression by degrees
