@@ -11,7 +11,7 @@ def test_the_researchers_tutorial_works_as_written(tmp_path):
     first, edited, planned, confirmed = follow(PAGE, tmp_path)
     assert "passes every check" in first
     assert "study: ACCEPT (exploratory)" in first
-    assert (missing_cells(first), missing_cells(edited)) == (4 * 8, 8)
+    assert (missing_cells(first), missing_cells(edited)) == (4 * 8, 2 * 8)
     assert "beats_lru" in planned
     assert "already been simulated" not in planned
     assert "ACCEPT (registered)" in confirmed

@@ -9,6 +9,7 @@ from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
 from overwinter.analysis.summary import summarise
 from overwinter.analysis.verdict import build_verdict
+from overwinter.errors import OverwinterError
 from overwinter.study.comparisons import Measures, Points, compare
 from overwinter.study.gates import Gate
 
@@ -183,3 +184,5 @@ def test_a_point_of_a_curve_becomes_a_column(tmp_path):
     metrics = ["score", "retention@100"]
     runs = with_curve_points(runs_of({"a": [0, 0]}), AXES, tmp_path / "curves.parquet", metrics)
     np.testing.assert_array_equal(runs["retention@100"], [np.nan, 0.7])
+    with pytest.raises(OverwinterError, match="Did you mean 'retention@100'"):
+        with_curve_points(runs, AXES, tmp_path / "curves.parquet", ["retention@90"])

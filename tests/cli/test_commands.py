@@ -83,6 +83,7 @@ def test_check_passes_the_policies_in_the_docs_and_fails_a_broken_one(call, tmp_
     examples = (ROOT / "docs" / "policies.md").read_text().split("```python\n")[1:]
     (tmp_path / "mine.py").write_text("".join(block.partition("```")[0] for block in examples))
     assert [call("check", f"mine.py:{name}")[0] for name in ("Oldest", "Shelves")] == [0, 0]
+    assert "valid integer" in call("check", "mine.py:Shelves", "--set", "smallest=1.5")[1]
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("while", "if"))
     status, output = call("check", "mine.py:Shelves")
     assert (status, "over its budget" in output) == (1, True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from overwinter.errors import OverwinterError
 from overwinter.study.gates import curve_point
 
 
@@ -17,5 +18,17 @@ def with_curve_points(
         if point := curve_point(metric):
             wanted = [("curve", "==", point[0]), ("x", "==", point[1])]
             values = pd.read_parquet(curves, columns=[*keys, "y"], filters=wanted)
+            if values.empty:
+                _refuse_unless_empty(curves, metric, *point)
             runs = runs.merge(values.rename(columns={"y": metric}), on=keys, how="left")
     return runs
+
+
+def _refuse_unless_empty(curves: Path, metric: str, curve: str, x: float) -> None:
+    xs = pd.read_parquet(curves, columns=["x"], filters=[("curve", "==", curve)])["x"].unique()
+    if len(xs):
+        nearest = min(xs, key=lambda each: abs(each - x))
+        raise OverwinterError(
+            f"a gate tests {metric}, but no cell has a point there. "
+            f"Did you mean '{curve}@{nearest:g}'?"
+        )

@@ -9,12 +9,19 @@ def check(
     world: Annotated[
         str | None, typer.Option(help="By default, the first world that the policy fits.")
     ] = None,
+    set_: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A parameter, as in a study. Repeatable."),
+    ] = None,
 ) -> None:
     """Test that a policy keeps its budget, replays exactly, and survives the edge cases."""
+    from overwinter.study.document import read_value
     from overwinter.tools.check import check_policy
 
+    pairs = (setting.partition("=") for setting in set_ or [])
+    params = {name: read_value(text) for name, _, text in pairs}
     first_met: dict[str, str] = {}
-    for finding in check_policy(policy, world):
+    for finding in check_policy(policy, world, params):
         print(f"{'FAIL' if finding.fault else 'ok':6}{finding.case}")
         if finding.fault and first_met.setdefault(finding.fault, finding.case) == finding.case:
             print(textwrap.indent(finding.fault, " " * 8))

@@ -39,7 +39,8 @@ def verdict(study: StudyArgument) -> None:
     print(f"{record['verdict']} ({'registered' if record['registered'] else 'exploratory'})")
     for gate in finding.gates:
         worst = gate.comparisons[0]
-        print(f"  {gate.outcome:12} {gate.name} ({gate.claim}): {worst.who}: {worst.figure}")
+        figure = "; ".join(filter(None, [worst.figure, worst.note]))
+        print(f"  {gate.outcome:12} {gate.name} ({gate.claim}): {worst.who}: {figure}")
     for caveat in finding.caveats:
         print(caveat)
     raise typer.Exit(_EXIT_CODES[record["verdict"]])

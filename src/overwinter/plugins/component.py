@@ -1,5 +1,6 @@
 """A class and its parameters, as plain data that a job file can carry."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest, file_digest
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.plugins.loading import load_module
+from overwinter.plugins.signature import Parameter, parameters_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +23,13 @@ class Component:
     file_params: tuple[str, ...] = ()  # the parameters that name input files
 
     def build(self) -> Any:
-        paths = {name: Path(self.params[name]) for name in self.file_params}
-        return getattr(load_module(self.source), self.class_name)(**self.params | paths)
+        cls = getattr(load_module(self.source), self.class_name)
+        return cls(**self.arguments(cls))
+
+    def arguments(self, cls: type) -> dict[str, Any]:
+        """Fresh copies, of the declared types, so that no two cells share a list."""
+        declared = parameters_of(cls)
+        return {name: _as_declared(declared[name], value) for name, value in self.params.items()}
 
     @cached_property
     def inputs(self) -> dict[str, str]:
@@ -39,3 +46,17 @@ class Component:
         return digest(
             canonical([self.class_name, self.params | self.inputs, code.syntax, code.libraries])
         )
+
+
+def _as_declared(parameter: Parameter, value: Any) -> Any:
+    if parameter.is_json or value is None:
+        return deepcopy(value)
+    if parameter.is_file:
+        return Path(value)
+    # Only a user's class gets here, so a job of built-ins is spared the import.
+    from pydantic import PydanticUserError, TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(parameter.annotation).validate_json(canonical(value))
+    except (PydanticUserError, ValidationError):  # a type that it cannot build, or a loose default
+        return deepcopy(value)

@@ -6,6 +6,7 @@ Comments, docstrings, layout and the places of the files do not count. Libraries
 import ast
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
@@ -16,7 +17,7 @@ from typing import NamedTuple
 import overwinter
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest
-from overwinter.plugins.loading import is_file_source, is_library
+from overwinter.plugins.loading import is_file_source, is_library, load_module
 
 _PROJECT = overwinter.__name__
 _DISTRIBUTIONS = {"yaml": "pyyaml"}  # spares every plan a search through all installed packages
@@ -40,6 +41,7 @@ def fingerprint(source: str) -> Fingerprint:
     folder = None
     if is_file_source(source):
         folder = Path(source).parent
+        _run_for_its_search_path(source)
         syntax[""], imports = _parse(Path(source), package="")
         pending = set(imports)
     else:
@@ -61,6 +63,12 @@ def fingerprint(source: str) -> Fingerprint:
             syntax[module], imports = _parse(path, package)
             pending |= imports - seen
     return Fingerprint(digest(canonical(syntax)), dict(sorted(libraries.items())))
+
+
+def _run_for_its_search_path(source: str) -> None:
+    """A user's file may extend `sys.path`. If it cannot run, loading it will say why."""
+    with suppress(Exception, SystemExit):
+        load_module(source)
 
 
 def _module_files(name: str, folder: Path | None) -> Iterator[tuple[str, Path]]:

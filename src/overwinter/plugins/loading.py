@@ -4,6 +4,7 @@ import importlib
 import sys
 import sysconfig
 import traceback
+from dataclasses import FrozenInstanceError
 from pathlib import Path
 from types import ModuleType
 
@@ -14,6 +15,7 @@ _LIBRARY_FOLDERS = {
     Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")
 }
 _user_folder: Path | None = None
+_lasting: set[str] = set()  # the names of modules that are never run again
 
 
 def is_file_source(source: str) -> bool:
@@ -27,8 +29,14 @@ def is_library(path: Path) -> bool:
 
 
 def load_module(source: str) -> ModuleType:
-    """A user's file is run afresh each time, so that no cell inherits another's state."""
+    """A user's code is run afresh each time, so that no cell inherits another's state."""
+    if source.partition(".")[0] == _PACKAGE.name and not is_file_source(source):
+        return importlib.import_module(source)
+    _forget_users_modules()
+    # Cached bytecode misses an edit that keeps a file's size and falls within one second.
+    sys.dont_write_bytecode = True
     if not is_file_source(source):
+        sys.modules.pop(source, None)
         return importlib.import_module(source)
     path = Path(source)
     _enter_folder(path.parent)
@@ -44,26 +52,24 @@ def _enter_folder(folder: Path) -> None:
     global _user_folder
     if folder == _user_folder:
         return
-    if _user_folder is not None:
-        if str(_user_folder) in sys.path:
-            sys.path.remove(str(_user_folder))
-        for name, module in list(sys.modules.items()):
-            if _is_neighbour(name, module, _user_folder):
-                del sys.modules[name]
+    if str(_user_folder) in sys.path:
+        sys.path.remove(str(_user_folder))
     _user_folder = folder
     # Last, so that a stray `random.py` or `statistics.py` cannot hide the real module.
     sys.path.append(str(folder))
-    # Cached bytecode misses an edit that keeps a file's size and falls within one second.
-    sys.dont_write_bytecode = True
     importlib.invalidate_caches()
 
 
-def _is_neighbour(name: str, module: ModuleType, folder: Path) -> bool:
-    file = getattr(module, "__dict__", {}).get("__file__")
-    if not file:
-        return False
-    top = name.partition(".")[0]
-    return Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)
+def _forget_users_modules() -> None:
+    """Those that are no library, and have been imported since a user's code was first loaded."""
+    if not _lasting:
+        _lasting.update(sys.modules)
+    for name in sys.modules.keys() - _lasting:
+        file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+        if name.startswith("_overwinter_user_") or not (file.endswith(".py") and _is_users(file)):
+            _lasting.add(name)
+        else:
+            del sys.modules[name]
 
 
 def describe_failure(error: BaseException) -> str:
@@ -71,6 +77,8 @@ def describe_failure(error: BaseException) -> str:
     summary = "".join(traceback.format_exception_only(error)).strip()
     if isinstance(error, SyntaxError):
         return summary
+    if isinstance(error, FrozenInstanceError):
+        summary += ". A policy has state, so its dataclass cannot be `frozen`."
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if _is_users(frame.filename)]
     shown = traceback.format_list((own or frames[-1:])[-3:])

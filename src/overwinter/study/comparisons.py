@@ -30,6 +30,8 @@ class Points:
 
     def checked(self, where: Mapping[str, list[Any]], *place: str) -> dict[str, list[Scalar]]:
         """`where`, with each value as the grid labels it."""
+        for axis in (axis for axis, values in where.items() if not values):
+            raise Misplaced("this selects no cells: give at least one value.", *place, axis)
         return {
             axis: [self.label(axis, value, *place, axis) for value in values]
             for axis, values in where.items()
@@ -74,6 +76,9 @@ def compare(gate: Gate, points: Points, measures: Measures) -> list[Comparison]:
     selected = sorted(set.intersection(*(set(points.select(each)) for each in selections)))
     minus = _coordinates(gate.minus, points, "minus")
     rivals = [_rival(gate, rival, points, measures) for rival in gate.versus]
+
+    if overlap := sorted(minus.keys() & {axis for to, _ in rivals for axis in to}):
+        raise Misplaced(f"`versus` moves along `{overlap[0]}` too, so it would cancel.", "minus")
 
     comparisons: dict[object, Comparison] = {}
     for point in selected:

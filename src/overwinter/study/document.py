@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,15 @@ def read_document(path: Path) -> Document:
     return document
 
 
+def read_value(text: str) -> Any:
+    """A value from the command line, read as it would be in a study file."""
+    try:
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
+    except yaml.YAMLError:
+        raise OverwinterError(f"cannot read the value '{text}'.") from None
+    return None if root is None else _Builder(Document(Path(text))).build(root, ())
+
+
 def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
@@ -108,6 +118,8 @@ class _Builder:
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, place)
         if isinstance(node, yaml.SequenceNode):
+            if _has_thousands_commas(node):
+                raise self._document.error(place, "write numbers with no commas in them: 4800.")
             for index, item in enumerate(node.value):
                 self._document.lines[*place, index] = item.start_mark.line + 1
             return [self.build(item, (*place, index)) for index, item in enumerate(node.value)]
@@ -135,6 +147,14 @@ class _Builder:
             else:
                 own[key] = value
         return merged | own
+
+
+def _has_thousands_commas(node: yaml.SequenceNode) -> bool:
+    """As in `[2,400, 4,800]`, which is four numbers. With no space at all, it may be meant so."""
+    gaps = [(b.start_mark.index - a.end_mark.index, a, b) for a, b in pairwise(node.value)]
+    return any(gap > 1 for gap, _, _ in gaps) and any(
+        gap == 1 and re.fullmatch(r"\d{1,3},\d{3}", f"{a.value},{b.value}") for gap, a, b in gaps
+    )
 
 
 def _plain_scalar(text: str) -> Any:

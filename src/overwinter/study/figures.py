@@ -44,7 +44,7 @@ class Figure(Model):
     @model_validator(mode="after")
     def _check_keys_fit_the_type(self) -> Self:
         required, optional = _KEYS[self.type]
-        for key in sorted(required):
+        for key in sorted(required | (self.model_fields_set & {"x", "by"})):
             if key not in self.model_fields_set or not getattr(self, key):
                 raise Misplaced(f"a `{self.type}` figure needs this key.", key)
         for key in sorted(self.model_fields_set - required - optional - {"type", "title"}):

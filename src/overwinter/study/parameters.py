@@ -1,44 +1,21 @@
 """Check parameters against a class's signature, and fill in the rest."""
 
-import inspect
 import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from overwinter.errors import OverwinterError, unknown
+from overwinter.files import canonical
 from overwinter.plugins.catalog import Found, locate
 from overwinter.plugins.component import Component
 from overwinter.plugins.loading import describe_failure
+from overwinter.plugins.signature import REQUIRED, Parameter, parameters_of
 from overwinter.study.document import Misplaced
 from overwinter.study.model import first_fault
-
-REQUIRED = inspect.Parameter.empty
-
-
-class Parameter(NamedTuple):
-    annotation: Any
-    default: Any
-
-    @property
-    def is_file(self) -> bool:
-        return Path in (self.annotation, *get_args(self.annotation))
-
-
-@cache
-def parameters_of(cls: type) -> dict[str, Parameter]:
-    try:
-        hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]
-    except (NameError, TypeError):
-        hints = {}
-    return {
-        name: Parameter(hints.get(name, Any), parameter.default)
-        for name, parameter in inspect.signature(cls).parameters.items()
-        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-    }
 
 
 def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
@@ -50,10 +27,10 @@ def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
             continue
         if parameter.default is REQUIRED:
             raise OverwinterError(f"{found.default_name} needs the parameter `{name}`.")
-        if _is_plain(parameter.default):  # any other default is covered by the class's fingerprint
-            params[name] = _normalise_default(parameter)
         if parameter.is_file and isinstance(parameter.default, str | Path):
             params[name] = str(locate(str(parameter.default), folder))
+        elif _is_plain(parameter.default):  # any other is covered by the class's fingerprint
+            params[name] = _normalise_default(parameter)
     files = tuple(name for name, value in params.items() if declared[name].is_file and value)
     return Component(found.source, found.class_name, params, files)
 
@@ -64,9 +41,11 @@ def normalise(found: Found, name: str, value: Any, folder: Path) -> Any:
     if name not in declared:
         raise Misplaced(unknown(f"parameter of {found.default_name}", name, declared), name)
     try:
-        checked = _typed(declared[name].annotation, value)
+        checked = _typed(declared[name], value)
         if declared[name].is_file and checked is not None:
             return str(locate(value, folder))
+        if Path in declared[name].types and checked:
+            raise OverwinterError("give each file a parameter of its own, of type `Path`.")
     except ValidationError as error:
         raise first_fault(error, name) from None
     except OverwinterError as error:
@@ -86,16 +65,17 @@ def instantiate(component: Component) -> Any:
         ) from None
 
 
-def _typed(annotation: Any, value: Any) -> Any:
-    adapter = _adapter(annotation)
+def _typed(parameter: Parameter, value: Any) -> Any:
+    """A type that JSON lacks stays as it was written, and is converted when the class is built."""
+    text = canonical(value)
     # Through JSON, where strict checking still takes a list for a tuple and text for a path.
-    checked = adapter.validate_json(json.dumps(value), strict=True)
-    return json.loads(json.dumps(adapter.dump_python(checked), default=str))
+    checked = _adapter(parameter.annotation).validate_json(text, strict=True)
+    return checked if parameter.is_json else json.loads(text)
 
 
 def _normalise_default(parameter: Parameter) -> Any:
     try:
-        return _typed(parameter.annotation, parameter.default)
+        return _typed(parameter, parameter.default)
     except ValidationError:  # a loose default, such as `limit: int = None`
         return parameter.default
 

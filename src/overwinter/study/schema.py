@@ -87,7 +87,9 @@ class Grid(Model):
         BeforeValidator(_as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
     ]
     """A count from 0, a list, or `{from: 1000, count: 24}`."""
-    world: list[Variant] = []
+    world: Annotated[
+        list[Variant], BeforeValidator(as_list, json_schema_input_type=Variant | list[Variant])
+    ] = []
     """Named sets of the world's parameters, for changes that are not a full cross."""
 
     @classmethod

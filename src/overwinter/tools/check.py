@@ -1,7 +1,7 @@
 """Put a policy through its world's edge cases, and see that it replays exactly."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,15 +31,18 @@ class Finding:
     fault: str | None
 
 
-def check_policy(reference: str, world: str | None = None) -> Iterator[Finding]:
+def check_policy(
+    reference: str, world: str | None = None, params: Mapping[str, Any] | None = None
+) -> Iterator[Finding]:
     """`reference` is as in a study file, relative to the current folder."""
     description, found = _find(reference, world)
-    component = resolve(found, {}, Path.cwd())
-    instantiate(component)
+    component = resolve(found, params or {}, Path.cwd())
+    # One class for all the runs, where a sweep would load it afresh: state on it is a mistake.
+    cls = type(instantiate(component))
     for case, trial in description.trials.items():
         try:
             with deadline(_TRIAL_SECONDS, "Look for a loop that never ends."):
-                fault = _try(description, trial, found.cls, component.params)
+                fault = _try(description, trial, lambda: cls(**component.arguments(cls)))
         except (Exception, SystemExit, TooSlow) as error:
             fault = describe_failure(error)
         yield Finding(case, fault)
@@ -57,13 +60,13 @@ def _find(reference: str, world: str | None) -> tuple[Description, Found]:
     raise errors[0] if errors else OverwinterError(f"the {world} world has no checks.")
 
 
-def _try(description: Description, trial: Trial, cls: type, params: dict[str, Any]) -> str | None:
+def _try(description: Description, trial: Trial, make: Callable[[], Any]) -> str | None:
     settings = dict(trial.schedule)
     schedule = description.schedules.find(settings.pop("type"), Path.cwd()).cls(**settings)
     world = description.simulation(**trial.world)
     prepared = world.prepare(schedule, _SEED)
     before = _global_random_state()
-    runs = [world.simulate(prepared, cls(**params), trial.budget, _SEED) for _ in range(3)]
+    runs = [world.simulate(prepared, make(), trial.budget, _SEED) for _ in range(3)]
     if _global_random_state() != before:
         return _GLOBAL_RANDOM
     results = {

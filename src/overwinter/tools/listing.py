@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from overwinter.plugins.signature import REQUIRED, parameters_of
 from overwinter.study.grid import as_label
-from overwinter.study.parameters import REQUIRED, parameters_of
 from overwinter.worlds.description import describe
 
 _WIDTH, _INDENT = 100, 24

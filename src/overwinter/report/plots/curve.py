@@ -35,8 +35,9 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
                 axes.vlines(line["x"], line["ci_low"], line["ci_high"], color=look.colour)
             canvas.add_to_legend(data.phrase(figure.by, value), **look.line())
         for number, (name, law) in enumerate(laws.items()):
-            predicted = selected(law, where).groupby("x")["y"].mean()
-            canvas.draw_law(axes, predicted, data.description.curves[name].y, number)
+            for _, series in selected(law, where).groupby(figure.by):
+                predicted = series.groupby("x")["y"].mean()
+                canvas.draw_law(axes, predicted, data.description.curves[name].y, number)
         if names.log_x and len(rows):
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:,.10g}")

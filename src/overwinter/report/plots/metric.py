@@ -14,7 +14,7 @@ from overwinter.report.data import StudyData, selected
 from overwinter.study.figures import Figure
 
 _LOG_SPAN = 8
-_MOST_TICKS = 7
+_MOST_TICKS = 6
 
 
 def draw(figure: Figure, data: StudyData) -> Drawing:
@@ -60,8 +60,9 @@ def _lines(
         axes.errorbar(line[figure.x], line["mean"], line["ci_high"] - line["mean"], **style)
         canvas.add_to_legend(data.phrase(figure.by, value), **style)
     for number, law in enumerate(figure.law):
-        predicted = rows.groupby(figure.x)[law].mean()
-        canvas.draw_law(axes, predicted, data.description.metrics[law].label, number)
+        for _, series in rows.groupby(figure.by):
+            predicted = series.groupby(figure.x)[law].mean()
+            canvas.draw_law(axes, predicted, data.description.metrics[law].label, number)
     ticks = np.sort(rows[figure.x].unique())
     if ticks[0] > 0 and ticks[-1] >= _LOG_SPAN * ticks[0]:
         axes.set_xscale("log")
@@ -94,7 +95,7 @@ def _dots(
         if figure.by != figure.x:
             canvas.add_to_legend(data.phrase(figure.by, value), **style)
     for law in figure.law:
-        predicted = rows.groupby(figure.x)[law].mean()
+        predicted = rows.groupby([figure.x, figure.by])[law].mean().droplevel(1)
         style = {"color": "black", "marker": "|", "markersize": 12, "linestyle": "none"}
         axes.plot(predicted.to_numpy(), predicted.index.map(levels.index), **style)
         canvas.add_to_legend(data.description.metrics[law].label, **style)
