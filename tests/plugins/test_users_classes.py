@@ -10,7 +10,7 @@ from support import simulate_study, small_study, write_study
 from overwinter.errors import OverwinterError
 from overwinter.pipeline.cells import cells_of
 from overwinter.study.study import load_study
-from overwinter.sweep.jobs import pack
+from overwinter.sweep.jobs import Order, pack
 
 HEAD = """\
 from __future__ import annotations
@@ -115,11 +115,12 @@ def test_a_file_that_extends_the_search_path_has_the_same_key_in_a_job(tmp_path)
     write_study(tmp_path / "lib" / "far.py", "X = 1")
     code = f"sys.path.insert(0, {str(tmp_path / 'lib')!r})\nimport far\nclass Mine(Base): pass"
     (cell,) = cells_of(load_study(study_of(tmp_path, code)))
-    (job,) = pack([(cell.key, cell, 1.0)], job_seconds=9, job_size=9)
+    (job,) = pack({cell.key: Order(cell, 1, 60, ("s",))}, job_seconds=9, job_size=9)
     (tmp_path / "job.json").write_text(job.text)
     script = (
         "import pathlib, overwinter.sweep.jobs as j;"
-        "print(*(c.key for c in j.read_job(pathlib.Path('job.json')).cells.values()))"
+        "job = j.read_job(pathlib.Path('job.json').read_bytes());"
+        "print(*(order.cell.key for order in job.orders.values()))"
     )
     in_a_job = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert in_a_job.strip() == cell.key

@@ -6,6 +6,9 @@ from support import small_study, write_study
 
 from overwinter.measures import Curve, Result
 from overwinter.pipeline.cells import cells_of
+from overwinter.pipeline.config import Config
+from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.resources import job_sizes
 from overwinter.study.study import load_study
 from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.shards import finished_cells, open_shards, write_shard
@@ -43,3 +46,10 @@ def test_a_job_imports_no_slow_library(tmp_path):
         subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "set()\n"
     )
     assert finished_cells(tmp_path / "store") == job.orders.keys()
+
+
+@pytest.mark.parametrize(("cores", "sizes"), [(1, [20] * 3), (2, [15] * 4), (64, [2] * 30)])
+def test_local_jobs_are_equal_and_fill_whole_rounds_of_the_cores(tmp_path, cores, sizes):
+    seconds, size = job_sizes(Config(), Invocation(cores=cores), total_seconds=60)
+    jobs = jobs_of(tmp_path, small_study(grid={"seed": 30}), job_seconds=seconds, job_size=size)
+    assert [len(job.orders) for job in jobs] == sizes

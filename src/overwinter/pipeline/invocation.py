@@ -16,6 +16,7 @@ class Invocation:
     on_cluster: bool = False
     retries: int = 0  # of a job that simulates cells
     with_conda: bool = False
+    cores: int = 1
 
 
 def read_invocation(workflow: Any) -> Invocation:
@@ -32,7 +33,7 @@ def read_invocation(workflow: Any) -> Invocation:
         if isinstance(args, Namespace):
             on_cluster = args.executor not in _LOCAL_EXECUTORS
             retries = args.retries or (_CLUSTER_RETRIES if on_cluster else 0)
-            return Invocation(args.targets or (), on_cluster, retries, with_conda)
+            return Invocation(args.targets or (), on_cluster, retries, with_conda, args.cores or 1)
     return Invocation(with_conda=with_conda)
 
 

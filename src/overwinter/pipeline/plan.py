@@ -155,7 +155,7 @@ def _order_missing(
 def _prepare_jobs(
     plan: Plan, config: Config, invocation: Invocation, orders: dict[str, Order]
 ) -> None:
-    seconds, size = job_sizes(config, invocation.on_cluster)
+    seconds, size = job_sizes(config, invocation, sum(each.seconds for each in orders.values()))
     for job in pack(orders, job_seconds=seconds, job_size=size, retries=invocation.retries):
         name = job.name
         plan.jobs[name] = Request.of(job)

@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass
 
 from overwinter.pipeline.config import Config
+from overwinter.pipeline.invocation import Invocation
 from overwinter.sweep.jobs import Job
 
+_CLUSTER_JOB, _LOCAL_JOB = (300.0, 20_000), (25.0, 5000)  # the most seconds, and cells
+_SHORTEST_JOB_SECONDS = 2
 _LEAST_CELL_LIMIT = 120
 _LIMIT_OVER_ESTIMATE = 100  # the estimate knows the world, but not the policy or the machine
 _TIME_OVER_ESTIMATE = 4
@@ -15,9 +18,15 @@ _MB_A_SECOND = 150  # a `cycle` cell holds about 90 MB for each second of its es
 _MOST_FIRST_MB = 8000
 
 
-def job_sizes(config: Config, on_cluster: bool) -> tuple[float, int]:
+def job_sizes(config: Config, invocation: Invocation, total_seconds: float) -> tuple[float, int]:
     """Seconds and cells: enough to pay for Python's start, or on a cluster for the queue."""
-    seconds, cells = (300, 20_000) if on_cluster else (8, 1000)
+    if invocation.on_cluster:
+        seconds, cells = _CLUSTER_JOB
+    else:
+        # Equal jobs, in whole rounds of the cores, so that no core idles through a last job.
+        longest, cells = _LOCAL_JOB
+        rounds = max(math.ceil(total_seconds / (longest * invocation.cores)), 1)
+        seconds = max(total_seconds / (rounds * invocation.cores), _SHORTEST_JOB_SECONDS)
     return config.job_seconds or seconds, config.job_size or cells
 
 

@@ -57,7 +57,7 @@ class Prior:
     floor: float | Floats = 0.0
 
     def __post_init__(self) -> None:
-        if min(self.kappa, self.alpha, np.min(self.beta)) <= 0 or np.min(self.floor) < 0:
+        if min(self.kappa, self.alpha, _least(self.beta)) <= 0 or _least(self.floor) < 0:
             raise ValueError("`kappa`, `alpha` and `beta` must be above 0, and `floor` at least 0")
 
     def after(self, seen: Moments) -> "Prior":
@@ -82,6 +82,11 @@ class Prior:
             + (math.log(self.kappa / later.kappa) - seen.count * math.log(2 * math.pi)) / 2
         )
         return float(each[dimensions].sum())
+
+
+def _least(values: float | Floats) -> float:
+    """Every posterior makes several priors, and `np.min` of a plain number costs microseconds."""
+    return float(values[values.argmin()]) if isinstance(values, np.ndarray) else values
 
 
 class Independent:

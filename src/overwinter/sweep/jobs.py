@@ -77,7 +77,8 @@ def pack(
         for key in sharing:
             packed[key] = orders[key]
             total += orders[key].seconds
-            if total >= job_seconds or len(packed) >= job_size:
+            # With room for rounding, or equal shares could leave a last job of one cell.
+            if total >= job_seconds * (1 - 1e-9) or len(packed) >= job_size:
                 yield Job(packed, retries)
                 packed, total = {}, 0.0
     if packed:
