@@ -20,7 +20,7 @@ setup: .venv/installed ## A virtual environment, from the lock
 	touch $@
 
 test: lint ## Every check
-	.venv/bin/pytest -n auto --dist loadgroup
+	.venv/bin/pytest -n auto --dist loadgroup --ignore tests/pipeline/test_slurm.py
 
 test-slurm: .venv/executors/installed ## On a one-node Slurm. Needs root, and what .ci/run installs
 	PYTHONPATH="$(CURDIR)/.venv/executors" .ci/with-slurm .venv/bin/pytest tests/pipeline/test_slurm.py
