@@ -132,3 +132,11 @@ def test_a_policy_in_an_installed_module_runs(tmp_path, monkeypatch):
     study = small_study(grid={"policy": "kit.policies:Base", "seed": 1})
     (result,) = simulate_study(write_study(tmp_path / "s.yaml", study))
     assert result.metrics["active"] > 0.8
+
+
+def test_a_file_may_have_its_ending_in_capitals(tmp_path):
+    write_study(tmp_path / "MINE.PY", HEAD)
+    study = load_study(
+        write_study(tmp_path / "s.yaml", small_study(grid={"policy": "MINE.PY:Base"}))
+    )
+    assert cells_of(study)[0].policy.build().inherited == 1

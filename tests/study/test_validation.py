@@ -140,6 +140,7 @@ def test_a_name_that_would_clash_with_the_workflow_is_refused(tmp_path, name):
     [
         ("4800", "4800.0"),
         ("4800", "4.8e3"),
+        ("world:", "question:\nworld:"),
         ("2400, 4800", "2400,4800"),
         ("seed: 3", "seed: 3\n  world: {name: plain}"),
         ("seed: 3", "seed: [0, 1, 2]"),

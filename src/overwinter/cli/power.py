@@ -30,7 +30,8 @@ def power(
     tests = pd.read_parquet(Layout().quick().of(loaded.name).tests)
     family = max(int((tests["test"] != "threshold").sum()), 1)
 
-    print(f"Seeds for a {power:.0%} chance that a gate passes. The study has {len(loaded.seeds)}.")
+    print(f"Seeds for a gate to pass with a chance of {power:.0%}.")
+    print(f"The study has {len(loaded.seeds)}.")
     width = max(map(len, loaded.file.gates))
     for name, gate in loaded.file.gates.items():
         need = seeds_needed(gate, tests[tests["gate"] == name], loaded.file.alpha / family, power)

@@ -19,7 +19,7 @@ _lasting: set[str] = set()  # the names of modules that are never run again
 
 
 def is_file_source(source: str) -> bool:
-    return source.endswith(".py")
+    return source.lower().endswith(".py")
 
 
 def is_library(path: Path) -> bool:

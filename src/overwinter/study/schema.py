@@ -106,7 +106,9 @@ class StudyFile(Model):
 
     format: Literal[1] = 1
     """The version of this file format."""
-    question: Text = ""
+    question: Annotated[
+        Text, BeforeValidator(lambda text: text or "", json_schema_input_type=str | None)
+    ] = ""
     world: ItemOrName
     grid: Grid
     alpha: float = Field(0.05, gt=0, lt=0.5)
