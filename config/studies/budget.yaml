@@ -33,6 +33,6 @@ gates:
 figures:
   budget:
     type: metric
-    title: Ownership pays once all the skills fit, at 2,880 tokens
+    title: Ownership pays once nearly all the skills fit; they take 2,880 tokens
     x: budget
     y: [post_reactivation, active, overall]

@@ -16,6 +16,6 @@ gates:
 figures:
   labels:
     type: metric
-    title: Labels from online clustering, against given ones
+    title: Labels from online clustering do about as well as given ones
     y: post_reactivation
     by: world.labels

@@ -26,6 +26,6 @@ gates:
 figures:
   schedules:
     type: metric
-    title: The same four policies on every generated schedule
+    title: Protected skills beat LRU on every generated schedule
     x: schedule
     y: [post_reactivation, overall]

@@ -21,7 +21,7 @@ gates:
 figures:
   surplus:
     type: metric
-    title: What surplus modules cost, with 12 families
+    title: With 12 families, surplus modules cost calls and no success
     x: policy.modules
     y: [post_reactivation, calls_per_task]
     by: budget
