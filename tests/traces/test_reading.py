@@ -100,7 +100,7 @@ def test_an_endless_line_is_skipped_unread(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("\n\n", "has no events"), (gzip.compress(b"{}" * 9)[:-9], "cannot read")],
+    [("\n\n", "has no events"), (gzip.compress(b"{}" * 9, mtime=0)[:-9], "cannot read")],
     ids=["empty", "cut gzip"],
 )
 def test_a_file_with_nothing_to_check_is_an_error(tmp_path, content, message):

@@ -52,7 +52,7 @@ def read(tmp_path):
         ('{"family": "a"}\n{"family": "b"', {}, "line 2: each line must be one whole JSON object"),
         ('{"family": ["a", "b"]}', {}, "line 1: 'family' holds several values"),
         ('[{"family": "a"}]', {}, "JSON array"),
-        (gzip.compress(AMBIGUOUS.encode())[:-12], {}, "cannot read it"),
+        (gzip.compress(AMBIGUOUS.encode(), mtime=0)[:-12], {}, "cannot read it"),
         (b"PAR1 and no more", {}, "not a whole Parquet file"),
         (b"PK\x03\x04 and no more", {}, "cannot open it as a workbook"),
         (b"family\n\xe9", {"encoding": "utf-8"}, "not utf-8 text.*--encoding"),
