@@ -7,28 +7,43 @@ dependencies:
   - pip:
       - annotated-doc==0.0.7
       - annotated-types==0.8.0
+      - anyio==4.16.0
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
+      - click==8.5.1
       - colorama==0.4.6 ; sys_platform == 'win32'
       - conda-inject==1.3.2
       - configargparse==1.10.2
       - connection-pool==0.0.3
       - contourpy==1.3.3 ; python_full_version < '3.12'
       - contourpy==1.4.0 ; python_full_version >= '3.12'
+      - crafter==1.8.3
       - cycler==0.12.1
       - docutils==0.22.4
       - dpath==2.2.0
       - fastjsonschema==2.22.3
+      - filelock==4.7.0
+      - flatbuffers==26.12.11
       - fonttools==4.69.1
+      - fsspec==2026.9.0
+      - gguf==0.19.0
       - gitdb==4.0.12
       - gitpython==3.2.1
       - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - h11==0.16.0 ; sys_platform != 'emscripten'
+      - hf-xet==1.8.2 ; platform_machine == 'AMD64' or platform_machine == 'ARM64' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'arm64' or platform_machine == 'x86_64'
+      - httpcore2==2.18.2 ; sys_platform != 'emscripten'
+      - httpx2==2.18.2
+      - httpx2-jsfetch==1.0 ; python_full_version >= '3.12' and sys_platform == 'emscripten'
+      - huggingface-hub==2.8.0
       - humanfriendly==10.1
       - idna==3.22
+      - imageio==2.39.0
       - immutables==0.21
       - jinja2==3.1.6
+      - jiter==0.21.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
       - jupyter-core==5.9.1
@@ -40,10 +55,14 @@ dependencies:
       - nbformat==5.11.1
       - numpy==2.4.6 ; python_full_version < '3.12'
       - numpy==2.5.5 ; python_full_version >= '3.12'
+      - onnxruntime==1.32.0
+      - openai==3.76.1
+      - opensimplex==0.4.5.1
       - packaging==25.0
       - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - protobuf==7.37.1
       - psutil==7.2.2
       - pulp==3.3.2
       - pyarrow==27.0.0
@@ -59,6 +78,8 @@ dependencies:
       - requests==2.34.2
       - rich==15.0.0
       - rpds-py==2026.9.1
+      - ruamel-yaml==0.19.1
+      - safetensors==0.8.0
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
       - shellingham==1.5.4
@@ -71,12 +92,16 @@ dependencies:
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
+      - sniffio==1.3.1
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - tabulate==0.10.0
       - tenacity==9.2.1
       - throttler==1.2.3
+      - tokenizers==1.0.0
+      - tqdm==4.70.2
       - traitlets==5.16.1
+      - truststore==0.10.5 ; sys_platform != 'emscripten'
       - typer==0.29.5
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
