@@ -8,8 +8,8 @@ import numpy as np
 from overwinter.arrays import Floats, Ints, unit
 from overwinter.memory.policy import Task
 from overwinter.seeding import generator
-from overwinter.signals.clustering import OnlineClusters
 from overwinter.worlds.cycle.draws import FOLLOW_UP_REACH, Draws
+from overwinter.worlds.cycle.labels import Labeller
 from overwinter.worlds.cycle.settings import Settings
 
 _BLOCK = 4096
@@ -43,7 +43,7 @@ class Script:
 
     def _steps(self) -> Iterator[Step]:
         geometry = _Geometry(self._settings, len(self.draws.stream.names), self._seed)
-        labeller = _Labeller(self._settings, len(self.draws.stream.names), self._seed)
+        labeller = Labeller(self._settings, len(self.draws.stream.names), self._seed)
         for start in range(0, len(self.draws.stream), _BLOCK):
             times = np.arange(start, min(start + _BLOCK, len(self.draws.stream)))
             family = self.draws.stream.family[times]
@@ -134,24 +134,3 @@ def _frozen(vectors: Floats) -> Floats:
     """Cells share these arrays, so one policy must not be able to change them for the next."""
     vectors.flags.writeable = False
     return vectors
-
-
-class _Labeller:
-    """The labels that a policy sees. Asked in order of time."""
-
-    def __init__(self, settings: Settings, families: int, seed: int) -> None:
-        self._settings = settings
-        self._families = families
-        self._rng = generator(seed, "labels")
-        self._clusters = OnlineClusters(settings.dimensions, settings.cluster_threshold)
-
-    def label(self, family: Ints, queries: Floats) -> list[int]:
-        labels = family
-        if self._settings.labels == "inferred":
-            labels = np.array([self._clusters.assign(query) for query in queries])
-        luck, pick = self._rng.random((len(family), 2)).T
-        random_labels = (pick * self._families).astype(np.int64)
-        seen: list[int] = np.where(
-            luck < self._settings.label_noise, random_labels, labels
-        ).tolist()
-        return seen
