@@ -25,7 +25,9 @@ def data_of(tmp_path, budgets=(2400, 4800), seeds=3, active=0.5):
     points = [runs.assign(curve="retention", x=x, y=runs["overall"] / x) for x in (1.0, 10.0)]
     rare = runs[runs["seed"] == 0].assign(curve="retention", x=100.0, y=0.5)
     pd.concat([*points, rare]).to_parquet(tmp_path / "curves.parquet")
-    return StudyData(CYCLE, AXES, {}, runs, pd.DataFrame(), tmp_path / "curves.parquet")
+    return StudyData(
+        CYCLE, "Simulated success", AXES, {}, runs, pd.DataFrame(), tmp_path / "curves.parquet"
+    )
 
 
 def texts(drawing):

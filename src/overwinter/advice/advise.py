@@ -104,7 +104,9 @@ def _references(given: Sequence[str]) -> dict[str, str]:
 def _draw(study: str, survey: Scores, closer: Scores, decision: Decision) -> Path:
     files = Layout().of(study)
     axes = ["policy", "schedule", "budget"]
-    data = StudyData(describe(WORLD), axes, {}, closer.runs, pd.DataFrame(), files.curves)
+    world = describe(WORLD)
+    evidence = world.evidence(None, None, None)
+    data = StudyData(world, evidence, axes, {}, closer.runs, pd.DataFrame(), files.curves)
     return save_figure(lambda: draw_advice(survey, closer, decision, data), files.figures, "advice")
 
 

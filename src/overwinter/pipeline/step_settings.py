@@ -33,7 +33,8 @@ def prepare_steps(
         "study": study.name,
         "question": study.file.question,
         "world": world,
-        "evidence": study.description.evidence,
+        "evidence": study.evidence,
+        **({"models": [model._asdict() for model in study.models]} if study.models else {}),
         "alpha": study.file.alpha,
         "grid": {axis: list(dict.fromkeys(at[axis] for at in manifest.points)) for axis in axes},
         "seeds": len(study.seeds),
@@ -45,6 +46,7 @@ def prepare_steps(
     looks = study.description
     draw = {
         "world": world,
+        "evidence": about["evidence"],
         "axes": axes,
         "gates": gates,
         "figures": {name: f.model_dump(exclude_unset=True) for name, f in study.figures.items()},

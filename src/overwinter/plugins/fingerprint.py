@@ -21,6 +21,8 @@ from overwinter.plugins.loading import is_file_source, is_library, load_module
 
 _PROJECT = overwinter.__name__
 _DISTRIBUTIONS = {"yaml": "pyyaml"}  # spares every plan a search through all installed packages
+# These only carry data, so neither a new release nor their absence changes a number.
+_CARRIERS = ("huggingface_hub", "openai")
 
 
 class Fingerprint(NamedTuple):
@@ -53,7 +55,7 @@ def fingerprint(source: str) -> Fingerprint:
         name = pending.pop()
         seen.add(name)
         top = name.partition(".")[0]
-        if top in sys.stdlib_module_names:
+        if top in sys.stdlib_module_names or top in _CARRIERS:
             continue
         if top not in (_PROJECT, home) and not _is_users_module(top, folder):
             libraries[top] = _version(top)

@@ -65,7 +65,7 @@ class Canvas:
         )
         setting = f": {data.coordinates(rows.iloc[0], constant)}" if constant else ""
         privileges = [*rows["privilege"], *rows.get("versus_privilege", [])]
-        note = f"{data.description.evidence}{setting}. {method}  {privilege_key(set(privileges))}"
+        note = f"{data.evidence}{setting}. {method}  {privilege_key(set(privileges))}"
         if self._left_out:
             note += f"  {self._left_out} more panels are left out: narrow the figure with `where`."
 

@@ -16,6 +16,7 @@ from overwinter.worlds.description import Description
 @dataclass(frozen=True, eq=False)
 class StudyData:
     description: Description
+    evidence: str
     axes: Sequence[str]
     gates: Mapping[str, Gate]
     runs: pd.DataFrame

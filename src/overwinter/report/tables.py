@@ -49,4 +49,4 @@ def _varying(data: StudyData) -> list[str]:
 
 def _note(data: StudyData, method: str) -> str:
     marks = privilege_key(data.runs["privilege"].unique())
-    return f"{data.description.evidence}. {method} {marks}".strip()
+    return f"{data.evidence}. {method} {marks}".strip()

@@ -15,9 +15,11 @@ from overwinter.study.document import Document, Misplaced
 from overwinter.study.model import Scalar
 from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
-from overwinter.worlds.description import Description
+from overwinter.worlds.description import Description, ModelUse
 
 Coordinates = dict[str, Scalar]
+
+_SECONDS_A_CALL = 0.3  # the most calls are seldom all made, since many repeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,7 @@ class Point:
     policy: Choice
     budget: int
     seconds: float  # a rough cost of each of its cells
+    model_use: ModelUse | None
 
     @property
     def privilege(self) -> str:
@@ -81,7 +84,12 @@ def expand(document: Document, file: StudyFile, description: Description) -> lis
         at = policy.at | schedule.at | {"budget": budget} | world.at
         axes = ["policy", "schedule", "budget"]
         ordered = {axis: at[axis] for axis in axes + sorted(at.keys() - axes)}
-        points.append(Point(ordered, world, schedule, policy, budget, costs[world, schedule]))
+        try:
+            use = description.model_use(world.instance, schedule.instance, policy.instance)
+        except ValueError as error:
+            raise document.error(("world",), f"{at['policy']}: {error}.") from None
+        seconds = costs[world, schedule] + (_SECONDS_A_CALL * use.most_calls if use else 0)
+        points.append(Point(ordered, world, schedule, policy, budget, seconds, use))
     return points
 
 

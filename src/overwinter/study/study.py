@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from overwinter.errors import OverwinterError, unknown
+from overwinter.models.endpoint import Model
 from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure
@@ -36,6 +37,18 @@ class Study:
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def models(self) -> list[Model]:
+        return list(dict.fromkeys(p.model_use.model for p in self.points if p.model_use))
+
+    @property
+    def evidence(self) -> str:
+        """What its figures rest on."""
+        cells = dict.fromkeys((p.world, p.schedule, p.policy) for p in self.points)
+        kinds = (self.description.evidence(*(part.instance for part in cell)) for cell in cells)
+        models = ", ".join(f"{model.name} at {model.revision:.12}" for model in self.models)
+        return "; ".join(dict.fromkeys(kinds)) + (f" ({models})" if models else "")
 
     @property
     def notes(self) -> list[str]:

@@ -8,10 +8,11 @@ import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from overwinter import worlds
 from overwinter.errors import OverwinterError, unknown
+from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.worlds.world import World
 
@@ -42,6 +43,11 @@ class Trial:
     world: Mapping[str, Any] = field(default_factory=dict)
 
 
+class ModelUse(NamedTuple):
+    model: Model
+    most_calls: int  # in one cell, were none answered from the cache
+
+
 @dataclass(frozen=True)
 class Description:
     simulation: type[World]
@@ -52,9 +58,14 @@ class Description:
     curves: Mapping[str, CurveAxes]
     figures: Mapping[str, Mapping[str, Any]]  # the defaults, as a study file would give them
     colour_order: Sequence[str]  # policies that keep a colour; the first get the most distinct
-    evidence: str  # what its figures rest on: a simulation, a script or a real model
+    # What a cell's figures rest on, from its world, schedule and policy: a simulation, a script
+    # or a real model.
+    evidence: Callable[[Any, Any, Any], str]
     # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
     estimate_seconds: Callable[[Any, Any], float]
+    # The language model that a cell asks, from its world, schedule and policy. It raises a
+    # ValueError if the cell needs one and none is named.
+    model_use: Callable[[Any, Any, Any], ModelUse | None] = lambda *_: None
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
     # For `overwinter explain`: plays a cell again from world, schedule, policy, budget and seed.

@@ -21,6 +21,7 @@ def run(layout: Layout, study: str) -> None:
     figures = {name: Figure.model_validate(each) for name, each in settings["figures"].items()}
     data = StudyData(
         description=describe(settings["world"]),
+        evidence=settings["evidence"],
         axes=settings["axes"],
         gates={name: Gate.model_validate(gate) for name, gate in settings["gates"].items()},
         runs=pd.read_parquet(files.runs),

@@ -25,7 +25,7 @@ DESCRIPTION = Description(
     policies=Catalog("policy", Clock, "overwinter.worlds.plateau.policies"),
     schedules=Catalog("schedule", Course, "overwinter.worlds.plateau.schedules"),
     budget_unit="memories",
-    evidence="Synthetic embeddings",
+    evidence=lambda *_: "Synthetic embeddings",
     estimate_seconds=_estimate_seconds,
     metrics={
         "recall": Metric("Nearest memories kept (share)"),

@@ -24,7 +24,7 @@ DESCRIPTION = Description(
     policies=Catalog("policy", BanditPolicy, "overwinter.worlds.regime.policies"),
     schedules=Catalog("schedule", RegimeSchedule, "overwinter.worlds.regime.schedules"),
     budget_unit="episodes",
-    evidence="Simulated bandit",
+    evidence=lambda *_: "Simulated bandit",
     estimate_seconds=_estimate_seconds,
     metrics={
         "prequential_success": Metric("Success on all steps (share)"),

@@ -1,0 +1,32 @@
+"""The cap on one run's model calls. Its jobs count down in one file, on any node."""
+
+from pathlib import Path
+
+from overwinter.errors import OverwinterError
+from overwinter.files import write_atomically
+from overwinter.models.cache import locked
+
+_file: Path | None = None  # None outside a run, as when one cell is replayed
+
+
+def grant(file: Path, calls: int) -> None:
+    write_atomically(file, f"{calls}\n")
+
+
+def draw_on(file: Path | None) -> None:
+    global _file
+    _file = file
+
+
+def spend() -> None:
+    if _file is None:
+        return
+    with locked(_file) as file:
+        # A byte is added for each call, which no kill can leave half written.
+        cap, _, spent = file.read().partition(b"\n")
+        if len(spent) >= int(cap or 0):
+            raise OverwinterError(
+                f"this run has made its {int(cap or 0):,} model calls. Their replies are kept: "
+                "run again to go on, or allow more with `--config max_calls=N`."
+            )
+        file.write(b".")
