@@ -68,6 +68,11 @@ class Policy(ABC):
         """Candidate contexts, each counted as a call. The best is used, and the first on a tie."""
         return [self.store.search(task.query)]
 
+    def most_contexts(self, labels: int) -> int:
+        """The most that `contexts` ever gives, on a stream of so many labels. It bounds the calls
+        to a real model."""
+        return 1
+
     @abstractmethod
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Keep any of `outcome.offers`, and end within the budget."""

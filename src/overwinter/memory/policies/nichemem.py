@@ -43,6 +43,10 @@ class NicheMem(Policy):
         self._contestants = [owner] if owner else self._tournament(task.label)
         return [module.store.search(task.query) for module in self._contestants]
 
+    def most_contexts(self, labels: int) -> int:
+        # A module is added only when none is free, and only staleness frees one again.
+        return max(self.modules, labels) if self.staleness else self.modules
+
     def learn(self, task: Task, outcome: Outcome) -> None:
         winner = self._contestants[outcome.choice]
         if task.label not in self._owners:
