@@ -35,3 +35,20 @@ def clean_runs(tmp_path_factory):
     with contextlib.chdir(folder.path):
         folder.work(folder.plan())
         return folder.gathered()
+
+
+@pytest.fixture(autouse=True)
+def _no_model_of_the_developers(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("OVERWINTER_MODEL_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def stub(tmp_path, monkeypatch):
+    """A stub model, which this process and its children use, with an empty cache."""
+    from stub_model import serving
+
+    with serving() as server:
+        monkeypatch.setenv("OVERWINTER_MODEL_URL", server.url)
+        monkeypatch.setenv("OVERWINTER_MODEL_CACHE", str(tmp_path / "replies"))
+        yield server

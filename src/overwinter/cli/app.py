@@ -13,6 +13,7 @@ from overwinter.cli.register import register
 from overwinter.cli.replay import replay
 from overwinter.cli.run import run
 from overwinter.cli.schema import schema
+from overwinter.cli.serve import serve
 from overwinter.cli.status import status
 from overwinter.cli.traces import regimes, validate_stream
 from overwinter.cli.verdict import verdict
@@ -37,6 +38,7 @@ app.command()(verdict)
 app.command()(status)
 app.command()(replay)
 app.command()(prune)
+app.command()(serve)
 app.command()(schema)
 app.command()(validate_stream)
 app.command()(regimes)

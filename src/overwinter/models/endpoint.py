@@ -95,8 +95,9 @@ class Endpoint:
         elif isinstance(error, openai.AuthenticationError):
             cause = f"wants another key: set {KEY_VARIABLE}."
         else:
-            said = str(error).replace(self._key, "<key>") if self._key else str(error)
-            cause = f"refused the call: {said:.300}"
+            said = f"{getattr(error, 'status_code', '')} {getattr(error, 'body', '') or ''}"
+            said = said.replace(self._key, "<key>") if self._key else said
+            cause = f"refused the call: {said.strip():.300}"
         return OverwinterError(f"the server at {URL_VARIABLE} {cause}")
 
 

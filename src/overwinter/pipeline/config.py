@@ -24,6 +24,7 @@ class Config(Model):
     quick_seeds: int = Field(3, ge=1, le=1000)
     job_seconds: float | None = Field(None, gt=0)  # by default, these two suit the executor
     job_size: int | None = Field(None, ge=1)
+    max_calls: int = Field(10_000, ge=0)  # to a real model, in one run; cached replies are free
     cell_seconds: float | None = Field(None, gt=0, le=1e8)  # by default, from the cell's estimate
 
 

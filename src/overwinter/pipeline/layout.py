@@ -31,6 +31,10 @@ class Layout:
         return self.work / "failures"
 
     @property
+    def allowance(self) -> Path:
+        return self.work / "calls"
+
+    @property
     def report(self) -> Path:
         return self.results / "report.html"
 

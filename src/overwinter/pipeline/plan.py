@@ -8,12 +8,14 @@ from pathlib import Path
 
 from overwinter.errors import OverwinterError
 from overwinter.files import write_if_changed
+from overwinter.models import allowance
 from overwinter.pipeline.cells import cell_at
 from overwinter.pipeline.conda import prepare_conda
 from overwinter.pipeline.config import Config, requested_studies
 from overwinter.pipeline.folder_lock import lock_folder
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.pipeline.model_needs import ModelNeeds, check_extra
 from overwinter.pipeline.resources import Request, cell_limit, job_sizes
 from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
 from overwinter.pipeline.users import record_user
@@ -48,6 +50,7 @@ class StudyPlan:
 @dataclass
 class Plan:
     layout: Layout
+    models: ModelNeeds = field(default_factory=ModelNeeds)
     studies: dict[str, StudyPlan] = field(default_factory=dict)
     jobs: dict[str, Request] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -61,12 +64,13 @@ class Plan:
             for name, study in self.studies.items()
         ]
         missing = set().union(*(study.missing for study in self.studies.values()))
-        return "\n".join(
-            [*lines, f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs."]
-        )
+        lines.append(f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs.")
+        return "\n".join(lines + self.models.lines())
 
     def clear_the_way(self) -> None:
         """Just before jobs start, and so never in a dry run: withdraw what no longer holds."""
+        self.models.check_servers()
+        allowance.grant(self.layout.allowance, self.models.cap)
         for study in self.studies.values():
             for path in [*study.outputs, self.layout.report] if study.outdated else ():
                 path.unlink(missing_ok=True)
@@ -95,14 +99,16 @@ class Plan:
 def make_plan(config: Config, invocation: Invocation) -> Plan:
     """Nothing is written until every requested study has been found valid."""
     studies = _load(requested_studies(config, invocation.targets), config)
+    for study in studies:
+        check_extra(study)
     registrations = [standing(study) for study in studies]
     lock_folder()
-    plan = Plan(Layout().quick() if config.quick else Layout())
+    plan = Plan(Layout().quick() if config.quick else Layout(), ModelNeeds(config.max_calls))
     finished = finished_cells(plan.layout.store, set_aside)
     orders: dict[str, Order] = {}
     for study, registration in zip(studies, registrations, strict=True):
         plan.notes += study.notes
-        keys = _order_missing(study, config, finished, orders)
+        keys = _order_missing(study, config, finished, orders, plan.models)
         record_user(plan.layout.store, study.path, keys)
         if config.quick:
             registration = {"registered": False, "registration": None}
@@ -137,7 +143,7 @@ def _load(paths: list[Path], config: Config) -> list[Study]:
 
 
 def _order_missing(
-    study: Study, config: Config, finished: set[str], orders: dict[str, Order]
+    study: Study, config: Config, finished: set[str], orders: dict[str, Order], models: ModelNeeds
 ) -> list[str]:
     """Adds the study's missing cells to `orders`. Returns the keys of all its cells."""
     keys, alone = [], (study.name,)
@@ -147,6 +153,8 @@ def _order_missing(
             cell = cell_at(point, seed)
             keys.append(key := cell.key)
             if key not in finished:
+                if point.model_use and key not in orders:
+                    models.count(study, *point.model_use)
                 studies = (*orders[key].studies, study.name) if key in orders else alone
                 orders[key] = Order(cell, point.seconds, limit, studies)
     return keys

@@ -1,8 +1,10 @@
+from overwinter.models import allowance
 from overwinter.pipeline.layout import Layout
 from overwinter.sweep.worker import run_job
 
 
 def run(layout: Layout, job: str) -> None:
     """Ends well even if cells fail: that stops only the studies that need them, in `gather`."""
+    allowance.draw_on(layout.allowance)
     run_job(layout.job(job), layout.store, layout.failures)
     layout.receipt(job).touch()

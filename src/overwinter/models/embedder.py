@@ -1,0 +1,60 @@
+"""Sentence embeddings and token counts, from all-MiniLM-L6-v2 on onnxruntime."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from overwinter.arrays import Floats, unit
+from overwinter.models.endpoint import Model
+from overwinter.models.extra import needing_extra
+from overwinter.models.hub import download
+
+MODEL = Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
+DIMENSIONS = 384
+_MOST_TOKENS = 256  # as in the model's training
+
+
+class _Embedder:
+    def __init__(self) -> None:
+        with needing_extra():
+            import onnxruntime
+            import tokenizers
+
+        folder = download(MODEL, ["tokenizer.json", "onnx/model.onnx"])
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(_MOST_TOKENS)
+        self.tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a job has one core
+        self.session = onnxruntime.InferenceSession(
+            folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+
+
+_loaded = cache(_Embedder)
+
+
+@lru_cache(50_000)
+def embed(text: str) -> Floats:
+    """Of length 1, and read-only. One text at a time, so no vector depends on its batch."""
+    ids = np.array([_loaded().tokenizer.encode(text).ids], dtype=np.int64)
+    inputs = {
+        "input_ids": ids,
+        "attention_mask": np.ones_like(ids),
+        "token_type_ids": np.zeros_like(ids),
+    }
+    states = _loaded().session.run(["last_hidden_state"], inputs)[0]
+    vector = unit(states[0].astype(float).mean(axis=0))
+    vector.flags.writeable = False
+    return vector
+
+
+def count_tokens(text: str) -> int:
+    return len(_loaded().tokenizer.encode(text, add_special_tokens=False, truncation=None))
+
+
+@lru_cache(50_000)
+def cut(text: str, tokens: int) -> str:
+    """The longest start of the text that fits."""
+    starts = (text[:length] for length in range(len(text), -1, -1))
+    return next(start for start in starts if count_tokens(start) <= tokens).rstrip()

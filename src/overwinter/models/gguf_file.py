@@ -1,0 +1,90 @@
+"""Turn a Llama-style safetensors checkpoint, such as SmolLM2's, into the file llama.cpp reads."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+import safetensors
+from numpy.typing import NDArray
+
+from overwinter.errors import OverwinterError
+from overwinter.files import replacing
+
+Weights = NDArray[np.float32]
+
+_TYPE = gguf.GGMLQuantizationType.Q8_0  # on a CPU, several times faster than 16 or 32 bits
+
+
+def convert(checkpoint: Path, target: Path) -> None:
+    config = _json(checkpoint / "config.json")
+    with replacing(target) as partial:
+        writer = gguf.GGUFWriter(partial, "llama")
+        _add_shape(writer, config)
+        _add_tokenizer(writer, checkpoint, config)
+        names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+        heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+        for name, weights in _tensors(checkpoint):
+            if count := heads.get(name.split(".")[-2]):
+                weights = _paired_for_rope(weights, count)
+            renamed = str(names.get_name(name, try_suffixes=(".weight",)))
+            if weights.ndim == 1:
+                writer.add_tensor(renamed, weights)
+            else:
+                writer.add_tensor(renamed, gguf.quantize(weights, _TYPE), raw_dtype=_TYPE)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+
+
+def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+
+
+def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
+    tokenizer = _json(checkpoint / "tokenizer.json")
+    vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
+    special = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens]
+    )
+    writer.add_token_merges([each if isinstance(each, str) else " ".join(each) for each in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(_json(checkpoint / "tokenizer_config.json")["chat_template"])
+
+
+def _tensors(checkpoint: Path) -> Iterator[tuple[str, Weights]]:
+    path = checkpoint / "model.safetensors"
+    tensors = safetensors.deserialize(path.read_bytes())  # type: ignore[no-untyped-call]
+    for name, tensor in sorted(tensors):
+        if tensor["dtype"] != "BF16":
+            raise OverwinterError(f"{path}: {name} is {tensor['dtype']}, and only BF16 is read.")
+        # NumPy has no bfloat16, which is the upper half of a float32.
+        bits = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16
+        yield name, bits.view(np.float32).reshape(tensor["shape"])
+
+
+def _paired_for_rope(weights: Weights, heads: int) -> Weights:
+    """The checkpoint rotates a head's first half against its second; llama.cpp, neighbours."""
+    halves = weights.reshape(heads, 2, -1, weights.shape[1])
+    return np.stack([halves[:, 0], halves[:, 1]], axis=2).reshape(weights.shape)
+
+
+def _json(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes()))

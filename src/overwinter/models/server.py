@@ -1,0 +1,67 @@
+"""A local llama.cpp server for a small open model, installed apart from Overwinter itself."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from overwinter.errors import OverwinterError
+from overwinter.files import canonical, digest
+from overwinter.models.endpoint import Model
+from overwinter.models.extra import needing_extra
+from overwinter.models.hub import download
+
+_PACKAGE = "llama.cpp=9222"
+_INSTALLERS = ("micromamba", "mamba", "conda")
+_CONTEXT_TOKENS = 4096
+
+
+def server_command(model: Model, port: int, threads: int | None) -> tuple[Model, list[str]]:
+    """Fetches what is missing. The model comes back with its revision as a commit."""
+    program = _program()
+    folder = download(model, ["config.json"])
+    if json.loads((folder / "config.json").read_bytes()).get("model_type") != "llama":
+        raise OverwinterError(f"{model.name} is not built like SmolLM2. Use a server of your own.")
+    model = Model(model.name, folder.name)
+    command = [program, "--model", str(_weights(model)), "--alias", str(model)]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(_CONTEXT_TOKENS)]
+    # Requests queue for one slot: batched together, each would change the others' rounding.
+    command += ["--parallel", "1", "--cache-ram", "0", "--log-verbosity", "1"]
+    return model, command + (["--threads", str(threads)] if threads else [])
+
+
+def _home() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "overwinter"
+
+
+def _program() -> str:
+    environment = _home() / _PACKAGE.replace("=", "-")
+    installed = environment / "bin" / "llama-server"
+    if found := shutil.which("llama-server") or shutil.which(installed):
+        return found
+    installer = next(filter(None, map(shutil.which, _INSTALLERS)), None)
+    if installer is None:
+        raise OverwinterError(
+            "put llama.cpp's `llama-server` on the PATH, or else one of "
+            f"{', '.join(_INSTALLERS)}, with which this installs it."
+        )
+    print(f"Installing {_PACKAGE} from conda-forge in {environment}", file=sys.stderr)
+    build = "=cpu*" if sys.platform == "linux" else ""  # or it may fetch gigabytes of CUDA
+    options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+    done = subprocess.run([installer, "create", *options, "-p", environment, _PACKAGE + build])
+    if done.returncode:
+        raise OverwinterError(f"{installer} could not install {_PACKAGE}: see above.")
+    return str(installed)
+
+
+def _weights(model: Model) -> Path:
+    path = _home() / f"{model.name.rpartition('/')[2]}-{digest(canonical(model))[:12]}.gguf"
+    if not path.exists():
+        with needing_extra():
+            from overwinter.models.gguf_file import convert
+
+        files = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+        convert(download(model, files), path)
+    return path

@@ -1,0 +1,49 @@
+"""What the missing cells need of real models, found out before any job starts."""
+
+import sys
+from collections import Counter
+from importlib.util import find_spec
+
+from overwinter.errors import OverwinterError
+from overwinter.models import extra
+from overwinter.models.cache import has_replies
+from overwinter.models.endpoint import Model, connect
+from overwinter.plugins.fingerprint import fingerprint
+from overwinter.study.study import Study
+
+
+class ModelNeeds:
+    def __init__(self, cap: int = 0) -> None:
+        self.cap = cap
+        self._calls: Counter[Model] = Counter()
+        self._waiting: dict[Model, Study] = {}
+
+    def count(self, study: Study, model: Model, calls: int) -> None:
+        self._calls[model] += calls
+        self._waiting.setdefault(model, study)
+
+    def lines(self) -> list[str]:
+        return [
+            f"{model.name}: at most {calls:,} calls, less those that repeat or are cached. "
+            f"The run stops at {self.cap:,} (`--config max_calls=N`)."
+            for model, calls in self._calls.items()
+        ]
+
+    def check_servers(self) -> None:
+        """Not in a dry run. With replies in the cache, a run may well do without a server."""
+        for model, study in self._waiting.items():
+            try:
+                connect(model).check()
+            except OverwinterError as error:
+                if not has_replies(model):
+                    raise OverwinterError(f"{study.path}: {error}") from None
+                print(f"Note: only cached replies will work, as {error}", file=sys.stderr)
+
+
+def check_extra(study: Study) -> None:
+    """Before planning: without these libraries, finished cells would look missing."""
+    parts = {part.component.source for p in study.points for part in (p.world, p.schedule)}
+    imported = {name for source in parts for name in fingerprint(source).libraries}
+    needed = imported.intersection(extra.MODULES) | ({"openai"} if study.models else set())
+    if absent := sorted(name for name in needed if find_spec(name) is None):
+        raise OverwinterError(f"{study.path}: {extra.lacking(', '.join(absent))}")
