@@ -6,7 +6,8 @@ from overwinter.tools import check
 from overwinter.tools.check import check_policy
 from overwinter.worlds.description import describe, world_names
 
-BUILT_IN = [(world, name) for world in world_names() for name in describe(world).policies.names()]
+WORLDS = [world for world in world_names() if world != "quirks"]  # it has the policies of `cycle`
+BUILT_IN = [(world, name) for world in WORLDS for name in describe(world).policies.names()]
 
 
 @pytest.mark.parametrize(("world", "name"), BUILT_IN)

@@ -1,0 +1,1 @@
+"""The `cycle` experiment with real text, real embeddings and a real model."""

@@ -1,0 +1,95 @@
+"""Made-up tools, and the texts that their tasks leave behind."""
+
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle, product
+
+import numpy as np
+
+_SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
+_ENDINGS = "klnprx"
+_ARGUMENTS = """
+    area bank batch branch bucket channel class code depot domain flag folder group key label lane
+    level mode office plan pool profile queue rack realm region role route scope sector shard shelf
+    site slot source stage tag team tier token track unit vault zone
+""".split()  # noqa: SIM905
+
+_CALL = re.compile(r"(\w+)\s*\(([^()]*)\)")
+_ARGUMENT = re.compile(r"""\s*(?:(\w+)\s*=\s*)?(["']?)(\w+)\2\s*""")
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Its quirk is that `argument` takes just one value."""
+
+    name: str
+    argument: str
+
+
+@dataclass(frozen=True)
+class Request:
+    tool: Tool
+    value: str
+    id: int
+    is_stated: bool  # the task itself gives the value away
+
+    @property
+    def task(self) -> str:
+        hint = f" in {self.tool.argument} {self.value}" if self.is_stated else ""
+        return f"call {self.tool.name}(id, {self.tool.argument}) for id {self.id}{hint}."
+
+    @property
+    def right_call(self) -> str:
+        return f'{self.tool.name}(id={self.id}, {self.tool.argument}="{self.value}")'
+
+    @property
+    def error(self) -> str:
+        """What the tool says to any wrong call, and so the note to keep."""
+        return f'{self.tool.name} needs {self.tool.argument}="{self.value}".'
+
+    @property
+    def episode(self) -> str:
+        """It leaves the value out, or every episode would be a second copy of the note."""
+        return f"Earlier, a ticket for id {self.id} was handled with {self.tool.name}, then closed."
+
+    def is_met_by(self, reply: str) -> bool:
+        """Judges the first call in the reply, by position or keyword. Nothing is executed."""
+        call = _CALL.search(reply)
+        if call is None or call[1] != self.tool.name:
+            return False
+        wanted = {"id": str(self.id), self.tool.argument: self.value}
+        parts = [_ARGUMENT.fullmatch(part) for part in call[2].split(",")]
+        given = {p[1] or place: p[3] for place, p in zip(wanted, parts, strict=False) if p}
+        return len(parts) == len(wanted) and given == wanted
+
+
+def invent_tools(families: int, each: int, rng: np.random.Generator) -> list[Tool]:
+    """A family's names rhyme. Argument names repeat only when the list runs out."""
+    stems = _stems(rng)
+    arguments = cycle(rng.permutation(_ARGUMENTS).tolist())
+    tools = []
+    for _ in range(families):
+        stem = next(stems)
+        starts = rng.choice(_SYLLABLES, each, replace=False).tolist()
+        tools += [Tool(start + stem, next(arguments)) for start in starts]
+    return tools
+
+
+def one_off_tool(sibling: Tool, rng: np.random.Generator) -> Tool:
+    """Of the same family, and with a digit in its name, which no task's tool has."""
+    name = f"{rng.choice(_SYLLABLES)}{sibling.name[2:]}{rng.integers(2, 10)}"
+    return Tool(name, str(rng.choice(_ARGUMENTS)))
+
+
+def invent_value(rng: np.random.Generator) -> str:
+    return "".join(rng.choice(list(string.ascii_uppercase), 2)) + str(rng.integers(10, 100))
+
+
+def _stems(rng: np.random.Generator) -> Iterator[str]:
+    """All different, and longer once the short ones are used up."""
+    short = rng.permutation(["".join(parts) for parts in product(_SYLLABLES, _ENDINGS)]).tolist()
+    yield from short
+    for syllable in cycle(_SYLLABLES):
+        yield from (syllable + stem for stem in short)
