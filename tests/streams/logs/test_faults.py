@@ -111,7 +111,7 @@ def test_a_column_of_ids_is_not_taken_for_families(read, monkeypatch):
 def test_a_file_is_parsed_again_only_once_it_has_changed(tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("family\na\n")
-    assert Log(path).read() is Log(path).read()
+    assert Log(path).read().stream is Log(path).read().stream
     path.write_text("family\na\nb\n")
     assert Log(path).read().stream.names == ("a", "b")
 

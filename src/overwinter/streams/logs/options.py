@@ -1,7 +1,7 @@
 """What a user can say about a log, where the file itself does not."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from overwinter.bounds import Count, Positive
 
@@ -10,6 +10,8 @@ TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds"
 
 @dataclass(frozen=True, kw_only=True)
 class LogOptions:
+    named_by: ClassVar[str] = "family_column"  # the setting that a user names that column with
+
     family_column: str = "family"
     time_column: str | None = None  # by default `time`, if there is such a column
     time_format: TimeFormat | None = None

@@ -1,30 +1,16 @@
 """From a file to a stream of tasks, with notes on whatever was left out or assumed."""
 
-import gzip
-import io
-import zlib
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
-from typing import IO, cast
 
 import numpy as np
 
-from overwinter.arrays import Ints
-from overwinter.errors import OverwinterError
 from overwinter.streams.logs.families import FamilyColumn
-from overwinter.streams.logs.formats.delimited import read_delimited
-from overwinter.streams.logs.formats.json_lines import is_json_lines, read_json_lines
-from overwinter.streams.logs.formats.text import as_text
+from overwinter.streams.logs.opening import parsed
 from overwinter.streams.logs.options import LogOptions, option
 from overwinter.streams.logs.table import LogError, Table, check_size, listed
-from overwinter.streams.logs.times import DAY, TimeColumn
+from overwinter.streams.logs.times import DAY, TimeColumn, in_order_of_time
 from overwinter.streams.stream import Stream
-
-_GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_ARCHIVES = (b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,60 +22,8 @@ class Reading:
 
 
 def read_log(path: Path, options: LogOptions) -> Reading:
-    """A file is parsed once in a process, for as long as it stays the same."""
-    try:
-        status = path.stat()
-        return _read(path, options, (status.st_ino, status.st_size, status.st_ctime_ns))
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise OverwinterError(f"{path}: cannot read it: {cause}.") from None
-    except UnicodeError as error:
-        raise OverwinterError(
-            f"{path}: it is not {getattr(error, 'encoding', options.encoding)} text. "
-            f"Set {option('encoding')} to the one that it was saved in."
-        ) from None
-
-
-@lru_cache(maxsize=4)
-def _read(path: Path, options: LogOptions, _version: object) -> Reading:
-    with ExitStack() as stack:
-        file: IO[bytes] = stack.enter_context(path.open("rb"))
-        if _start(file).startswith(_GZIP):
-            file = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=file)))
-        start = _start(file)
-        noun = "row" if start in (_PARQUET, *_WORKBOOKS) else "line"
-        try:
-            reading = _events(_table(file, start, options), options, noun)
-        except LogError as error:
-            place = f", {noun} {error.place}" if error.place else ""
-            raise OverwinterError(f"{path}{place}: {error}") from None
+    reading = parsed(path, options, _events)
     return replace(reading, notes=tuple(f"{path.name}: {note}" for note in reading.notes))
-
-
-def _start(file: IO[bytes]) -> bytes:
-    start = file.read(4)
-    file.seek(0)
-    return start
-
-
-def _table(file: IO[bytes], start: bytes, options: LogOptions) -> Table:
-    """The format is told from the content, since a file's name often belies it."""
-    if start in _OTHER_ARCHIVES:
-        raise LogError("it is compressed, and not with gzip. Unpack it first.")
-    if start in (_PARQUET, *_WORKBOOKS) and isinstance(file, gzip.GzipFile):
-        file = io.BytesIO(file.read())  # these are read from the end, which gzip cannot do
-    if start == _PARQUET:
-        from overwinter.streams.logs.formats.parquet import read_parquet
-
-        return read_parquet(file, options)
-    if start in _WORKBOOKS:
-        from overwinter.streams.logs.formats.workbook import read_workbook
-
-        return read_workbook(file, options)
-    text = as_text(file, options.encoding)
-    is_json = is_json_lines(text)
-    text.seek(0)
-    return read_json_lines(text, options) if is_json else read_delimited(text, options)
 
 
 def _events(table: Table, options: LogOptions, noun: str) -> Reading:
@@ -115,7 +49,7 @@ def _events(table: Table, options: LogOptions, noun: str) -> Reading:
     latest = slice(-(options.last or 0), None)
     if has_times:
         moments = times.microseconds()
-        order = _in_order_of_time(moments)[latest]
+        order = in_order_of_time(moments)[latest]
         day = (moments[order] - moments[order[0]]) / DAY
         start = times.as_datetime(moments[order[0]])
     else:
@@ -127,13 +61,6 @@ def _events(table: Table, options: LogOptions, noun: str) -> Reading:
     family, names = families.numbered(order)
     family.flags.writeable = day.flags.writeable = False  # cells share them
     return Reading(Stream(family, day, names), has_times, start, tuple(notes))
-
-
-def _in_order_of_time(moments: Ints) -> Ints:
-    """Ties keep the file's order, which is from the bottom up if the file is newest first."""
-    direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
-    rows = np.arange(len(moments))[:: -1 if direction < 0 else 1]
-    return rows[np.argsort(moments[rows], kind="stable")]
 
 
 def _without_times(table: Table, options: LogOptions) -> str:

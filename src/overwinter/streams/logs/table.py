@@ -60,7 +60,7 @@ def likeliest_header(rows: Sequence[Sequence[str]], options: LogOptions) -> int:
 
 
 def find_columns(header: Sequence[str], options: LogOptions) -> Columns:
-    family = _find(header, options.family_column, "family_column")
+    family = _find(header, options.family_column, options.named_by)
     if options.time_column is None and "time" not in map(identity, header):
         return Columns(header, family, None)
     return Columns(header, family, _find(header, options.time_column or "time", "time_column"))

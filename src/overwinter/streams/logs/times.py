@@ -139,3 +139,10 @@ def _after_clock(text: str) -> tuple[str, int]:
     if sign:
         offset = int(f"{sign}1") * (60 * int(hours) + int(minutes or 0))
     return year[0] if year else "", offset * 60 * SECOND
+
+
+def in_order_of_time(moments: Ints) -> Ints:
+    """Ties keep the file's order, which is from the bottom up if the file is newest first."""
+    direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
+    rows = np.arange(len(moments))[:: -1 if direction < 0 else 1]
+    return rows[np.argsort(moments[rows], kind="stable")]
