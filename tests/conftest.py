@@ -52,3 +52,17 @@ def stub(tmp_path, monkeypatch):
         monkeypatch.setenv("OVERWINTER_MODEL_URL", server.url)
         monkeypatch.setenv("OVERWINTER_MODEL_CACHE", str(tmp_path / "replies"))
         yield server
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    """The real embedding model, which is downloaded once."""
+    from support import require
+
+    from overwinter.errors import OverwinterError
+    from overwinter.models.embedder import embed
+
+    try:
+        embed("ready")
+    except OverwinterError as error:
+        require(False, str(error))

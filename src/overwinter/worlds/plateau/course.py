@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 
-from overwinter.arrays import Floats
+from overwinter.worlds.plateau.history import History
+from overwinter.worlds.plateau.settings import Settings
 
 
 class Course(ABC):
-    """Where the context goes, before any noise."""
+    """Where the context goes, and what is remembered on the way."""
 
     @abstractmethod
-    def bases(self, topics: Floats) -> Floats:
-        """A row per step, given a row per topic."""
+    def history(self, settings: Settings, seed: int) -> History: ...
 
     @abstractmethod
-    def steps(self, topics: int) -> int:
-        """How many rows that makes."""
+    def shape(self, settings: Settings) -> tuple[int, int]:
+        """The steps and the dimensions of a history."""

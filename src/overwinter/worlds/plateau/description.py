@@ -4,6 +4,7 @@ from overwinter.plugins.catalog import Catalog
 from overwinter.signals.clocks import Clock
 from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
 from overwinter.worlds.plateau.course import Course
+from overwinter.worlds.plateau.schedules.log import Log
 from overwinter.worlds.plateau.simulation import Plateau
 
 _SECONDS_A_NUMBER = 5e-7
@@ -12,7 +13,8 @@ _SHORT = {"type": "plateaus", "length": 20}
 
 
 def _estimate_seconds(world: Plateau, schedule: Course) -> float:
-    numbers = schedule.steps(world.topics) * max(world.dimensions, world.topics)
+    steps, dimensions = schedule.shape(world)
+    numbers = steps * max(dimensions, world.topics)
     if numbers > _MOST_NUMBERS:
         raise ValueError(
             f"its steps would take {numbers:,} numbers, and the limit is {_MOST_NUMBERS:,}"
@@ -20,12 +22,16 @@ def _estimate_seconds(world: Plateau, schedule: Course) -> float:
     return _SECONDS_A_NUMBER * numbers
 
 
+def _evidence(world: Plateau, schedule: Course, policy: Clock) -> str:
+    return "Real text, embedded by MiniLM" if isinstance(schedule, Log) else "Synthetic embeddings"
+
+
 DESCRIPTION = Description(
     simulation=Plateau,
     policies=Catalog("policy", Clock, "overwinter.worlds.plateau.policies"),
     schedules=Catalog("schedule", Course, "overwinter.worlds.plateau.schedules"),
     budget_unit="memories",
-    evidence=lambda *_: "Synthetic embeddings",
+    evidence=_evidence,
     estimate_seconds=_estimate_seconds,
     metrics={
         "recall": Metric("Nearest memories kept (share)"),
@@ -43,6 +49,7 @@ DESCRIPTION = Description(
     axis_labels={
         "policy.gate": "Gate on a tick (distance)",
         "schedule.length": "Length of a plateau (steps)",
+        "schedule.window": "Rows averaged into the context",
         "world.context_noise": "Jitter of the context (per dimension)",
     },
     trials={

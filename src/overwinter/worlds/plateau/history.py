@@ -6,9 +6,7 @@ import numpy as np
 
 from overwinter.arrays import Floats, unit
 from overwinter.signals.clocks import Timeline
-from overwinter.worlds.plateau.course import Course
 from overwinter.worlds.plateau.settings import Settings
-from overwinter.worlds.plateau.xorshift import XorShift
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +20,7 @@ class History:
             array.flags.writeable = False
 
 
-def draw_history(settings: Settings, course: Course, seed: int) -> History:
-    rng = XorShift(seed)
-    topics = unit(rng.uniform(settings.topics, settings.dimensions))
-    bases = course.bases(topics)
-    contexts = bases + settings.context_noise * rng.uniform(*bases.shape)
-    memories = contexts + settings.memory_noise * rng.uniform(*bases.shape)
+def history_of(settings: Settings, topics: Floats, contexts: Floats, memories: Floats) -> History:
     entropy = topic_entropy(contexts, topics, settings.temperature)
     agreement = coherence(contexts, memories, settings.coherence_window)
     return History(Timeline(contexts, entropy, agreement), memories)

@@ -10,7 +10,7 @@ from overwinter.measures import Curve, Result, mean_by
 from overwinter.signals.clocks import Clock, StepClock
 from overwinter.worlds.plateau.compaction import best, compact, cosines
 from overwinter.worlds.plateau.course import Course
-from overwinter.worlds.plateau.history import History, draw_history
+from overwinter.worlds.plateau.history import History
 from overwinter.worlds.plateau.settings import Settings
 from overwinter.worlds.world import World
 
@@ -22,7 +22,7 @@ class Plateau(Settings, World):
     """A context that rests on one topic after another, and one compaction at the end."""
 
     def prepare(self, schedule: Course, seed: int) -> History:
-        return draw_history(self, schedule, seed)
+        return schedule.history(self, seed)
 
     def simulate(self, prepared: History, policy: Clock, budget: int, seed: int) -> Result:
         # In turns, and the fastest of each, so that a busy machine does not bend their ratio.
