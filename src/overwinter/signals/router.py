@@ -123,12 +123,16 @@ class Router:
         further = self._evidence(latest.count) if self._evidence else {}
         log_prior = math.log((1 - self._novelty) / len(self._typical))
         scores = {NEW: math.log(self._novelty) + prior.log_evidence(latest, self._matched)}
-        for bank, typical in self._typical.items():
+        for bank, typical in self._candidates(latest).items():
             fit = prior.after(typical).loosened(self._firmness).log_evidence(latest, self._matched)
             scores[bank] = log_prior + fit + further.get(bank, 0.0)
         top = max(scores.values())
         total = sum(math.exp(score - top) for score in scores.values())
         return {bank: math.exp(score - top) / total for bank, score in scores.items()}
+
+    def _candidates(self, latest: Moments) -> Mapping[int, Moments]:
+        """The banks to weigh, each with its typical signal."""
+        return self._typical
 
     def _wake(self, bank: int) -> Decision:
         is_new, forgotten = bank == NEW, None

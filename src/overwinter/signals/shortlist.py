@@ -1,8 +1,11 @@
 """A router for streams that change often and have many banks."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from overwinter.signals.router import NEW, Router
+from overwinter.signals.gaussians import Moments
+from overwinter.signals.router import Router
 
 _SHORTLIST = 2
 
@@ -14,16 +17,8 @@ class ShortlistRouter(Router):
     share one scale, the far banks would get next to nothing anyway.
     """
 
-    def _posterior(self) -> dict[int, float]:
-        everyone, banks = self._typical, self.banks
-        gaps = np.array([each.mean for each in everyone.values()]) - np.mean(self._waiting, axis=0)
-        nearest = np.einsum("ij,ij->i", gaps, gaps).argsort()[:_SHORTLIST].tolist()
-        self._typical = {banks[place]: everyone[banks[place]] for place in nearest}
-        try:
-            weights = super()._posterior()
-        finally:
-            self._typical = everyone
-        # That spread the prior of a return over the shortlist, where it belongs to all the banks.
-        weights[NEW] *= len(banks) / len(nearest)
-        total = sum(weights.values())
-        return {bank: weight / total for bank, weight in weights.items()}
+    def _candidates(self, latest: Moments) -> Mapping[int, Moments]:
+        banks = list(super()._candidates(latest).items())
+        gaps = np.array([typical.mean for _, typical in banks]) - latest.mean
+        nearest = np.einsum("ij,ij->i", gaps, gaps).argsort()[:_SHORTLIST]
+        return dict(banks[place] for place in nearest.tolist())
