@@ -23,6 +23,7 @@ from overwinter.errors import OverwinterError
 from overwinter.pipeline.layout import Layout
 from overwinter.report.data import StudyData
 from overwinter.report.figures import save_figure
+from overwinter.study.study import Study, load_study
 from overwinter.worlds.description import describe
 
 _SURVEY_SEEDS, _CLOSER_SEEDS = [1000], range(1001, 1006)
@@ -81,7 +82,8 @@ def advise(
 
     decision = decide(survey, closer, target)
     yield wording.tell_decision(decision, setup)
-    yield _what_next(closer_file, _draw(closer_file.stem, survey, closer, decision), decision)
+    figure = _draw(load_study(closer_file), survey, closer, decision)
+    yield _what_next(closer_file, figure, decision)
 
 
 def _references(given: Sequence[str]) -> dict[str, str]:
@@ -101,12 +103,11 @@ def _references(given: Sequence[str]) -> dict[str, str]:
     return references
 
 
-def _draw(study: str, survey: Scores, closer: Scores, decision: Decision) -> Path:
-    files = Layout().of(study)
-    axes = ["policy", "schedule", "budget"]
-    world = describe(WORLD)
-    evidence = world.evidence(None, None, None)
-    data = StudyData(world, evidence, axes, {}, closer.runs, pd.DataFrame(), files.curves)
+def _draw(study: Study, survey: Scores, closer: Scores, decision: Decision) -> Path:
+    files, axes = Layout().of(study.name), list(study.points[0].at)
+    data = StudyData(
+        study.description, study.evidence, axes, {}, closer.runs, pd.DataFrame(), files.curves
+    )
     return save_figure(lambda: draw_advice(survey, closer, decision, data), files.figures, "advice")
 
 
