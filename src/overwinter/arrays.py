@@ -1,4 +1,6 @@
-"""Names for the array types that the simulations pass around."""
+"""The array types that the simulations pass around, and two things that all do to them."""
+
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def unit(vectors: Floats) -> Floats:
@@ -13,3 +16,9 @@ def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     scaled: Floats = vectors / lengths[..., np.newaxis]
     return scaled
+
+
+def frozen(array: _Array) -> _Array:
+    """For an array that cells share: one policy must not be able to change it for the next."""
+    array.flags.writeable = False
+    return array

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from overwinter.arrays import Floats, unit
+from overwinter.arrays import Floats, frozen, unit
 from overwinter.models.endpoint import Model
 from overwinter.models.extra import needing_extra
 from overwinter.models.hub import download
@@ -44,9 +44,7 @@ def embed(text: str) -> Floats:
         "token_type_ids": np.zeros_like(ids),
     }
     states = _loaded().session.run(["last_hidden_state"], inputs)[0]
-    vector = unit(states[0].astype(float).mean(axis=0))
-    vector.flags.writeable = False
-    return vector
+    return frozen(unit(states[0].astype(float).mean(axis=0)))
 
 
 def count_tokens(text: str) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from overwinter.arrays import Floats, Ints
 from overwinter.bounds import Positive
+from overwinter.seeding import generator
 
 MOST_TASKS = 5_000_000
 
@@ -25,6 +26,9 @@ class Schedule(ABC):
     @abstractmethod
     def stream(self, families: int, rng: np.random.Generator) -> Stream:
         """`families` is the world's number of families. A log brings its own."""
+
+    def drawn(self, families: int, seed: int) -> Stream:
+        return self.stream(families, generator(seed, "schedule"))
 
 
 @dataclass(frozen=True, kw_only=True)

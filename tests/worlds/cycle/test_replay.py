@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.streams.schedules.log import Log
 from overwinter.worlds.cycle.description import DESCRIPTION
-from overwinter.worlds.cycle.play import ABSENT, play
+from overwinter.worlds.cycle.play import ABSENT, harness_for, play
 from overwinter.worlds.cycle.replay import replay
 from overwinter.worlds.cycle.simulation import Cycle
 
@@ -44,7 +44,7 @@ def test_every_absent_skill_of_the_real_cell_is_accounted_for(name, budget, seed
     world = Cycle(families=4, distil=1, follow_up=0, label_noise=0.2, clutter=0.2)
     schedule = Cyclic(visit=10, cycles=2)
     script = world.prepare(schedule, seed)
-    harness = world.harness(script, policy(name), budget, seed)
+    harness = harness_for(world, script.draws, policy(name), budget, seed)
     absent = play(world, script, harness).found.count(ABSENT)
     never_learned = len(np.unique(script.draws.rules))
 

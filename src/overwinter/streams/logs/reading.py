@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from overwinter.arrays import frozen
 from overwinter.streams.logs.families import FamilyColumn
 from overwinter.streams.logs.opening import parsed
 from overwinter.streams.logs.options import LogOptions, option
@@ -59,8 +60,7 @@ def _events(table: Table, options: LogOptions, noun: str) -> Reading:
     if len(order) < len(families):
         notes.append(f"kept the last {len(order):,} of its {len(families):,} tasks.")
     family, names = families.numbered(order)
-    family.flags.writeable = day.flags.writeable = False  # cells share them
-    return Reading(Stream(family, day, names), has_times, start, tuple(notes))
+    return Reading(Stream(frozen(family), frozen(day), names), has_times, start, tuple(notes))
 
 
 def _without_times(table: Table, options: LogOptions) -> str:

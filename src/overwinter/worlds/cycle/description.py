@@ -2,7 +2,6 @@
 
 from overwinter.memory.policy import Policy
 from overwinter.plugins.catalog import Catalog
-from overwinter.seeding import generator
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.replay import replay
 from overwinter.worlds.cycle.simulation import Cycle
@@ -16,7 +15,7 @@ _SHORT = {"type": "shuffled", "visit": 10, "cycles": 2}
 
 
 def _estimate_seconds(world: Cycle, schedule: Schedule) -> float:
-    return _SECONDS_A_TASK * len(schedule.stream(world.families, generator(0, "estimate")))
+    return _SECONDS_A_TASK * len(schedule.drawn(world.families, 0))
 
 
 DESCRIPTION = Description(

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
-from overwinter.memory.policy import Outcome
+from overwinter.memory.policy import Outcome, Policy
+from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.script import Need, Script, Step
 from overwinter.worlds.cycle.settings import Settings
+from overwinter.worlds.cycle.truth import CycleTruth
 
 # What a need found in the context. Plain integers, as an enum is slow in this loop.
 WHOLE, SHRUNKEN, STALE, ABSENT = range(4)
@@ -32,6 +34,20 @@ class Record:
     met: list[bool] = field(default_factory=list)  # per need
     # The tasks, once for each such need, that needed a skill which was lately in use and is gone.
     recent_losses: list[int] = field(default_factory=list)
+
+
+def harness_for(
+    settings: Settings, draws: Draws, policy: Policy, budget: int, seed: int
+) -> Harness:
+    return Harness(
+        policy,
+        budget=budget,
+        seed=seed,
+        top_k=settings.top_k,
+        days=draws.stream.day.tolist(),
+        halving_fidelity=settings.halving_fidelity,
+        truth=CycleTruth(draws),
+    )
 
 
 def play(

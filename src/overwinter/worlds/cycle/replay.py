@@ -8,7 +8,7 @@ from overwinter.memory.store import Memory
 from overwinter.streams.schedules.log import Log
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.draws import Draws
-from overwinter.worlds.cycle.play import Watcher, play
+from overwinter.worlds.cycle.play import Watcher, harness_for, play
 from overwinter.worlds.cycle.script import Step
 from overwinter.worlds.cycle.simulation import Cycle
 from overwinter.worlds.replay import Loss, Replay
@@ -18,7 +18,7 @@ _MOST_LOOKS = 1200  # about one for each pixel of a figure
 
 def replay(world: Cycle, schedule: Schedule, policy: Policy, budget: int, seed: int) -> Replay:
     script = world.prepare(schedule, seed)
-    harness = world.harness(script, policy, budget, seed)
+    harness = harness_for(world, script.draws, policy, budget, seed)
     ledger = _Ledger(script.draws, world.rules, harness.memory)
     play(world, script, harness, [ledger])
     return Replay(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, unit
+from overwinter.arrays import Floats, Ints, frozen, unit
 from overwinter.memory.policy import Task
 from overwinter.seeding import generator
 from overwinter.worlds.cycle.draws import FOLLOW_UP_REACH, Draws
@@ -33,7 +33,6 @@ class Step(NamedTuple):
 class Script:
     def __init__(self, settings: Settings, draws: Draws, seed: int) -> None:
         self.draws = draws
-        self.days: list[float] = draws.stream.day.tolist()
         self._settings = settings
         self._seed = seed
         self._kept = list(self._steps()) if len(draws.stream) <= _MOST_KEPT else None
@@ -105,7 +104,7 @@ class _Geometry:
         self._rules = self._directions(generator(seed, "rule vectors"), families * settings.rules)
         self._recent_noise = np.zeros((FOLLOW_UP_REACH, settings.dimensions))
         owners = np.repeat(self._families, settings.rules, axis=0)
-        self.skills = list(_frozen(unit(owners + self._rules)))
+        self.skills = list(frozen(unit(owners + self._rules)))
 
     def tasks(self, draws: Draws, times: Ints) -> tuple[Floats, Floats]:
         """The queries and the episodes."""
@@ -120,17 +119,11 @@ class _Geometry:
         follows = draws.follows[times]
         followed = history[follows[follows >= 0] - times[0] + FOLLOW_UP_REACH]
         queries[follows >= 0] += settings.follow_up_cue * followed
-        return _frozen(unit(queries)), _frozen(unit(topic + noise))
+        return frozen(unit(queries)), frozen(unit(topic + noise))
 
     def clutter(self, family: Ints) -> Floats:
         noise = self._directions(self._clutter_rng, len(family))
-        return _frozen(unit(self._families[family] + noise))
+        return frozen(unit(self._families[family] + noise))
 
     def _directions(self, rng: np.random.Generator, count: int) -> Floats:
         return unit(rng.standard_normal((count, self._settings.dimensions)))
-
-
-def _frozen(vectors: Floats) -> Floats:
-    """Cells share these arrays, so one policy must not be able to change them for the next."""
-    vectors.flags.writeable = False
-    return vectors

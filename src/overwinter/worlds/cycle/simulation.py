@@ -1,17 +1,14 @@
 """The `cycle` world, as the sweep runs it."""
 
 from overwinter.measures import Result
-from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
-from overwinter.seeding import generator
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.draws import draw
-from overwinter.worlds.cycle.play import play
+from overwinter.worlds.cycle.play import harness_for, play
 from overwinter.worlds.cycle.probes import LAW_PROBES, Probe, Trace
 from overwinter.worlds.cycle.scoring import score, tally
 from overwinter.worlds.cycle.script import Script
 from overwinter.worlds.cycle.settings import Settings
-from overwinter.worlds.cycle.truth import CycleTruth
 from overwinter.worlds.world import World
 
 
@@ -19,8 +16,7 @@ class Cycle(Settings, World):
     """Families of tasks with hidden rules, real retrieval, and modelled success."""
 
     def prepare(self, schedule: Schedule, seed: int) -> Script:
-        stream = schedule.stream(self.families, generator(seed, "schedule"))
-        return Script(self, draw(self, stream, seed), seed)
+        return Script(self, draw(self, schedule.drawn(self.families, seed), seed), seed)
 
     def simulate(self, prepared: Script, policy: Policy, budget: int, seed: int) -> Result:
         draws = prepared.draws
@@ -29,21 +25,10 @@ class Cycle(Settings, World):
             probes += [law(self, draws, budget) for law in LAW_PROBES]
         if self.trace:
             probes.append(Trace(self, draws, budget))
-        harness = self.harness(prepared, policy, budget, seed)
+        harness = harness_for(self, draws, policy, budget, seed)
         record = play(self, prepared, harness, probes)
         tasks = tally(draws, record)
         result = score(draws, record, tasks, harness.peak_tokens)
         for probe in probes:
             result |= probe.result(record, tasks)
         return result
-
-    def harness(self, script: Script, policy: Policy, budget: int, seed: int) -> Harness:
-        return Harness(
-            policy,
-            budget=budget,
-            seed=seed,
-            top_k=self.top_k,
-            days=script.days,
-            halving_fidelity=self.halving_fidelity,
-            truth=CycleTruth(script.draws),
-        )

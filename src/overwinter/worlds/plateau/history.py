@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from overwinter.arrays import Floats, unit
+from overwinter.arrays import Floats, frozen, unit
 from overwinter.signals.clocks import Timeline
 from overwinter.worlds.plateau.settings import Settings
 
@@ -15,9 +15,8 @@ class History:
     memories: Floats  # one is written at each step
 
     def __post_init__(self) -> None:
-        # Cells share these arrays, so one clock must not be able to change them for the next.
         for array in (*self.timeline, self.memories):
-            array.flags.writeable = False
+            frozen(array)
 
 
 def history_of(settings: Settings, topics: Floats, contexts: Floats, memories: Floats) -> History:

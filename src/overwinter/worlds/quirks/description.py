@@ -13,7 +13,7 @@ _SECONDS_A_TASK = 2e-3  # apart from the model
 
 
 def _model_use(world: Quirks, schedule: Schedule, policy: Policy) -> ModelUse:
-    stream = world.stream(schedule, 0)
+    stream = schedule.drawn(world.families, 0)
     calls = len(stream) * world.most_contexts(policy, stream)
     return ModelUse(Model(world.model, world.revision), calls)
 
@@ -22,7 +22,9 @@ DESCRIPTION = replace(
     CYCLE,
     simulation=Quirks,
     evidence=lambda *_: "Real model",
-    estimate_seconds=lambda world, schedule: _SECONDS_A_TASK * len(world.stream(schedule, 0)),
+    estimate_seconds=lambda world, schedule: (
+        _SECONDS_A_TASK * len(schedule.drawn(world.families, 0))
+    ),
     model_use=_model_use,
     metrics={name: each for name, each in CYCLE.metrics.items() if each.switch is None}
     | {

@@ -43,5 +43,11 @@ class Settings:
         names = {each.name for each in fields(Settings)} & {f.name for f in fields(CycleSettings)}
         shared = {name: getattr(self, name) for name in names}
         return CycleSettings(
-            rules=self.tools, needs=1, follow_up=0, distil=1, dimensions=DIMENSIONS, **shared
+            rules=self.tools,
+            needs=1,
+            follow_up=0,
+            distil=1,
+            dimensions=DIMENSIONS,
+            halving_fidelity=0.5,  # so an entry's fidelity is the share of its text that is left
+            **shared,
         )

@@ -3,14 +3,11 @@
 import numpy as np
 
 from overwinter.measures import Result, mean_or_none
-from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
 from overwinter.models.embedder import count_tokens
-from overwinter.seeding import generator
 from overwinter.streams.stream import Schedule, Stream
-from overwinter.worlds.cycle.play import ABSENT, SHRUNKEN, STALE, WHOLE
+from overwinter.worlds.cycle.play import ABSENT, SHRUNKEN, STALE, WHOLE, harness_for
 from overwinter.worlds.cycle.scoring import score, tally
-from overwinter.worlds.cycle.truth import CycleTruth
 from overwinter.worlds.quirks.play import Transcript, play
 from overwinter.worlds.quirks.script import Script, write_script
 from overwinter.worlds.quirks.settings import Settings
@@ -21,26 +18,15 @@ class Quirks(Settings, World):
     """Made-up tools with hidden quirks. A real model reads real notes, and writes each call."""
 
     def prepare(self, schedule: Schedule, seed: int) -> Script:
-        return write_script(self, self.stream(schedule, seed), seed)
+        return write_script(self, schedule.drawn(self.families, seed), seed)
 
     def simulate(self, prepared: Script, policy: Policy, budget: int, seed: int) -> Result:
         draws = prepared.draws
-        harness = Harness(
-            policy,
-            budget=budget,
-            seed=seed,
-            top_k=self.top_k,
-            days=draws.stream.day.tolist(),
-            halving_fidelity=0.5,  # so an entry's fidelity is the share of its text that is left
-            truth=CycleTruth(draws),
-        )
+        harness = harness_for(self.as_cycle(), draws, policy, budget, seed)
         transcript = play(self, prepared, harness, self.most_contexts(policy, draws.stream))
         record = transcript.record
         common = score(draws, record, tally(draws, record), harness.peak_tokens)
         return common | _of_the_model(prepared, transcript)
-
-    def stream(self, schedule: Schedule, seed: int) -> Stream:
-        return schedule.stream(self.families, generator(seed, "schedule"))
 
     def most_contexts(self, policy: Policy, stream: Stream) -> int:
         inferred = len(stream) if self.labels == "inferred" else 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, unit
+from overwinter.arrays import Floats, Ints, frozen, unit
 from overwinter.seeding import generator
 from overwinter.signals.schemas import schema_fingerprint
 from overwinter.worlds.regime.settings import Settings
@@ -53,18 +53,15 @@ class Rules:
         noise = self._normal(f"{purpose} noise", steps) / np.sqrt(settings.dimensions)
         embeddings = self._kinds[kind] + self._signatures[regime] + settings.embedding_noise * noise
         explores = rng.random(steps) < settings.explore
-        tasks = Tasks(
+        return Tasks(
             regime=regime,
-            embeddings=embeddings,
-            schemas=self._schemas[regime],
+            embeddings=frozen(embeddings),
+            schemas=frozen(self._schemas[regime]),
             chances=self.chances[regime, kind],
             luck=rng.random(steps),
             explored=np.where(explores, rng.integers(settings.actions, size=steps), -1),
             tie_breaks=rng.random((steps, settings.actions)) * 1e-6,
         )
-        # Policies are handed views of these, and the next cell must meet the same tasks.
-        tasks.embeddings.flags.writeable = tasks.schemas.flags.writeable = False
-        return tasks
 
     def _normal(self, purpose: str, rows: int) -> Floats:
         return generator(self._seed, purpose).normal(size=(rows, self._settings.dimensions))
