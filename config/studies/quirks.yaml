@@ -1,0 +1,72 @@
+# It needs a model server: see docs/models.md.
+# All ten notes take about 116 tokens, so they fit in the budget with five episodes.
+question: Does the split between usage-driven and owned memory survive a real, frozen model?
+world:
+  type: quirks
+  model: HuggingFaceTB/SmolLM2-135M-Instruct
+  revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+grid:
+  policy:
+    - lru
+    - {type: usage_compress, min_tokens: 3} # a quarter of a note, as in `cycle`
+    - quota
+    - {type: nichemem, modules: 5}
+    - skills_first
+    - no_memory
+  schedule: {type: shuffled, visit: 6, cycles: 4}
+  budget: 200
+  world.guessable: [0, 0.6]
+  seed: 10
+gates:
+  split_survives:
+    metric: post_reactivation
+    policy: &owned [quota, nichemem]
+    versus: &usage_driven [lru, usage_compress]
+    test: greater
+    published:
+      source: NicheMem, predicted
+      claim: 1. The split between usage-driven and owned memory survives a real model
+      figure: not run
+  reclaiming_sets_the_pace:
+    metric: post_reactivation
+    policy: usage_compress
+    versus: lru
+    where: {world.guessable: 0}
+    test: greater
+    margin: 0.05
+    published:
+      source: NicheMem, predicted
+      claim: 2. How a store reclaims room sets how fast it forgets (compression more slowly than eviction)
+      figure: not run
+  gap_shrinks:
+    metric: post_reactivation
+    policy: *owned
+    versus: lru
+    where: {world.guessable: 0.6}
+    minus: {world.guessable: 0}
+    test: less
+    published:
+      source: NicheMem, predicted
+      claim: 3. The gap shrinks as the model's unaided success rises
+      figure: not run
+  no_cost_to_active_work:
+    metric: active
+    policy: *owned
+    versus: lru
+    test: greater
+    margin: -0.05
+  ownership_is_not_needed:
+    metric: post_reactivation
+    policy: skills_first
+    versus: lru
+    test: greater
+figures:
+  success:
+    type: metric
+    y: [post_reactivation, active]
+    title: Success just after a return, and on active work
+  retention:
+  rates:
+    type: metric
+    y: [success_with_note, success_without_note]
+    title: How often the model's call is right
