@@ -22,5 +22,6 @@ class LogOptions:
 
 
 def option(name: str) -> str:
-    """An option as a study file spells it, and as a command does."""
-    return f"`{name}` (--{name.replace('_', '-')})"
+    """An option as a study file spells it, and as a command does if one has it."""
+    flag = f" (--{name.replace('_', '-')})" if hasattr(LogOptions, name) else ""
+    return f"`{name}`{flag}"
