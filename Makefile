@@ -5,8 +5,10 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 UV := .venv/bin/uv
 COMPILE := $(UV) pip compile -q --universal --python-version 3.11 --no-header --no-annotate
+MODEL_TESTS := tests/models/test_real_server.py
+SLURM_TESTS := tests/pipeline/test_slurm.py
 
-.PHONY: run setup test test-slurm lint format bench lock
+.PHONY: run setup test test-model test-slurm lint format bench lock
 
 run: setup ## The default sweep
 	.venv/bin/snakemake --cores $(CORES)
@@ -20,10 +22,13 @@ setup: .venv/installed ## A virtual environment, from the lock
 	touch $@
 
 test: lint ## Every check
-	.venv/bin/pytest -n auto --dist loadgroup --ignore tests/pipeline/test_slurm.py
+	.venv/bin/pytest -n auto --dist loadgroup --ignore $(MODEL_TESTS) --ignore $(SLURM_TESTS)
+
+test-model: setup ## Against a real model. Needs llama-server, or micromamba, mamba or conda
+	OVERWINTER_TEST_MODEL=1 .venv/bin/pytest $(MODEL_TESTS)
 
 test-slurm: .venv/executors/installed ## On a one-node Slurm. Needs root, and what .ci/run installs
-	PYTHONPATH="$(CURDIR)/.venv/executors" .ci/with-slurm .venv/bin/pytest tests/pipeline/test_slurm.py
+	PYTHONPATH="$(CURDIR)/.venv/executors" .ci/with-slurm .venv/bin/pytest $(SLURM_TESTS)
 
 .venv/executors/installed: envs/executors.lock .venv/installed
 	$(UV) pip install -q --python .venv --target $(@D) --no-deps --require-hashes -r $<
