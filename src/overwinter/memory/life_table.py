@@ -1,0 +1,109 @@
+"""What a skill is worth, learned from what became of others with its record and its silence.
+
+The ranking is hit density (Beckmann, Chen and Cidon, "LHD", NSDI 2018). The estimate is an
+actuary's life table, which can learn from silences that have not ended yet.
+"""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from overwinter.arrays import Floats
+
+# How a task found a skill that it needed. "sound" also describes a task that lacked nothing.
+Found = Literal["sound", "stale", "missing"]
+
+# Needs and silences are both grouped by doubling, so the table has no time scale of its own.
+_LEVELS, _BANDS = 7, 16
+_WIDTHS = 2.0 ** np.arange(_BANDS)
+_ONWARD = np.triu(np.ones((_BANDS, _BANDS), dtype=bool))
+
+# Priors, each with its weight in observations. Even odds in every band rank skills as LRU does.
+_EVEN_ODDS_WEIGHT = 4
+_POOLED_WEIGHT = 8
+_STALENESS_WEIGHT = 2
+
+
+class History(NamedTuple):
+    """All that is noted of a skill, held or evicted. It has no content."""
+
+    needed_at: int
+    needs: int
+
+    def cell(self, now: int) -> tuple[int, int]:
+        """Its level of proof, and its band of silence."""
+        level, band = self.needs.bit_length(), (now - self.needed_at >> 1).bit_length()
+        return level if level < _LEVELS else _LEVELS - 1, band if band < _BANDS else _BANDS - 1
+
+
+class LifeTable:
+    def __init__(self) -> None:
+        self._counts = np.zeros((4, _LEVELS, _BANDS))
+        self._sound, self._stale, self._missing, self._lost_track = self._counts
+        self._ended = {"sound": self._sound, "stale": self._stale, "missing": self._missing}
+        self._tasks = dict.fromkeys(self._ended, 0)
+        self._quality = dict.fromkeys(self._ended, 0.0)
+        self._worth: list[list[float]] = []
+        self.refit([], 0, 1)
+
+    def worth(self, history: History, now: int) -> float:
+        """The needs that it will meet for each task that it is kept. Below 0, it does harm."""
+        level, band = history.cell(now)
+        return self._worth[level][band]
+
+    def count_need(self, history: History, now: int, found: Found) -> None:
+        self._ended[found][history.cell(now)] += 1
+
+    def count_forgotten(self, history: History, now: int) -> None:
+        self._lost_track[history.cell(now)] += 1
+
+    def count_task(self, found: Collection[Found], quality: float) -> None:
+        worst = "stale" if "stale" in found else "missing" if "missing" in found else "sound"
+        self._tasks[worst] += 1
+        self._quality[worst] += quality
+
+    def refit(self, waiting: Collection[History], now: int, persistence: float) -> None:
+        """`waiting` are the silences still going on. Old counts are weighed by `persistence`."""
+        self._counts *= persistence
+        chance = self._chance_of_need(waiting, now)
+        reached = np.cumprod(1 - chance, axis=1) / (1 - chance)
+        gain = reached * chance * (1 - self._stale_share() * (1 + self._harm()))
+        time = reached * _WIDTHS * (1 - chance / 2)
+        # From each band, the best rate over every band at which the skill could be given up.
+        gains, times = ((each[:, np.newaxis] * _ONWARD).cumsum(axis=2) for each in (gain, time))
+        rates = np.divide(gains, times, out=np.full_like(gains, -np.inf), where=times > 0)
+        self._worth = rates.max(axis=2).tolist()
+
+    def _chance_of_need(self, waiting: Collection[History], now: int) -> Floats:
+        """That a silence which reaches a band ends there. One that is cut short counts half."""
+        cells = [level * _BANDS + band for level, band in (each.cell(now) for each in waiting)]
+        unended = self._lost_track + np.bincount(cells, minlength=_LEVELS * _BANDS).reshape(
+            _LEVELS, -1
+        )
+        ended = self._sound + self._stale + self._missing
+        at_risk = (ended + unended)[:, ::-1].cumsum(axis=1)[:, ::-1] - unended / 2
+        pooled = (ended[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT / 2) / (
+            at_risk[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT
+        )
+        ended += _POOLED_WEIGHT * pooled
+        ended[0] -= _POOLED_WEIGHT * pooled / 2  # a skill on probation is presumed half as likely
+        chance: Floats = ended / (at_risk + _POOLED_WEIGHT)
+        return chance
+
+    def _stale_share(self) -> Floats:
+        """By band. With little evidence, a band is taken to be like the one before."""
+        shares = [0.0]
+        for stale, sound in zip(
+            self._stale.sum(axis=0).tolist(), self._sound.sum(axis=0).tolist(), strict=True
+        ):
+            prior = _STALENESS_WEIGHT * shares[-1]
+            shares.append((stale + prior) / (stale + sound + _STALENESS_WEIGHT))
+        return np.array(shares[1:])
+
+    def _harm(self) -> float:
+        """What a stale skill costs beyond having none, as a share of what a sound one gains."""
+        if not all(self._tasks.values()):
+            return 0
+        sound, stale, missing = (self._quality[found] / n for found, n in self._tasks.items())
+        return max(missing - stale, 0) / (sound - missing) if sound > missing else 0
