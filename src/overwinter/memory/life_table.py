@@ -11,7 +11,7 @@ import numpy as np
 
 from overwinter.arrays import Floats
 
-# How a task found a skill that it needed. "sound" also describes a task that lacked nothing.
+# How a task found a skill that it needed. A task as a whole counts as its worst.
 Found = Literal["sound", "stale", "missing"]
 
 # Needs and silences are both grouped by doubling, so the table has no time scale of its own.
@@ -23,6 +23,8 @@ _ONWARD = np.triu(np.ones((_BANDS, _BANDS), dtype=bool))
 _EVEN_ODDS_WEIGHT = 4
 _POOLED_WEIGHT = 8
 _STALENESS_WEIGHT = 2
+# By level. A skill that was never needed is presumed half as likely to be as the others.
+_CREDIT = np.array([[0.5]] + [[1.0]] * (_LEVELS - 1))
 
 
 class History(NamedTuple):
@@ -33,14 +35,16 @@ class History(NamedTuple):
 
     def cell(self, now: int) -> tuple[int, int]:
         """Its level of proof, and its band of silence."""
-        level, band = self.needs.bit_length(), (now - self.needed_at >> 1).bit_length()
+        level, band = self.needs.bit_length(), ((now - self.needed_at) // 2).bit_length()
         return level if level < _LEVELS else _LEVELS - 1, band if band < _BANDS else _BANDS - 1
 
 
 class LifeTable:
+    """Counts how silences ended, by level and band. Its size is fixed."""
+
     def __init__(self) -> None:
         self._counts = np.zeros((4, _LEVELS, _BANDS))
-        self._sound, self._stale, self._missing, self._lost_track = self._counts
+        self._sound, self._stale, self._missing, self._forgotten = self._counts
         self._ended = {"sound": self._sound, "stale": self._stale, "missing": self._missing}
         self._tasks = dict.fromkeys(self._ended, 0)
         self._quality = dict.fromkeys(self._ended, 0.0)
@@ -56,7 +60,7 @@ class LifeTable:
         self._ended[found][history.cell(now)] += 1
 
     def count_forgotten(self, history: History, now: int) -> None:
-        self._lost_track[history.cell(now)] += 1
+        self._forgotten[history.cell(now)] += 1
 
     def count_task(self, found: Collection[Found], quality: float) -> None:
         worst = "stale" if "stale" in found else "missing" if "missing" in found else "sound"
@@ -78,17 +82,14 @@ class LifeTable:
     def _chance_of_need(self, waiting: Collection[History], now: int) -> Floats:
         """That a silence which reaches a band ends there. One that is cut short counts half."""
         cells = [level * _BANDS + band for level, band in (each.cell(now) for each in waiting)]
-        unended = self._lost_track + np.bincount(cells, minlength=_LEVELS * _BANDS).reshape(
-            _LEVELS, -1
-        )
+        going_on = np.bincount(cells, minlength=_LEVELS * _BANDS).reshape(_LEVELS, _BANDS)
+        cut_short = self._forgotten + going_on
         ended = self._sound + self._stale + self._missing
-        at_risk = (ended + unended)[:, ::-1].cumsum(axis=1)[:, ::-1] - unended / 2
-        pooled = (ended[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT / 2) / (
-            at_risk[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT
-        )
-        ended += _POOLED_WEIGHT * pooled
-        ended[0] -= _POOLED_WEIGHT * pooled / 2  # a skill on probation is presumed half as likely
-        chance: Floats = ended / (at_risk + _POOLED_WEIGHT)
+        at_risk = (ended + cut_short)[:, ::-1].cumsum(axis=1)[:, ::-1] - cut_short / 2
+        # Each level leans on all proven skills together, and they on even odds.
+        pooled = ended[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT / 2
+        pooled /= at_risk[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT
+        chance: Floats = (ended + _POOLED_WEIGHT * _CREDIT * pooled) / (at_risk + _POOLED_WEIGHT)
         return chance
 
     def _stale_share(self) -> Floats:

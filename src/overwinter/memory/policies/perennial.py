@@ -28,14 +28,14 @@ class Perennial(Policy):
         self._most_held = 0
         self._ranking: list[tuple[float, History, int]] = []  # a heap, weakest skill first
         self._episodes: deque[Entry] = deque()
-        self._reviewed_at = 0
+        self._reviewed_at = self._ranked_at = 0
         self._usual_quality = 0.0
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         """The nearest entries. Episodes look much like their tasks and would crowd skills out, so
-        they get at most half of the places, and old ones a single place."""
+        they get under half of the places, and old ones a single place."""
         top_k = self.memory.top_k
-        places, old_places, old_before = top_k // 2, 1, task.now - top_k
+        places, old_places, old_before = (top_k - 1) // 2, 1, task.now - top_k
         context = []
         for entry in self.store.search(task.query, top_k + len(self._episodes)):
             if entry.kind == "episode":
@@ -61,6 +61,8 @@ class Perennial(Policy):
                 heapq.heappush(self._ranking, self._rank(entry, now))
         if now - self._reviewed_at > _REVIEW * math.sqrt(len(self._held)):
             self._review(now)
+        elif now - self._ranked_at > len(self._held) / 2:  # a small memory turns over sooner
+            self._rank_all(now)
         while self.memory.excess:
             self._evict_one(now)
 
@@ -100,7 +102,7 @@ class Perennial(Policy):
             self._held[key] = History(now, history.needs + 1 if history else 1)
 
     def _review(self, now: int) -> None:
-        """Refit the table, rank the skills afresh, and drop those that would do harm."""
+        """Forget the oldest ghosts, and refit the table."""
         self._most_held = max(self._most_held, len(self._held))
         while len(self._ghosts) > _GHOSTS * self._most_held:
             self._table.count_forgotten(self._ghosts.popitem(last=False)[1], now)
@@ -108,6 +110,11 @@ class Perennial(Policy):
         life = _EVIDENCE_LIFE * (len(waiting) + 1)
         self._table.refit(waiting, now, persistence=math.exp((self._reviewed_at - now) / life))
         self._reviewed_at = now
+        self._rank_all(now)
+
+    def _rank_all(self, now: int) -> None:
+        """Rank the skills afresh, and drop those that would do harm."""
+        self._ranked_at = now
         self._ranking = sorted(self._rank(e, now) for e in self.store if e.kind == "skill")
         while self._ranking and self._ranking[0][0] < 0:
             self._evict_skill()
