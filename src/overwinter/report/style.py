@@ -51,6 +51,11 @@ class Look(NamedTuple):
         return {**self.line(), "linestyle": "none"}
 
 
+# For the policies that `colour_order` lists after those of `COLOURS`. A longer `COLOURS` would
+# change the look of every policy that takes its own from its name.
+_LATER_LOOKS = (Look("#785EF0", "*", "-"),)
+
+
 def nth_look(place: int) -> Look:
     return Look(
         COLOURS[place % len(COLOURS)],
@@ -62,7 +67,8 @@ def nth_look(place: int) -> Look:
 def policy_looks(names: Iterable[str], colour_order: Sequence[str]) -> dict[str, Look]:
     """A listed policy always has the same look. Any other takes its own from its name, and moves
     on only if a policy of the same study has that colour."""
-    looks = {name: nth_look(colour_order.index(name)) for name in names if name in colour_order}
+    listed = [*map(nth_look, range(len(COLOURS))), *_LATER_LOOKS]
+    looks = {name: listed[colour_order.index(name)] for name in names if name in colour_order}
     for name in sorted(set(names) - looks.keys()):
         start = len(COLOURS) + zlib.crc32(name.encode()) % 1000
         taken = {look.colour for look in looks.values()}
