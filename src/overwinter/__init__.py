@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from overwinter.signals.clocks import Moment as Moment
     from overwinter.traces.reading import validate_stream as validate_stream
     from overwinter.traces.regimes import find_regimes as find_regimes
+    from overwinter.worlds.crafter.observation import Observation as Observation
+    from overwinter.worlds.crafter.policy import Adviser as Adviser
     from overwinter.worlds.regime.policy import BanditPolicy as BanditPolicy
     from overwinter.worlds.regime.policy import Feedback as Feedback
     from overwinter.worlds.regime.policy import Recall as Recall
@@ -24,11 +26,13 @@ if TYPE_CHECKING:
 
 # Lazy, so that a job imports only what it uses, and a policy's fingerprint covers only that.
 _EXPORTS = {
+    "Adviser": "overwinter.worlds.crafter.policy",
     "BanditPolicy": "overwinter.worlds.regime.policy",
     "Clock": "overwinter.signals.clocks",
     "Entry": "overwinter.memory.entry",
     "Feedback": "overwinter.worlds.regime.policy",
     "Moment": "overwinter.signals.clocks",
+    "Observation": "overwinter.worlds.crafter.observation",
     "Outcome": "overwinter.memory.policy",
     "OverwinterError": "overwinter.errors",
     "Policy": "overwinter.memory.policy",

@@ -8,9 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from overwinter.analysis.pooled import with_pooled
 from overwinter.analysis.summary import summarise
 from overwinter.pipeline.launch import run_workflow
 from overwinter.pipeline.layout import Layout
+from overwinter.worlds.description import describe
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +37,9 @@ def run_study(study: str | os.PathLike[str], *, cores: int | None = None) -> Res
     runs, verdict = pd.read_parquet(files.runs), json.loads(files.verdict.read_bytes())
     # From the runs and not from the CSV file, in which a name such as `007` would lose its type.
     axes = list(verdict["grid"])
-    metrics = [column for column in runs if column not in (*axes, "seed", "privilege")]
-    summary = summarise(runs, axes, list(map(str, metrics)))
+    scored = with_pooled(runs, axes, describe(verdict["world"]).metrics)
+    metrics = [column for column in scored if column not in (*axes, "seed", "privilege")]
+    summary = summarise(scored, axes, list(map(str, metrics)))
     return Results(
         runs, pd.read_parquet(files.curves), summary, pd.read_parquet(files.tests), verdict
     )

@@ -6,6 +6,7 @@ from overwinter.files import file_digest
 from overwinter.pipeline import stamps
 from overwinter.pipeline.config import Config, named_studies
 from overwinter.pipeline.layout import Layout, StudyFiles
+from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.registration import plan_hash
 from overwinter.study.study import Study
 from overwinter.sweep.manifest import Manifest, hash_of_cells
@@ -18,6 +19,12 @@ def prepare_steps(
 ) -> bool:
     """Returns whether all three steps are up to date."""
     world, axes = study.file.world.type, list(study.points[0].at)
+    # The steps find a world by a computed name, so their own fingerprints miss this code.
+    pooled = {
+        name: [metric.pooled.metrics, fingerprint(metric.pooled.statistic.__module__).syntax]
+        for name, metric in study.metrics.items()
+        if metric.pooled
+    }
     manifest = Manifest(
         study=study.name,
         path=str(study.path),
@@ -26,7 +33,7 @@ def prepare_steps(
         privileges=[point.privilege for point in study.points],
         seeds=study.seeds,
         keys=keys,
-        metrics=list(study.metrics),
+        metrics=[name for name in study.metrics if name not in pooled],
     )
     gates = {name: gate.model_dump(exclude_unset=True) for name, gate in study.file.gates.items()}
     about = {
@@ -42,22 +49,19 @@ def prepare_steps(
         "cells": hash_of_cells(keys),
         **registration,
     }
-    judge = {"axes": axes, "metrics": manifest.metrics, "gates": gates, "about": about}
+    shared = {"axes": axes, "metrics": list(study.metrics), "pooled": pooled, "gates": gates}
     looks = study.description
     draw = {
         "world": world,
         "evidence": about["evidence"],
-        "axes": axes,
-        "gates": gates,
         "figures": {name: f.model_dump(exclude_unset=True) for name, f in study.figures.items()},
-        "metrics": manifest.metrics,
         # Only so that a change of wording draws the figures again.
         "labels": repr([study.metrics, study.curves, looks.colour_order, looks.axis_labels]),
     }
     steps = {
         "gather": vars(manifest),
-        "judge": judge | {"comparisons": study.comparisons},
-        "draw": draw,
+        "judge": shared | {"about": about, "comparisons": study.comparisons},
+        "draw": shared | draw,
     }
     current = [
         stamps.prepare(files.step(name), f"overwinter.pipeline.steps.{name}", settings)

@@ -49,9 +49,13 @@ def check_policy(
 
 
 def _find(reference: str, world: str | None) -> tuple[Description, Found]:
-    """The first world that the policy fits, unless one is named."""
+    """The first world that the policy fits, unless one is named.
+
+    The one with the most policies is first, since a shared name or a mistake most likely means it.
+    """
     errors = []
-    for description in map(describe, [world] if world else world_names()):
+    worlds = map(describe, [world] if world else world_names())
+    for description in sorted(worlds, key=lambda each: -len(each.policies.names())):
         try:
             if description.trials:
                 return description, description.policies.find(reference, Path.cwd())
@@ -63,7 +67,7 @@ def _find(reference: str, world: str | None) -> tuple[Description, Found]:
 def _try(description: Description, trial: Trial, make: Callable[[], Any]) -> str | None:
     settings = dict(trial.schedule)
     schedule = description.schedules.find(settings.pop("type"), Path.cwd()).cls(**settings)
-    world = description.simulation(**trial.world)
+    world = (description.rehearsal or description.simulation)(**trial.world)
     prepared = world.prepare(schedule, _SEED)
     before = _global_random_state()
     runs = [world.simulate(prepared, make(), trial.budget, _SEED) for _ in range(3)]

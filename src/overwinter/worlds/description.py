@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from overwinter import worlds
+from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError, unknown
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
@@ -21,9 +22,19 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Pooled:
+    """How to reckon a figure that no single cell has, from all the seeds of a grid point."""
+
+    metrics: tuple[str, ...]
+    # Takes a row per seed and a column per metric. Its repr would differ from run to run.
+    statistic: Callable[[Floats], float] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Metric:
     label: str  # for an axis, with its unit
     switch: str | None = None  # a parameter of the world that must be on for it to be measured
+    pooled: Pooled | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,7 @@ class Description:
     model_use: Callable[[Any, Any, Any], ModelUse | None] = lambda *_: None
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
+    rehearsal: type[World] | None = None  # runs the trials, if the simulation may need a server
     # For `overwinter explain`: plays a cell again from world, schedule, policy, budget and seed.
     replay: "Callable[[Any, Any, Any, int, int], Replay] | None" = None
 

@@ -2,6 +2,7 @@ import json
 
 import pandas as pd
 
+from overwinter.analysis.pooled import with_pooled
 from overwinter.files import write_atomically
 from overwinter.pipeline.layout import Layout, StudyFiles
 from overwinter.pipeline.stamps import read_settings, stamp
@@ -19,12 +20,13 @@ def run(layout: Layout, study: str) -> None:
     step = files.step("draw")
     settings = read_settings(step)
     figures = {name: Figure.model_validate(each) for name, each in settings["figures"].items()}
+    description = describe(settings["world"])
     data = StudyData(
-        description=describe(settings["world"]),
+        description=description,
         evidence=settings["evidence"],
         axes=settings["axes"],
         gates={name: Gate.model_validate(gate) for name, gate in settings["gates"].items()},
-        runs=pd.read_parquet(files.runs),
+        runs=with_pooled(pd.read_parquet(files.runs), settings["axes"], description.metrics),
         tests=pd.read_parquet(files.tests),
         curves_file=files.curves,
     )

@@ -4,6 +4,7 @@ import pyarrow.parquet as pq
 
 from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
+from overwinter.analysis.pooled import with_pooled
 from overwinter.analysis.summary import as_csv, is_measured_time, summarise
 from overwinter.analysis.verdict import build_verdict
 from overwinter.files import readable_json, replacing, write_atomically
@@ -12,6 +13,7 @@ from overwinter.pipeline.stamps import read_settings, stamp
 from overwinter.study.comparisons import Comparison
 from overwinter.study.gates import Gate
 from overwinter.sweep.parquet import stamped
+from overwinter.worlds.description import describe
 
 
 def run(layout: Layout, study: str) -> None:
@@ -25,10 +27,12 @@ def run(layout: Layout, study: str) -> None:
         for name, each in settings["comparisons"].items()
     }
     runs = pd.read_parquet(files.runs)
+    write_atomically(files.runs_csv, as_csv(runs))
+    if settings["pooled"]:
+        runs = with_pooled(runs, axes, describe(about["world"]).metrics)
 
     metrics = [metric for metric in settings["metrics"] if not is_measured_time(metric)]
     write_atomically(files.summary, as_csv(summarise(runs, axes, metrics), "%.10g"))
-    write_atomically(files.runs_csv, as_csv(runs))
     gated = {gate.metric for gate in gates.values()}
     gated |= {each.rival_metric for listed in comparisons.values() for each in listed}
     runs = with_curve_points(runs, axes, files.curves, gated)

@@ -1,0 +1,1 @@
+"""The game of Crafter, as text, with a memory that chooses when to speak."""

@@ -1,0 +1,48 @@
+"""All that the scripted agent makes of one context. It is built afresh at every step."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from overwinter.worlds.crafter.agents.notes import read_notes
+from overwinter.worlds.crafter.context import Context
+from overwinter.worlds.crafter.lore import CREATURES, GROUND, Place, distance
+from overwinter.worlds.crafter.observation import Observation, read_observation
+
+
+class Belief(NamedTuple):
+    now: Observation
+    tiles: dict[Place, str]
+    places: dict[str, list[Place]]  # of all but the ground
+    trail: list[Place]
+    done: set[str]
+    advice: tuple[str, ...]
+
+    def held(self, item: str) -> int:
+        return self.now.inventory.get(item, 0)
+
+    def nearest(self, thing: str) -> Place | None:
+        places = self.places.get(thing, [])
+        if thing in CREATURES:  # they wander, so only those in view count
+            places = [place for place in places if place in self.now.tiles]
+        return min(places, key=lambda place: distance(place, self.now.position), default=None)
+
+    def is_within(self, thing: str, steps: int) -> bool:
+        place = self.nearest(thing)
+        return place is not None and distance(place, self.now.position) <= steps
+
+
+def believe(context: Context) -> Belief:
+    """What it sees overrides what it saw, and that overrides what it is told."""
+    notes = read_notes(context.memory)
+    seen = [read_observation(text) for text in (*context.earlier, context.current)]
+    tiles, done = dict(notes.places), set(notes.done)
+    for each in seen:
+        tiles.update(each.tiles)
+        done.update(each.unlocked)
+        if each.action.startswith("place") and not each.failed:
+            done.add(each.action)
+    places = defaultdict(list)
+    for place, thing in tiles.items():
+        if thing not in GROUND:
+            places[thing].append(place)
+    return Belief(seen[-1], tiles, places, [each.position for each in seen], done, notes.advice)

@@ -1,0 +1,86 @@
+"""The names, labels and default figures of the `crafter` world."""
+
+from collections.abc import Sequence
+
+from overwinter.models.chat import Message
+from overwinter.models.endpoint import Model
+from overwinter.plugins.catalog import Catalog
+from overwinter.worlds.crafter.across_seeds import deviation, official_score
+from overwinter.worlds.crafter.context import LEAST_BUDGET
+from overwinter.worlds.crafter.lore import GOALS
+from overwinter.worlds.crafter.policy import Adviser
+from overwinter.worlds.crafter.schedules.episode import Episode
+from overwinter.worlds.crafter.simulation import Crafter
+from overwinter.worlds.description import CurveAxes, Description, Metric, ModelUse, Pooled, Trial
+
+_SECONDS_A_STEP = 7e-4
+_SECONDS_FOR_THE_MAP = 0.04  # a cell's share, where about ten meet the same one
+_ACHIEVEMENTS = "Achievements (share of the 22)"
+_CANNED = ("KNOWLEDGE: tree at (3, 1)\nPROCEDURE: collect wood", "REMIND: place table", "SILENT", "")
+
+
+class _Rehearsal(Crafter):
+    """Canned replies, so that an arm that asks a model can be checked without a server."""
+
+    def complete(self, messages: Sequence[Message]) -> str:
+        return _CANNED[len(messages[-1].content) % len(_CANNED)]
+
+
+def _model_use(world: Crafter, schedule: Episode, policy: Adviser) -> ModelUse | None:
+    calls = policy.most_calls(schedule.steps) + (schedule.steps if world.agent == "model" else 0)
+    if calls and not (world.model and world.revision):
+        raise ValueError("this asks a language model, so give the world a `model` and a `revision`")
+    return ModelUse(Model(world.model, world.revision), calls) if calls else None
+
+
+def _evidence(world: Crafter, schedule: Episode, policy: Adviser) -> str:
+    if world.agent == "model":
+        return "Real model plays"
+    return "Real model keeps the bank" if policy.most_calls(schedule.steps) else "Scripted agent"
+
+
+DESCRIPTION = Description(
+    simulation=Crafter,
+    policies=Catalog("policy", Adviser, "overwinter.worlds.crafter.policies"),
+    schedules=Catalog("schedule", Episode, "overwinter.worlds.crafter.schedules"),
+    budget_unit="context tokens",
+    evidence=_evidence,
+    estimate_seconds=lambda _, schedule: _SECONDS_FOR_THE_MAP + _SECONDS_A_STEP * schedule.steps,
+    model_use=_model_use,
+    metrics={
+        "achievements": Metric(_ACHIEVEMENTS),
+        "inject_rate": Metric("Reminder rate (share of steps)"),
+        "extra_tokens": Metric("Memory shown (tokens an episode)"),
+        "score": Metric("Crafter score (%)", pooled=Pooled(tuple(GOALS), official_score)),
+        "spread": Metric(
+            "Deviation of achievements between seeds", pooled=Pooled(("achievements",), deviation)
+        ),
+        "wasted_rate": Metric("Reminders with no unlock soon after (share)"),
+        "wasted_chance": Metric("Steps with no unlock soon after (share)"),
+        "recalled": Metric("Earlier observations in context"),
+        "steps_lived": Metric("Life (steps)"),
+        "memory_tokens": Metric("Read and written by the bank's keeper (tokens an episode)"),
+        "unparsed_rate": Metric("Keeper's replies not parsed (share)"),
+        "unparsed_actions": Metric("Player's replies not parsed (share)"),
+        **{name: Metric(f"Unlocked {name} (share of episodes)") for name in GOALS},
+    },
+    curves={"progress": CurveAxes("Time (steps)", _ACHIEVEMENTS)},
+    figures={
+        "progress": {"type": "curve", "curve": "progress", "title": "Achievements over the episode"},
+        "score": {
+            "type": "metric",
+            "y": ["achievements", "extra_tokens"],
+            "title": "What each arm achieves, and what it shows",
+        },
+    },
+    trials={
+        "an ordinary episode": Trial({"type": "episode", "steps": 40}, 600),
+        "the least budget": Trial({"type": "episode", "steps": 14}, LEAST_BUDGET, {"agent": "weak"}),
+        "an episode of one step": Trial({"type": "episode", "steps": 1}, 600),
+    },
+    rehearsal=_Rehearsal,
+    colour_order=(
+        *("full_context", "gated", "always", "periodic", "random", "model_whole"),
+        *("model_selective", "no_memory"),
+    ),
+)

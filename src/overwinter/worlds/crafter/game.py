@@ -1,0 +1,112 @@
+"""The real game, made to replay from a seed, and seen through the player's window alone."""
+
+from copy import deepcopy
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+from unittest.mock import patch
+
+import crafter
+import numpy as np
+
+from overwinter.worlds.crafter import noise
+from overwinter.worlds.crafter.lore import CREATURES, DIRECTIONS, VITALS
+from overwinter.worlds.crafter.observation import REACH_X, REACH_Y, Observation
+
+_FACINGS = {offset: name for name, offset in DIRECTIONS.items()}
+_MATERIALS = ("edge", *crafter.constants.materials)  # by the game's ids
+
+
+class _Env(crafter.Env):  # type: ignore[misc]
+    def _obs(self) -> None:
+        """No picture: it is slow, and at night it draws from the world's generator."""
+
+    def _balance_chunk(self, chunk: Any, objs: Any) -> None:
+        """The game picks a creature to despawn from a set, whose order differs by process."""
+        super()._balance_chunk(chunk, sorted(objs, key=lambda each: each.pos.tolist()))
+
+
+@lru_cache(maxsize=32)  # the map does not depend on the agent, so worlds share it too
+def _at_start(seed: int) -> _Env:
+    with (
+        patch.object(crafter.engine, "Textures", lambda _: None),
+        patch.object(crafter.worldgen, "opensimplex", noise),
+    ):
+        env = _Env(seed=seed)
+        env.reset()
+    env._sem_view = tuple  # spares each step a copy of the whole map, which nobody may see
+    env._player.distance = partial(_distance, env._player)
+    return env
+
+
+def _distance(player: Any, target: Any) -> int:
+    """The game's own, without NumPy. It is asked of every creature at every step."""
+    x, y = player.pos.tolist()
+    to_x, to_y = getattr(target, "pos", target).tolist()
+    return int(abs(to_x - x) + abs(to_y - y))
+
+
+class Game:
+    """One episode. `seen` is the latest observation."""
+
+    def __init__(self, seed: int) -> None:
+        self._env = deepcopy(_at_start(seed))
+        self._origin = self._env._player.pos.tolist()
+        self.seen = self._observe("", ())
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._env._player.health <= 0)
+
+    def act(self, action: str) -> None:
+        before, known = self.seen, set(self._env._unlocked)
+        self._env.step(self._env.action_names.index(action))
+        after = self._observe(action, tuple(sorted(self._env._unlocked - known)))
+        self.seen = replace(after, failed=True) if _has_failed(before, after) else after
+
+    def _observe(self, action: str, unlocked: tuple[str, ...]) -> Observation:
+        player, world = self._env._player, self._env._world
+        x, y = player.pos.tolist()
+        view = [_MATERIALS[material] for material in _window(world._mat_map, x, y).tolist()]
+        objects = _window(world._obj_map, x, y)
+        for place in objects.nonzero()[0].tolist():
+            view[place] = _name(world._objects[objects[place]])
+        return Observation(
+            step=self._env._step,
+            action=action,
+            failed=False,
+            unlocked=unlocked,
+            asleep=player.sleeping,
+            position=(x - self._origin[0], y - self._origin[1]),
+            facing=_FACINGS[tuple(player.facing)],
+            inventory={item: count for item, count in player.inventory.items() if count},
+            view=tuple(view),
+        )
+
+
+def _window(grid: Any, x: int, y: int) -> Any:
+    """Row by row, with zeros beyond the map."""
+    width, height = grid.shape
+    if not (REACH_X <= x < width - REACH_X and REACH_Y <= y < height - REACH_Y):
+        grid, x, y = np.pad(grid, REACH_X), x + REACH_X, y + REACH_X
+    return grid[x - REACH_X : x + REACH_X + 1, y - REACH_Y : y + REACH_Y + 1].T.ravel()
+
+
+def _name(thing: Any) -> str:
+    name = type(thing).__name__.lower()
+    return "you" if name == "player" else "ripe" if name == "plant" and thing.ripe else name
+
+
+def _has_failed(before: Observation, after: Observation) -> bool:
+    """Judged from the two observations, so that it tells nothing that they do not."""
+    if after.action == "noop" or after.unlocked or before.asleep or after.asleep:
+        return False
+    if after.action == "do" and before.ahead in {*CREATURES, "water", "ripe"}:
+        return False
+
+    def state(seen: Observation) -> object:
+        held = {item: count for item, count in seen.inventory.items() if item not in VITALS}
+        return seen.position, seen.facing, held
+
+    has_dug = after.action == "do" and after.ahead != before.ahead
+    return state(before) == state(after) and not has_dug

@@ -1,0 +1,79 @@
+"""One step as the player sees it, and its text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from overwinter.worlds.crafter.lore import Place, beside
+
+REACH_X, REACH_Y = 4, 3  # the view is 9 by 7
+_OFFSETS = [(x, y) for y in range(-REACH_Y, REACH_Y + 1) for x in range(-REACH_X, REACH_X + 1)]
+_HEADING = re.compile(
+    r"Step (\d+)\.(?: You chose (\w+)(, which failed)?\.)?(?: Unlocked ([\w ]+)\.)?"
+    r" You are (asleep )?at \((-?\d+), (-?\d+)\), facing (\w+)"
+)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that an arm or an agent is told of a step, before the agent acts."""
+
+    step: int  # from 0
+    action: str  # the one that led here, or "" at the start
+    failed: bool  # that action changed nothing that can be seen
+    unlocked: tuple[str, ...]  # by that action, and for the first time
+    asleep: bool
+    position: Place  # from where the episode began
+    facing: str
+    inventory: Mapping[str, int]  # without what there is none of
+    view: tuple[str, ...]  # 7 rows of 9 names, from the top left, with "you" in the middle
+
+    @cached_property
+    def tiles(self) -> Mapping[Place, str]:
+        """The view, by position."""
+        x, y = self.position
+        return dict(zip([(x + dx, y + dy) for dx, dy in _OFFSETS], self.view, strict=True))
+
+    @property
+    def ahead(self) -> str:
+        return self.view[_OFFSETS.index(beside((0, 0), self.facing))]
+
+    @property
+    def heading(self) -> str:
+        parts = [f"Step {self.step}."]
+        if self.action:
+            parts.append(f"You chose {self.action}{', which failed' * self.failed}.")
+        if self.unlocked:
+            parts.append(f"Unlocked {' '.join(self.unlocked)}.")
+        parts.append(f"You are {'asleep ' * self.asleep}at {self.position},")
+        return " ".join([*parts, f"facing {self.facing} to {self.ahead}."])
+
+    @cached_property
+    def text(self) -> str:
+        width = 2 * REACH_X + 1
+        rows = [" ".join(self.view[at : at + width]) for at in range(0, len(self.view), width)]
+        held = " ".join(f"{item} {count}" for item, count in self.inventory.items())
+        return "\n".join([self.heading, f"Inventory: {held}", *rows])
+
+
+@lru_cache(maxsize=1024)  # an observation is read again at every step that it stays in context
+def read_observation(text: str) -> Observation:
+    """The inverse of `Observation.text`."""
+    heading, inventory, view = text.split("\n", 2)
+    match = _HEADING.match(heading)
+    if not match:
+        raise ValueError(f"not an observation: {heading!r}")
+    step, action, failed, unlocked, asleep, x, y, facing = match.groups("")
+    held = inventory.split()[1:]
+    return Observation(
+        step=int(step),
+        action=action,
+        failed=bool(failed),
+        unlocked=tuple(unlocked.split()),
+        asleep=bool(asleep),
+        position=(int(x), int(y)),
+        facing=facing,
+        inventory=dict(zip(held[::2], map(int, held[1::2]), strict=True)),
+        view=tuple(view.split()),
+    )

@@ -1,0 +1,1 @@
+"""Memory arms: one file each, found by its name."""
