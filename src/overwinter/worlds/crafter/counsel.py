@@ -19,7 +19,9 @@ class Counsel:
     unparsed: int = 0
     tokens: int = 0  # read and written, counted as the context's are
 
-    def ask(self, messages: Sequence[tuple[str, str]], parse: Callable[[str], T | None]) -> T | None:
+    def ask(
+        self, messages: Sequence[tuple[str, str]], parse: Callable[[str], T | None]
+    ) -> T | None:
         """`messages` are roles and contents. `parse` gives None for a reply that it cannot read."""
         if self.calls >= self.most_calls:  # or a study could ask a model without saying so
             raise OverwinterError(

@@ -16,7 +16,12 @@ from overwinter.worlds.description import CurveAxes, Description, Metric, ModelU
 _SECONDS_A_STEP = 7e-4
 _SECONDS_FOR_THE_MAP = 0.04  # a cell's share, where about ten meet the same one
 _ACHIEVEMENTS = "Achievements (share of the 22)"
-_CANNED = ("KNOWLEDGE: tree at (3, 1)\nPROCEDURE: collect wood", "REMIND: place table", "SILENT", "")
+_CANNED = (
+    "KNOWLEDGE: tree at (3, 1)\nPROCEDURE: collect wood",
+    "REMIND: place table",
+    "SILENT",
+    "",
+)
 
 
 class _Rehearsal(Crafter):
@@ -66,7 +71,11 @@ DESCRIPTION = Description(
     },
     curves={"progress": CurveAxes("Time (steps)", _ACHIEVEMENTS)},
     figures={
-        "progress": {"type": "curve", "curve": "progress", "title": "Achievements over the episode"},
+        "progress": {
+            "type": "curve",
+            "curve": "progress",
+            "title": "Achievements over the episode",
+        },
         "score": {
             "type": "metric",
             "y": ["achievements", "extra_tokens"],
@@ -75,7 +84,9 @@ DESCRIPTION = Description(
     },
     trials={
         "an ordinary episode": Trial({"type": "episode", "steps": 40}, 600),
-        "the least budget": Trial({"type": "episode", "steps": 14}, LEAST_BUDGET, {"agent": "weak"}),
+        "the least budget": Trial(
+            {"type": "episode", "steps": 14}, LEAST_BUDGET, {"agent": "weak"}
+        ),
         "an episode of one step": Trial({"type": "episode", "steps": 1}, 600),
     },
     rehearsal=_Rehearsal,

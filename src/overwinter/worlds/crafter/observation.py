@@ -32,8 +32,7 @@ class Observation:
     @cached_property
     def tiles(self) -> Mapping[Place, str]:
         """The view, by position."""
-        x, y = self.position
-        return dict(zip([(x + dx, y + dy) for dx, dy in _OFFSETS], self.view, strict=True))
+        return dict(zip(_in_view(*self.position), self.view, strict=True))
 
     @property
     def ahead(self) -> str:
@@ -55,6 +54,11 @@ class Observation:
         rows = [" ".join(self.view[at : at + width]) for at in range(0, len(self.view), width)]
         held = " ".join(f"{item} {count}" for item, count in self.inventory.items())
         return "\n".join([self.heading, f"Inventory: {held}", *rows])
+
+
+@lru_cache(maxsize=256)
+def _in_view(x: int, y: int) -> list[Place]:
+    return [(x + dx, y + dy) for dx, dy in _OFFSETS]
 
 
 @lru_cache(maxsize=1024)  # an observation is read again at every step that it stays in context

@@ -34,7 +34,7 @@ class Scripted:
         return next(filter(None, actions), None) or explore(belief, dice)
 
 
-SETTINGS = {"weak": Scripted(0.7, 1), "capable": Scripted(0.25, 12), "strong": Scripted(0, 60)}
+SETTINGS = {"weak": Scripted(0.85, 1), "capable": Scripted(0.25, 12), "strong": Scripted(0, 60)}
 
 
 def _agenda(belief: Belief, whim: float) -> Iterator[str]:

@@ -1,0 +1,62 @@
+# The budgets hold about 1, 8 and 32 earlier observations. "No gain" is as in crafter_arms.
+question: Does the gain from memory depend on the agent's strength, or on its context?
+world: crafter
+grid:
+  policy: [no_memory, full_context, gated, always]
+  schedule: {type: episode, steps: 200}
+  budget: [300, 1000, 4000]
+  world.agent: [weak, capable, strong]
+  seed: 24
+gates:
+  gating_varies_least:
+    metric: spread
+    policy: gated
+    versus: [no_memory, full_context]
+    where: {budget: 1000}
+    test: less
+    published:
+      source: promem-vn
+      claim: 5. Gating varies least from seed to seed
+      figure: on every model tried
+  memory_lifts_the_weak:
+    metric: achievements
+    policy: [full_context, gated]
+    versus: no_memory
+    where: {budget: 1000, world.agent: weak}
+    test: greater
+    published:
+      source: promem-vn
+      claim: &strength 6. Any memory lifts a weak agent off the floor; a strong one shows no gain
+      figure: 0.046 against 0
+  the_strong_gain_nothing:
+    metric: achievements
+    policy: [full_context, gated]
+    versus: no_memory
+    where: {budget: 1000, world.agent: strong}
+    test: less
+    margin: 0.02
+    published: {source: promem-vn, claim: *strength, figure: about 0.27 either way}
+  more_context_shrinks_the_gain:
+    metric: achievements
+    policy: full_context
+    versus: no_memory
+    where: {budget: 4000, world.agent: [capable, strong]}
+    minus: {budget: 300}
+    test: less
+  settings_are_in_order:
+    metric: achievements
+    policy: no_memory
+    versus: {world.agent: weak}
+    where: {budget: 1000}
+    test: greater
+figures:
+  strength:
+    type: metric
+    x: budget
+    y: achievements
+    title: Achievements by the agent's strength and its context
+  spread:
+    type: metric
+    y: spread
+    where: {budget: 1000}
+    title: How much each arm varies between seeds
