@@ -10,7 +10,7 @@ import crafter
 import numpy as np
 
 from overwinter.worlds.crafter import noise
-from overwinter.worlds.crafter.lore import CREATURES, DIRECTIONS, VITALS
+from overwinter.worlds.crafter.lore import CREATURES, DIRECTIONS
 from overwinter.worlds.crafter.observation import REACH_X, REACH_Y, Observation
 
 _FACINGS = {offset: name for name, offset in DIRECTIONS.items()}
@@ -105,8 +105,7 @@ def _has_failed(before: Observation, after: Observation) -> bool:
         return False
 
     def state(seen: Observation) -> object:
-        held = {item: count for item, count in seen.inventory.items() if item not in VITALS}
-        return seen.position, seen.facing, held
+        return seen.position, seen.facing, seen.possessions
 
     has_dug = after.action == "do" and after.ahead != before.ahead
     return state(before) == state(after) and not has_dug

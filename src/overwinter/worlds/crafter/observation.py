@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from overwinter.worlds.crafter.lore import Place, beside
+from overwinter.worlds.crafter.lore import VITALS, Place, beside
 
 REACH_X, REACH_Y = 4, 3  # the view is 9 by 7
 _OFFSETS = [(x, y) for y in range(-REACH_Y, REACH_Y + 1) for x in range(-REACH_X, REACH_X + 1)]
@@ -39,7 +39,12 @@ class Observation:
         return self.view[_OFFSETS.index(beside((0, 0), self.facing))]
 
     @property
-    def heading(self) -> str:
+    def possessions(self) -> list[str]:
+        """The inventory in words, without the vitals."""
+        return [f"{item} {count}" for item, count in self.inventory.items() if item not in VITALS]
+
+    @property
+    def _heading(self) -> str:
         parts = [f"Step {self.step}."]
         if self.action:
             parts.append(f"You chose {self.action}{', which failed' * self.failed}.")
@@ -53,7 +58,7 @@ class Observation:
         width = 2 * REACH_X + 1
         rows = [" ".join(self.view[at : at + width]) for at in range(0, len(self.view), width)]
         held = " ".join(f"{item} {count}" for item, count in self.inventory.items())
-        return "\n".join([self.heading, f"Inventory: {held}", *rows])
+        return "\n".join([self._heading, f"Inventory: {held}", *rows])
 
 
 @lru_cache(maxsize=256)

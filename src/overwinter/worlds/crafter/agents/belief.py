@@ -16,6 +16,7 @@ class Belief(NamedTuple):
     trail: list[Place]
     done: set[str]
     advice: tuple[str, ...]
+    recalls_all: bool  # so what it has not seen done is not done
 
     def held(self, item: str) -> int:
         return self.now.inventory.get(item, 0)
@@ -45,4 +46,5 @@ def believe(context: Context) -> Belief:
     for place, thing in tiles.items():
         if thing not in GROUND:
             places[thing].append(place)
-    return Belief(seen[-1], tiles, places, [each.position for each in seen], done, notes.advice)
+    trail = [each.position for each in seen]
+    return Belief(seen[-1], tiles, places, trail, done, notes.advice, seen[0].step == 0)

@@ -14,7 +14,7 @@ from overwinter.worlds.crafter.lore import ACTIONS, GOALS
 _REMEDIES = {"collect_drink": "drink", "eat_cow": "food", "wake_up": "energy"}
 _URGENT, _LOW = 2, 7  # levels of a vital, out of 9
 _SPARE_WOOD, _AT_HAND = 5, 3
-_WHIM = 0.2
+_WHIM = 0.1  # the best for an agent with no memory, on the tuning seeds
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ def _agenda(belief: Belief, whim: float) -> Iterator[str]:
 
 def _is_due(goal: str, belief: Belief, whim: float) -> bool:
     """Whether to try a goal that the context does not report as done."""
+    if belief.recalls_all:
+        return True
     verb, _, thing = goal.partition("_")
     if goal in _REMEDIES:
         return belief.held(_REMEDIES[goal]) <= _LOW

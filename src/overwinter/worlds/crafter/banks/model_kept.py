@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from overwinter.models.chat import Message
 from overwinter.worlds.crafter.banks import prompts
 from overwinter.worlds.crafter.banks.replies import Edit, read_edits, read_reminder
 from overwinter.worlds.crafter.counsel import Counsel
@@ -16,13 +17,18 @@ class ModelBank:
         self._status = ""
         self._entries: dict[int, Edit] = {}
         self._last_id = 0
+        self._second_phase: list[Message] = []
 
     def revise(self, recent: Sequence[Observation]) -> None:
-        for edit in self._model.ask(prompts.to_edit(self._listing(), recent), read_edits) or []:
+        asked = prompts.to_edit(self._listing(), recent)
+        edits = self._model.ask(asked, read_edits) or []
+        for edit in edits:
             self._apply(edit)
+        self._second_phase = prompts.to_remind(asked, edits)
 
-    def reminder(self, recent: Sequence[Observation]) -> str:
-        return self._model.ask(prompts.to_remind(self._listing(), recent), read_reminder) or ""
+    def reminder(self) -> str:
+        """Follows `revise`."""
+        return self._model.ask(self._second_phase, read_reminder) or ""
 
     def whole(self) -> str:
         """Knowledge and procedures. The status is private."""
@@ -41,4 +47,4 @@ class ModelBank:
 
     def _listing(self) -> str:
         entries = [f"{number}. {kind}: {text}" for number, (kind, text) in self._entries.items()]
-        return "\n".join([f"status: {self._status or 'none'}", *entries])
+        return "\n".join([*entries, f"status: {self._status or 'none'}"])

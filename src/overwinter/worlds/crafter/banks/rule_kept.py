@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from overwinter.worlds.crafter.lore import GOALS, LANDMARKS, VITALS, Place, distance
+from overwinter.worlds.crafter.lore import GOALS, LANDMARKS, Place, distance
 from overwinter.worlds.crafter.observation import Observation
 
 _REMINDED_GOALS = 2
@@ -41,15 +41,13 @@ class RuleBank:
 
     def whole(self) -> str:
         """Its procedures, then its knowledge. The least useful is last, where a budget cuts."""
-        inventory = self.history[-1].inventory
-        held = [f"{item} {count}" for item, count in inventory.items() if item not in VITALS]
         failures = [f"{what} {n} times" for what, n in self._failures.most_common(_SHOWN_FAILURES)]
         return _sentences(
             Next=self.open_goals(),
             Seen=self._nearest(LANDMARKS),
             Done=self.unlocked,
             Failed=failures,
-            Holding=held,
+            Holding=self.history[-1].possessions,
         )
 
     def reminder(self) -> str:

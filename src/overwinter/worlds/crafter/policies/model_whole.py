@@ -17,16 +17,12 @@ class ModelWhole(Adviser):
         self.kept = ModelBank(self.model)
 
     def advise(self, seen: Observation) -> str:
-        if not seen.step or seen.step % self.every:
-            return self.between_turns()
-        recent = self.bank.history[-self.window :]
-        self.kept.revise(recent)
-        return self.after_editing(recent)
+        is_turn = seen.step > 0 and seen.step % self.every == 0
+        if is_turn:
+            self.kept.revise(self.bank.history[-self.window :])
+        return self.show(is_turn)
 
-    def after_editing(self, recent: list[Observation]) -> str:
-        return self.kept.whole()
-
-    def between_turns(self) -> str:
+    def show(self, has_edited: bool) -> str:
         return self.kept.whole()
 
     def most_calls(self, steps: int) -> int:
