@@ -11,7 +11,9 @@ from overwinter.worlds.crafter.lore import ACTIONS
 _SYSTEM = (
     "You play Crafter. Unlock achievements: collect wood, place a table, make tools, mine, drink "
     "and eat. You see 7 rows of 9 tiles around you. `do` chops, mines, drinks or attacks what you "
-    f"face. Answer with one action: {', '.join(ACTIONS)}."
+    "face. A table takes 2 wood, and a furnace 4 stone. A tool is made beside a table, from 1 wood "
+    "and 1 of its material. Stone and coal need a wood pickaxe, and iron a stone one. Do not "
+    f"repeat what failed. Answer with one action: {', '.join(ACTIONS)}."
 )
 # "do" is also an English word, so it counts only where it stands alone or in quotes.
 _NAMED = "|".join(action.replace("_", "[ _]") for action in ACTIONS if action != "do")
