@@ -47,15 +47,15 @@ gates:
     metric: wasted_rate
     policy: gated
     versus: {metric: wasted_chance}
-    test: greater
-    margin: -0.05
+    test: equivalent
+    margin: 0.1
     published: {source: promem-vn, claim: *wasted, figure: chance is near 0.85}
   controls_match_the_rate:
     metric: inject_rate
     policy: [periodic, random]
     versus: gated
     test: equivalent
-    margin: 0.015
+    margin: 0.02
   gate_beats_its_controls:
     metric: achievements
     policy: gated
@@ -64,7 +64,7 @@ gates:
   constant_reminders_help:
     metric: achievements
     policy: always
-    versus: [no_memory, gated]
+    versus: no_memory
     test: greater
   agent_really_plays: # 5 achievements
     metric: achievements

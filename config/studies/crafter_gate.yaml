@@ -11,7 +11,6 @@ grid:
     - {type: gated, name: gate 4/2, stall: 4, cooldown: 2}
     - {type: gated, name: gate 2/1, stall: 2, cooldown: 1}
     - always
-    - full_context
   schedule: {type: episode, steps: 200}
   budget: 1000
   seed: 24

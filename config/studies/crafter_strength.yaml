@@ -1,10 +1,11 @@
-# The budgets hold about 1, 8 and 32 earlier observations. "No gain" is as in crafter_arms.
+# The budgets hold about 1, 8 and 32 earlier observations, and then the whole episode.
+# "No gain" is as in crafter_arms.
 question: Does the gain from memory depend on the agent's strength, or on its context?
 world: crafter
 grid:
-  policy: [no_memory, full_context, gated, always]
+  policy: [no_memory, full_context, gated]
   schedule: {type: episode, steps: 200}
-  budget: [300, 1000, 4000]
+  budget: [300, 1000, 4000, 32000]
   world.agent: [weak, capable, strong]
   seed: 24
 gates:
@@ -40,14 +41,22 @@ gates:
     metric: achievements
     policy: full_context
     versus: no_memory
-    where: {budget: 4000, world.agent: [capable, strong]}
+    where: {budget: 32000, world.agent: [capable, strong]}
     minus: {budget: 300}
     test: less
-  settings_are_in_order:
+  # If this fails, the agent gains from being told, and not from what it is told.
+  the_bank_adds_nothing_to_a_whole_history:
+    metric: achievements
+    policy: full_context
+    versus: no_memory
+    where: {budget: 32000, world.agent: strong}
+    test: equivalent
+    margin: 0.09 # two achievements
+  strong_beats_capable:
     metric: achievements
     policy: no_memory
-    versus: {world.agent: weak}
-    where: {budget: 1000}
+    versus: {world.agent: capable}
+    where: {budget: 1000, world.agent: strong}
     test: greater
 figures:
   strength:

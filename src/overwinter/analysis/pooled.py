@@ -15,7 +15,7 @@ def with_pooled(
     """Add a column of pseudo-values for each pooled metric."""
     columns = {}
     for name, metric in metrics.items():
-        if metric.pooled and set(metric.pooled.metrics) <= set(runs):
+        if metric.pooled:
             inputs = runs[list(metric.pooled.metrics)].to_numpy(float)
             columns[name] = np.empty(len(runs))
             for rows in runs.groupby(list(axes), dropna=False).indices.values():

@@ -53,6 +53,9 @@ def expand(document: Document, file: StudyFile, description: Description) -> lis
         _check_size(grid)
         _check_distinct("budget", grid.budget)
         _check_distinct("seed", grid.seed)
+    if min(grid.budget) < description.least_budget:
+        least = f"{description.least_budget} {description.budget_unit}"
+        raise document.error(("grid", "budget"), f"this world needs at least {least}.")
 
     def listed(
         kind: str, items: Sequence[Item], find: Callable[[str, Path], Found]

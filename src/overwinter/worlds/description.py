@@ -77,6 +77,7 @@ class Description:
     # The language model that a cell asks, from its world, schedule and policy. It raises a
     # ValueError if the cell needs one and none is named.
     model_use: Callable[[Any, Any, Any], ModelUse | None] = lambda *_: None
+    least_budget: int = 0
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
     rehearsal: type[World] | None = None  # runs the trials, if the simulation may need a server

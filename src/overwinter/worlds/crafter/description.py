@@ -49,6 +49,7 @@ DESCRIPTION = Description(
     policies=Catalog("policy", Adviser, "overwinter.worlds.crafter.policies"),
     schedules=Catalog("schedule", Episode, "overwinter.worlds.crafter.schedules"),
     budget_unit="context tokens",
+    least_budget=LEAST_BUDGET,
     evidence=_evidence,
     estimate_seconds=lambda _, schedule: _SECONDS_FOR_THE_MAP + _SECONDS_A_STEP * schedule.steps,
     model_use=_model_use,

@@ -12,7 +12,7 @@ from overwinter.seeding import generator
 from overwinter.worlds.crafter.agents.prompted import Prompted
 from overwinter.worlds.crafter.agents.scripted import SETTINGS
 from overwinter.worlds.crafter.banks.rule_kept import RuleBank
-from overwinter.worlds.crafter.context import LEAST_BUDGET, Context, fit, memory_tokens
+from overwinter.worlds.crafter.context import Context, fit, memory_tokens
 from overwinter.worlds.crafter.counsel import Counsel
 from overwinter.worlds.crafter.policy import Adviser
 from overwinter.worlds.crafter.schedules.episode import Episode
@@ -38,11 +38,6 @@ class Crafter(Settings, World):
         return Prepared(Game(seed), schedule.steps)
 
     def simulate(self, prepared: Prepared, policy: Adviser, budget: int, seed: int) -> Result:
-        if budget < LEAST_BUDGET:
-            raise OverwinterError(
-                f"a budget of {budget} tokens cannot hold an observation. "
-                f"Give at least {LEAST_BUDGET}."
-            )
         player = Counsel(self.complete, prepared.steps)
         keeper = Counsel(self.complete, policy.most_calls(prepared.steps))
         agent = Prompted(player) if self.agent == "model" else SETTINGS[self.agent]

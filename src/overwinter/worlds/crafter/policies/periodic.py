@@ -9,7 +9,7 @@ from overwinter.worlds.crafter.policy import Adviser
 class Periodic(Adviser):
     """A control: the gate's reminder, evenly spaced."""
 
-    rate: Share = 0.046  # the default gate's, with the capable agent on the tuning seeds
+    rate: Share = 0.048  # the default gate's, with the capable agent on the tuning seeds
 
     def start(self) -> None:
         self._owed = self.rng.random()  # a random phase, or short episodes would get too few

@@ -9,7 +9,7 @@ from overwinter.worlds.crafter.policy import Adviser
 class Random(Adviser):
     """A control: the gate's reminder, at random steps."""
 
-    rate: Share = 0.046  # the default gate's, with the capable agent on the tuning seeds
+    rate: Share = 0.048  # the default gate's, with the capable agent on the tuning seeds
 
     def advise(self, seen: Observation) -> str:
         return self.bank.reminder() if self.rng.random() < self.rate else ""
