@@ -1,0 +1,39 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from overwinter.analysis.pooled import pseudo_values, with_pooled
+from overwinter.worlds.description import Metric, Pooled
+
+SAMPLE = np.array([[1.0], [2], [4], [9], [14]])
+
+
+def test_the_pseudo_values_of_a_mean_are_the_values():
+    assert pseudo_values(SAMPLE, np.mean) == pytest.approx(SAMPLE[:, 0])
+
+
+def test_their_mean_is_the_statistic_and_their_error_is_the_jackknifes():
+    values = pseudo_values(SAMPLE, np.max)
+    assert values.mean() == pytest.approx(14)
+    # Leaving one out gives 14, 14, 14, 14 and 9, so the variance is 4/5 * (4 * 1 + 16).
+    assert stats.sem(values) == pytest.approx(4)
+
+
+def test_one_seed_gives_the_statistic():
+    assert pseudo_values(SAMPLE[3:4], np.max).tolist() == [9]
+
+
+def test_each_grid_point_is_pooled_apart_and_keeps_its_rows():
+    runs = pd.DataFrame(
+        {"policy": list("abab"), "x": [1, 10, 3, 30], "y": [0, 0, 2, np.nan]}, index=[7, 5, 3, 1]
+    )
+    metrics = {
+        "x": Metric("plain"),
+        "of_x": Metric("", pooled=Pooled(("x",), np.mean)),
+        "of_both": Metric("", pooled=Pooled(("x", "y"), np.mean)),
+    }
+    pooled = with_pooled(runs, ["policy"], metrics)
+    assert pooled["of_x"].tolist() == [1, 10, 3, 30]
+    assert pooled["of_both"].tolist() == pytest.approx([0.5, np.nan, 2.5, np.nan], nan_ok=True)
+    assert list(runs) == ["policy", "x", "y"]
