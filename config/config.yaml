@@ -39,5 +39,9 @@ studies:
   - plateau_gate
   - plateau_coherence
   - plateau_stopped
+  # When to show a memory, in the game of Crafter
+  - crafter_arms
+  - crafter_gate
+  - crafter_strength
   # The three ideas against each other
   - rivals

@@ -1,11 +1,11 @@
-# The budgets hold about 1, 8 and 32 earlier observations, and then the whole episode.
+# The budgets hold about 1 earlier observation, about 8, and the whole episode.
 # "No gain" is as in crafter_arms.
 question: Does the gain from memory depend on the agent's strength, or on its context?
 world: crafter
 grid:
   policy: [no_memory, full_context, gated]
   schedule: {type: episode, steps: 200}
-  budget: [300, 1000, 4000, 32000]
+  budget: [300, 1000, 32000]
   world.agent: [weak, capable, strong]
   seed: 24
 gates:
@@ -44,7 +44,8 @@ gates:
     where: {budget: 32000, world.agent: [capable, strong]}
     minus: {budget: 300}
     test: less
-  # If this fails, the agent gains from being told, and not from what it is told.
+  # A check on the script: were this false, it would gain from being told, and not from what it is
+  # told.
   the_bank_adds_nothing_to_a_whole_history:
     metric: achievements
     policy: full_context

@@ -45,7 +45,7 @@ def test_the_bank_keeps_what_has_left_the_view_and_drops_what_it_saw_vanish(bank
     assert bank.whole() == (
         "Next: place_table, collect_drink, eat_cow, collect_sapling, wake_up. "
         "Seen: water at (3, 3), tree at (-4, 0). Done: collect_wood. "
-        "Failed: place_table on grass 1 times. Holding: wood 1."
+        "Failed: place_table on grass x1. Holding: wood 1."
     )
 
 
@@ -133,6 +133,6 @@ def test_the_official_score_is_a_geometric_mean_of_percentages():
 
 
 def test_a_budget_that_holds_no_observation_is_refused_at_its_line(tmp_path):
-    text = "world: crafter\ngrid:\n  policy: gated\n  schedule: episode\n  budget: [600, 199]\n  seed: 1"
+    grid = {"policy": "gated", "schedule": "episode", "budget": 199, "seed": 1}
     with pytest.raises(OverwinterError, match=r"s\.yaml.*5.*budget.*at least 200 context tokens"):
-        load_study(write_study(tmp_path / "s.yaml", text))
+        load_study(write_study(tmp_path / "s.yaml", {"world": "crafter", "grid": grid}))

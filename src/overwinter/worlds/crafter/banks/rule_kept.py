@@ -41,7 +41,7 @@ class RuleBank:
 
     def whole(self) -> str:
         """Its procedures, then its knowledge. The least useful is last, where a budget cuts."""
-        failures = [f"{what} {n} times" for what, n in self._failures.most_common(_SHOWN_FAILURES)]
+        failures = [f"{what} x{n}" for what, n in self._failures.most_common(_SHOWN_FAILURES)]
         return _sentences(
             Next=self.open_goals(),
             Seen=self._nearest(LANDMARKS),
