@@ -74,11 +74,17 @@ gates:
 figures:
   arms:
     type: metric
-    y: [achievements, score, extra_tokens]
-    title: What each arm achieves, and the tokens that it shows
+    y: [achievements, score]
+    title: What each arm achieves
+  cost:
+    type: scatter
+    x: extra_tokens
+    y: achievements
+    title: A constant reminder does as well as the whole bank, at a sixth of the tokens
   progress:
   waste:
     type: metric
-    y: [inject_rate, wasted_rate, wasted_chance]
+    y: wasted_rate
+    law: wasted_chance
     where: {policy: [gated, periodic, random]}
-    title: The gate against timers at its own rate
+    title: Wasted reminders, against chance

@@ -41,13 +41,13 @@ figures:
     type: scatter
     x: inject_rate
     y: score
-    title: Score against the rate of reminders
+    title: Score against the rate of reminders, by the gate's stall/cooldown
   by_tokens:
     type: scatter
     x: extra_tokens
     y: score
-    title: Score against the tokens shown
+    title: Score against the tokens shown, by the gate's stall/cooldown
   settings:
     type: metric
     y: [achievements, inject_rate]
-    title: Achievements and reminders at each setting of the gate
+    title: Advice that comes and goes does worst
