@@ -80,7 +80,7 @@ figures:
     type: scatter
     x: extra_tokens
     y: achievements
-    title: A constant reminder does as well as the whole bank, at a sixth of the tokens
+    title: Achievements against the tokens shown
   progress:
   waste:
     type: metric

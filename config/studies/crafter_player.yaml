@@ -33,5 +33,5 @@ gates:
 figures:
   arms:
     type: metric
-    y: [achievements, inject_rate, unparsed_actions]
-    title: A small model as the player
+    y: [achievements, inject_rate]
+    title: The small model unlocks nothing, however often it is reminded
