@@ -1,5 +1,6 @@
 """The world through the workflow, and its page."""
 
+import re
 import sys
 
 import numpy as np
@@ -49,3 +50,15 @@ def test_with_no_server_a_study_says_how_to_start_one(folder):
     said = folder.overwinter("run", STUDIES / "crafter_keeper.yaml", "--cores", 1, ok=False)
     assert "overwinter serve HuggingFaceTB/SmolLM2-360M-Instruct --revision a10cc15" in said
     assert folder.stored_cells() == []
+
+
+def test_the_pages_table_is_what_its_summary_gives():
+    summary = pd.read_csv(ROOT / "results" / "crafter_many_seeds" / "summary.csv")
+    means = summary.set_index(["policy", "world.agent", "metric"])["mean"]
+    page = (ROOT / "docs" / "crafter.md").read_text("utf-8")
+    table = re.findall(r"^\| `(.+)` \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \| (.+) \|$", page, re.M)
+    assert {row[0] for row in table} == set(summary["policy"])
+    for arm, *counts, tokens in table:
+        agents = ("weak", "capable", "strong")
+        assert counts == [f"{22 * means[arm, agent, 'achievements']:.1f}" for agent in agents]
+        assert tokens == f"{means[arm, 'capable', 'extra_tokens']:,.0f}"

@@ -65,7 +65,7 @@ DESCRIPTION = Description(
         "wasted_chance": Metric("Steps with no unlock soon after (share)"),
         "recalled": Metric("Earlier observations in context"),
         "steps_lived": Metric("Life (steps)"),
-        "memory_tokens": Metric("Read and written by the bank's keeper (tokens an episode)"),
+        "memory_tokens": Metric("Keeper's own cost (tokens an episode)"),
         "unparsed_rate": Metric("Keeper's replies not parsed (share)"),
         "unparsed_actions": Metric("Player's replies not parsed (share)"),
         **{name: Metric(f"Unlocked {name} (share of episodes)") for name in GOALS},
