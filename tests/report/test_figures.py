@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,8 +7,8 @@ from scipy import stats
 
 from overwinter.report.data import StudyData
 from overwinter.report.figures import save_figure
-from overwinter.report.plots import curve, metric, scatter
-from overwinter.report.style import policy_looks
+from overwinter.report.plots import curve, gap, metric, scatter
+from overwinter.report.style import COLOURS, policy_looks
 from overwinter.study.figures import Figure
 from overwinter.worlds.description import describe
 
@@ -59,6 +61,56 @@ def test_a_users_policies_get_colours_that_no_other_in_the_study_has():
     looks = policy_looks(names, CYCLE.colour_order)
     assert len({look.colour for look in looks.values()}) == len(names)
     assert looks == policy_looks(names[::-1], CYCLE.colour_order)
+
+
+def test_perennial_has_a_colour_of_its_own_that_no_users_policy_can_take():
+    looks = policy_looks([*CYCLE.colour_order], CYCLE.colour_order)
+    assert len({look.colour for look in looks.values()}) == len(CYCLE.colour_order)
+    assert looks["perennial"].colour not in COLOURS
+
+
+def test_gaps_are_to_each_scenarios_best_mean_and_paired_by_seed(tmp_path):
+    data = data_of(tmp_path)
+    runs = data.runs
+    runs.loc[(runs["policy"] == "lru") & (runs["budget"] == 4800), "overall"] += [0.5, 0.7, 0.9]
+    table = gap.gaps(runs, AXES, "overall").set_index(["policy", "budget"])
+    assert table["mean"].to_dict() == pytest.approx(
+        {("lru", 2400): 0.6, ("lru", 4800): 0, ("oracle", 2400): 0, ("oracle", 4800): 0.1}
+    )
+    assert table["se"].tolist() == pytest.approx([0, 0, 0, 0.2 / 3**0.5])
+
+    drawing = gap.draw(Figure(type="gap", y="overall"), data)
+    overview, tiles = drawing.axes
+    assert [name.get_text() for name in tiles.get_yticklabels()] == ["oracle †", "lru"]
+    assert [text.get_text() for text in overview.texts] == ["10.0", "60.0"]
+    assert [text.get_text() for text in tiles.texts] == ["0", "10", "60", "0"]
+    assert "(points)" in overview.get_xlabel()
+
+
+def test_a_gap_figure_groups_its_columns_and_gives_further_axes_a_panel_each(tmp_path):
+    data = data_of(tmp_path)
+    runs = pd.concat(
+        data.runs.assign(schedule=schedule, world=world)
+        for schedule in ("zipf", "cyclic")
+        for world in ("calm", "noisy")
+    )
+    data = replace(data, runs=runs, axes=[*AXES, "world"])
+    overview, *panels = gap.draw(Figure(type="gap", y="overall"), data).axes
+    assert "(8)" in overview.get_title()
+    assert [panel.get_title() for panel in panels] == ["calm", "noisy"]
+    assert [name.get_text() for name in panels[0].get_xticklabels()] == 2 * ["2,400", "4,800"]
+    groups = panels[0].child_axes[0].get_xticklabels()
+    assert [name.get_text() for name in groups] == ["zipf", "cyclic"]
+
+
+def test_a_gap_figure_of_one_scenario_and_an_undefined_metric_says_so(tmp_path):
+    data = data_of(tmp_path, budgets=[2400], seeds=1, active=np.nan)
+    drawing = gap.draw(Figure(type="gap", y="active"), data)
+    assert save_figure(lambda: drawing, tmp_path, "empty").stat().st_size
+    for words in ("Nothing to draw", "n/a", "One seed"):
+        assert words in texts(drawing)
+    with pytest.raises(ValueError, match="one metric"):
+        Figure(type="gap", y=["active", "overall"])
 
 
 def test_one_seed_and_an_undefined_metric_are_drawn_and_said(tmp_path):

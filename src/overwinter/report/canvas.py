@@ -27,7 +27,9 @@ class Canvas:
         size: tuple[float, float] = (3.6, 2.8),
         share_x: Any = False,
         share_y: Any = False,
+        lead: float = 0,
     ) -> None:
+        """`lead` is the height of one more panel, `self.lead`, that spans the top."""
         self._left_out = max(panels - MOST_PANELS, 0)
         panels = max(panels - self._left_out, 1)
         columns = min(columns or (2 if panels == 4 else 3), panels)
@@ -37,9 +39,12 @@ class Canvas:
         self.figure = Figure(layout="constrained")
         # The legend and the note get a strip of their own, so that neither can cover the other.
         self._layout = self.figure.add_gridspec(2, 1)
-        grid = self.figure.add_subfigure(self._layout[0]).subplots(
-            rows, columns, squeeze=False, sharex=share_x, sharey=share_y
-        )
+        body = self.figure.add_subfigure(self._layout[0])
+        if lead:
+            top, body = body.subfigures(2, squeeze=False, height_ratios=[lead, self._height]).flat
+            self.lead: Axes = top.subplots()
+            self._height += lead
+        grid = body.subplots(rows, columns, squeeze=False, sharex=share_x, sharey=share_y)
         for spare in grid.flat[panels:]:
             spare.remove()
         self.axes: list[Axes] = list(grid.flat[:panels])

@@ -8,12 +8,13 @@ from matplotlib import style
 from matplotlib.figure import Figure as Drawing
 
 from overwinter.report.data import StudyData
-from overwinter.report.plots import curve, gates, metric, scatter, trace
+from overwinter.report.plots import curve, gap, gates, metric, scatter, trace
 from overwinter.report.style import RC
 from overwinter.study.figures import Figure
 
 _PLOTS = {
     "curve": curve.draw,
+    "gap": gap.draw,
     "gates": gates.draw,
     "metric": metric.draw,
     "scatter": scatter.draw,

@@ -14,6 +14,7 @@ _KEYS = {
     "curve": ({"curve"}, {"law", "by", "where"}),
     "metric": ({"y"}, {"x", "law", "by", "where"}),
     "scatter": ({"x", "y"}, {"by", "where"}),
+    "gap": ({"y"}, {"where"}),
     "gates": (set(), {"gates"}),
     "trace": ({"curve"}, {"colour", "mark", "where"}),
 }
@@ -22,7 +23,7 @@ _KEYS = {
 class Figure(Model):
     """Every grid axis that it does not draw and that still varies gets a panel per value."""
 
-    type: Literal["curve", "metric", "scatter", "gates", "trace"]
+    type: Literal["curve", "metric", "scatter", "gap", "gates", "trace"]
     title: Text = ""
     curve: str = ""
     x: str = "policy"
@@ -49,8 +50,8 @@ class Figure(Model):
                 raise Misplaced(f"a `{self.type}` figure needs this key.", key)
         for key in sorted(self.model_fields_set - required - optional - {"type", "title"}):
             raise Misplaced(f"a `{self.type}` figure takes no `{key}`.", key)
-        if self.type == "scatter" and len(self.y) > 1:
-            raise Misplaced("a `scatter` figure takes one metric here.", "y")
+        if self.type in ("scatter", "gap") and len(self.y) > 1:
+            raise Misplaced(f"a `{self.type}` figure takes one metric here.", "y")
         return self
 
     def check_names(
