@@ -1,0 +1,82 @@
+# Run by name. docs/perennial.md says how the rivals were chosen.
+question: Is one policy safe to choose on every schedule, at every budget and under every stress?
+world: cycle
+grid:
+  policy:
+    - perennial
+    - nichemem
+    - {type: learned_utility, name: utility_per_token, per_token: true, horizon: 3}
+    - {type: recency_importance, name: recency_tuned, half_life_days: 0.3}
+    - skills_first
+    - structural_decay
+    - regime_banks
+    - recency_importance
+    - quota
+    - lru
+  schedule:
+    - cyclic
+    - shuffled
+    - graded
+    - zipf
+    - overlapping
+    - {type: calendar, years: 2}
+    - {type: log, name: tickets, path: ../logs/generated_tickets.csv}
+  budget: [2400, 4800, 19200]
+  world:
+    - {name: no stress}
+    - {name: clutter 0.3, clutter: 0.3}
+    - {name: label noise 0.2, label_noise: 0.2}
+    - {name: drift 1, drift: 1}
+  seed: 12
+gates:
+  never_far_behind:
+    metric: overall
+    policy: perennial
+    versus: &rivals
+      [nichemem, utility_per_token, recency_tuned, skills_first, structural_decay, regime_banks,
+       recency_importance, quota, lru]
+    test: greater
+    margin: -0.02
+  keeps_dormant_skills:
+    metric: post_reactivation
+    policy: perennial
+    versus: *rivals
+    test: greater
+    margin: -0.02
+    where: {world: no stress, budget: 4800} # `tickets` is generated too
+  ahead_under_label_noise:
+    metric: overall
+    policy: perennial
+    versus: nichemem
+    test: greater
+    margin: 0.1
+    where: {world: label noise 0.2, budget: 4800}
+  # On the other three schedules, even `belady`, which knows the future, leads `nichemem` by less
+  # than these two margins on tuning seeds.
+  ahead_under_clutter:
+    metric: overall
+    policy: perennial
+    versus: nichemem
+    test: greater
+    margin: 0.1
+    where: {world: clutter 0.3, budget: 4800, schedule: &even [cyclic, shuffled, graded, overlapping]}
+  ahead_on_a_tight_budget:
+    metric: overall
+    policy: perennial
+    versus: nichemem
+    test: greater
+    margin: 0.05
+    where: {world: no stress, budget: 2400, schedule: *even}
+figures:
+  gap:
+    type: gap
+    y: overall
+    title: How far each memory policy falls behind the best, over schedules, budgets and stresses
+  gap_on_return:
+    type: gap
+    y: post_reactivation
+    title: The same gap, on the first tasks after a long silence
+  margins:
+    type: gates
+    gates: [ahead_under_label_noise, ahead_under_clutter, ahead_on_a_tight_budget]
+    title: Where perennial was to lead NicheMem
