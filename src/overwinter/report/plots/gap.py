@@ -27,7 +27,8 @@ def gaps(runs: pd.DataFrame, axes: Sequence[str], metric: str) -> pd.DataFrame:
     leaders = means.loc[means.groupby(scenario)["mean"].idxmax(), list(axes)]
     best = runs.merge(leaders)[[*scenario, "seed", metric]].rename(columns={metric: "best"})
     paired = runs.merge(best, how="left")
-    return across_seeds(paired.assign(gap=paired["best"] - paired[metric]), axes, "gap")
+    table = across_seeds(paired.assign(gap=paired["best"] - paired[metric]), axes, "gap")
+    return table.assign(mean=table["mean"].clip(lower=0))  # a tie can round to just below
 
 
 def draw(figure: Figure, data: StudyData) -> Drawing:
