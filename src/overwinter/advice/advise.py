@@ -104,7 +104,7 @@ def _references(given: Sequence[str]) -> dict[str, str]:
 
 
 def _draw(study: Study, survey: Scores, closer: Scores, decision: Decision) -> Path:
-    files, axes = Layout().of(study.name), list(study.points[0].at)
+    files, axes = Layout().of(study.name), list(study.axes)
     data = StudyData(
         study.description, study.evidence, axes, {}, closer.runs, pd.DataFrame(), files.curves
     )

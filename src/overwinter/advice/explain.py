@@ -21,7 +21,7 @@ from overwinter.report.style import marked, privilege_key
 from overwinter.streams.logs.names import identity
 from overwinter.study.grid import Coordinates
 from overwinter.study.parameters import instantiate, resolve
-from overwinter.study.selection import FLAGS, axes_of, select_point
+from overwinter.study.selection import FLAGS, select_point
 from overwinter.study.study import Study
 from overwinter.worlds.description import Description, describe, world_names
 from overwinter.worlds.replay import Replay
@@ -50,7 +50,7 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
             f"{study.path}: the {study.file.world.type} world cannot explain its cells. "
             f"These can: {', '.join(able)}."
         )
-    point, axes = select_point(study, chosen), axes_of(study)
+    point, axes = select_point(study, chosen), study.axes
     return Subject(
         source=study.name,
         at={

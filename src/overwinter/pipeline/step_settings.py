@@ -18,7 +18,7 @@ def prepare_steps(
     study: Study, files: StudyFiles, keys: list[str], registration: dict[str, object]
 ) -> bool:
     """Returns whether all three steps are up to date."""
-    world, axes = study.file.world.type, list(study.points[0].at)
+    world, axes = study.file.world.type, list(study.axes)
     # The steps find a world by a computed name, so their own fingerprints miss this code.
     pooled = {
         name: [metric.pooled.metrics, fingerprint(metric.pooled.statistic.__module__).syntax]
@@ -43,7 +43,7 @@ def prepare_steps(
         "evidence": study.evidence,
         **({"models": [model._asdict() for model in study.models]} if study.models else {}),
         "alpha": study.file.alpha,
-        "grid": {axis: list(dict.fromkeys(at[axis] for at in manifest.points)) for axis in axes},
+        "grid": study.axes,
         "seeds": len(study.seeds),
         "plan": plan_hash(study),
         "cells": hash_of_cells(keys),

@@ -10,15 +10,9 @@ from overwinter.study.study import Study
 FLAGS = ("policy", "budget")  # the axes that have a flag of their own
 
 
-def axes_of(study: Study) -> dict[str, list[Any]]:
-    return {
-        axis: list(dict.fromkeys(p.at[axis] for p in study.points)) for axis in study.points[0].at
-    }
-
-
 def select_point(study: Study, chosen: Mapping[str, str]) -> Point:
     """An axis that has only one value need not be chosen."""
-    axes = axes_of(study)
+    axes = study.axes
     for axis in chosen.keys() - axes.keys():
         raise OverwinterError(f"{study.path}: {unknown('axis', axis, axes)}")
     at = {axis: _coordinate(study, axis, values, chosen.get(axis)) for axis, values in axes.items()}

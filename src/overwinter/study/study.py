@@ -12,7 +12,7 @@ from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure
 from overwinter.study.grid import Point, expand
-from overwinter.study.model import validate
+from overwinter.study.model import Scalar, validate
 from overwinter.study.schema import StudyFile
 from overwinter.worlds.description import CurveAxes, Description, Metric, describe
 
@@ -28,6 +28,7 @@ class Study:
     file: StudyFile
     description: Description
     points: list[Point]
+    axes: dict[str, list[Scalar]]  # the values of each, in the order of the tables
     seeds: list[int]
     metrics: dict[str, Metric]
     curves: dict[str, CurveAxes]
@@ -84,9 +85,18 @@ def load_study(path: Path) -> Study:
             figure.check_names(axes=lookup.axes, metrics=metrics, curves=curves, gates=file.gates)
             where = {"where": lookup.checked(figure.where, "where")} if figure.where else {}
             figures[name] = figure.model_copy(update=where)
-    seeds = file.grid.seed
     return Study(
-        path, document.data, file, description, points, seeds, metrics, curves, comparisons, figures
+        path=path,
+        written=document.data,
+        file=file,
+        description=description,
+        points=points,
+        axes=lookup.axes,
+        seeds=file.grid.seed,
+        metrics=metrics,
+        curves=curves,
+        comparisons=comparisons,
+        figures=figures,
     )
 
 
