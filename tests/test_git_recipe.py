@@ -33,6 +33,6 @@ def test_the_recipes_in_the_docs_turn_a_git_history_into_a_log(tmp_path):
         write_study(tmp_path / path, "content")
         git("add", path)
         git("commit", "-qm", subject, day=day)
-    follow("real-log.md", tmp_path)
+    follow("reference/logs.md", tmp_path)
     assert families_in(tmp_path / "commits.csv") == (["go/types", "gopls", "go/types"], [0, 2, 3])
     assert families_in(tmp_path / "folders.csv")[0] == ["go", "README", "gopls", "go"]

@@ -3,7 +3,7 @@ from tutorials import follow
 
 
 def test_the_tutorial_runs_from_an_empty_folder_and_prints_what_it_shows(tmp_path):
-    printed = follow("tutorial-engineer.md", tmp_path)
+    printed = follow("tutorials/engineer.md", tmp_path)
     figures = [
         line.removeprefix("Figure: ")
         for line in "".join(printed).splitlines()

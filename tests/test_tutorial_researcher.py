@@ -4,7 +4,7 @@ import sys
 from support import Folder, missing_cells
 from tutorials import blocks_of, follow
 
-PAGE = "tutorial-researcher.md"
+PAGE = "tutorials/researcher.md"
 
 
 def test_the_researchers_tutorial_works_as_written(tmp_path):

@@ -25,6 +25,12 @@ def blocks_of(page):
     return [Block(*found) for found in _BLOCK.findall((ROOT / "docs" / page).read_text("utf-8"))]
 
 
+def example(containing):
+    """The one block of the page on writing a policy that has this text."""
+    [text] = [text for _, text in blocks_of("reference/interfaces.md") if containing in text]
+    return text
+
+
 def follow(page, folder):
     """Returns what each `sh` block printed. A `cd` carries over to the next block."""
     printed, previous = [], None

@@ -1,4 +1,4 @@
-# Run by name. docs/perennial.md says how the rivals were chosen.
+# Run by name. docs/methods/policies.md says how the rivals were chosen.
 question: Is one policy safe to choose on every schedule, at every budget and under every stress?
 world: cycle
 grid:

@@ -1,4 +1,4 @@
-# It needs two files that are not shipped. docs/real-log.md says how to make them.
+# It needs two files that are not shipped. docs/reference/logs.md says how to make them.
 question: Is perennial still safe to choose when the order of work comes from a real log?
 world: cycle
 grid:

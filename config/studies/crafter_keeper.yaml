@@ -1,4 +1,4 @@
-# It needs the `models` extra and a server: see docs/crafter.md.
+# It needs the `models` extra and a server: see docs/reference/models.md.
 question: Does a bank that a small model keeps help the scripted agent, shown whole or selectively?
 world:
   type: crafter

@@ -1,4 +1,4 @@
-# It needs the `models` extra and a server: see docs/crafter.md. Every step is a call, so episodes
+# It needs the `models` extra and a server: see docs/reference/models.md. Every step is a call, so episodes
 # and contexts are short.
 question: Can a small model play Crafter, and does memory lift it off the floor?
 world:

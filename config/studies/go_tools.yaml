@@ -1,4 +1,4 @@
-# It needs a file that is not shipped. docs/real-log.md says how to make it.
+# It needs a file that is not shipped. docs/reference/logs.md says how to make it.
 question: On the real history of golang/tools, with far more skills than fit, does owned memory still lead?
 world: cycle
 grid:

@@ -1,4 +1,4 @@
-# It needs the `models` extra, and a file that is not shipped: docs/real-log.md says how to make it.
+# It needs the `models` extra, and a file that is not shipped: docs/reference/logs.md says how to make it.
 question: On real embeddings of the golang/tools commit subjects, does a structural clock lead?
 world: plateau
 grid:

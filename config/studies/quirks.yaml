@@ -1,4 +1,4 @@
-# It needs a model server: see docs/models.md.
+# It needs a model server: see docs/reference/models.md.
 # All ten notes take about 116 tokens, so they fit in the budget with five episodes.
 question: Does the split between usage-driven and owned memory survive a real, frozen model?
 world:

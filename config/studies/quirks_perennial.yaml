@@ -1,4 +1,4 @@
-# It needs a model server: see docs/models.md. It shares its rivals' cells with `quirks`.
+# It needs a model server: see docs/reference/models.md. It shares its rivals' cells with `quirks`.
 question: Does perennial, unchanged, keep up with its rivals on real text and a real model?
 world:
   type: quirks

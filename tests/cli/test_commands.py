@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import ROOT, small_study, write_study
+from tutorials import example
 
 from overwinter.cli.app import main
 from overwinter.pipeline.cells import cells_of
@@ -80,9 +81,9 @@ def test_list_shows_parameters_defaults_and_privileges(call):
 
 
 def test_check_passes_the_policies_in_the_docs_and_fails_a_broken_one(call, tmp_path):
-    examples = (ROOT / "docs" / "policies.md").read_text().split("```python\n")[1:]
-    (tmp_path / "mine.py").write_text("".join(block.partition("```")[0] for block in examples))
-    assert [call("check", f"mine.py:{name}")[0] for name in ("Oldest", "Shelves")] == [0, 0]
+    names = ("Oldest", "Shelves", "Creeping")
+    (tmp_path / "mine.py").write_text("".join(example(f"class {name}") for name in names))
+    assert [call("check", f"mine.py:{name}")[0] for name in names] == [0, 0, 0]
     assert "valid integer" in call("check", "mine.py:Shelves", "--set", "smallest=1.5")[1]
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("while", "if"))
     status, output = call("check", "mine.py:Shelves")

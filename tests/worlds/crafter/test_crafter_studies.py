@@ -1,6 +1,5 @@
 """The world through the workflow, and its page."""
 
-import re
 import sys
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 from support import ROOT, write_study
-from tutorials import blocks_of
+from tutorials import example
 
 from overwinter import OverwinterError, run_study
 from overwinter.pipeline.model_needs import check_extra
@@ -20,7 +19,7 @@ STUDIES = ROOT / "config" / "studies"
 
 def test_the_pages_own_arm_runs_and_pooled_metrics_reach_gates_and_figures(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    arm, study = (block.text for block in blocks_of("crafter.md"))
+    arm, study = example("(Adviser)"), example("world: crafter")
     (tmp_path / "mine.py").write_text(arm)
     gate = {"metric": "score", "policy": "Lingering", "versus": "gated", "test": "greater"}
     added = {"gates": {"ahead": gate}, "figures": {"score": {"type": "metric", "y": "score"}}}
@@ -50,15 +49,3 @@ def test_with_no_server_a_study_says_how_to_start_one(folder):
     said = folder.overwinter("run", STUDIES / "crafter_keeper.yaml", "--cores", 1, ok=False)
     assert "overwinter serve HuggingFaceTB/SmolLM2-360M-Instruct --revision a10cc15" in said
     assert folder.stored_cells() == []
-
-
-def test_the_pages_table_is_what_its_summary_gives():
-    summary = pd.read_csv(ROOT / "results" / "crafter_many_seeds" / "summary.csv")
-    means = summary.set_index(["policy", "world.agent", "metric"])["mean"]
-    page = (ROOT / "docs" / "crafter.md").read_text("utf-8")
-    table = re.findall(r"^\| `(.+)` \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \| (.+) \|$", page, re.M)
-    assert {row[0] for row in table} == set(summary["policy"])
-    for arm, *counts, tokens in table:
-        agents = ("weak", "capable", "strong")
-        assert counts == [f"{22 * means[arm, agent, 'achievements']:.1f}" for agent in agents]
-        assert tokens == f"{means[arm, 'capable', 'extra_tokens']:,.0f}"

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import simulate_study, write_study
+from tutorials import example
 
 from overwinter import BanditPolicy, Recall
 from overwinter.errors import OverwinterError
@@ -140,8 +141,7 @@ def study(tmp_path, policy, schedule):
 
 
 def test_the_documented_policy_runs_from_a_users_file(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "regime.md").read_text("utf-8")
-    (tmp_path / "mine.py").write_text(page.split("```python\n")[1].split("```")[0])
+    (tmp_path / "mine.py").write_text(example("(BanditPolicy)"))
     path = study(tmp_path, "mine.py:FailuresFirst", {"type": "abrupt", "visit": 20})
     [result] = simulate_study(path)
     assert result.metrics["final_storage"] == 20

@@ -1,4 +1,4 @@
-# Simulate through any scheduler. Give --cluster-generic-submit-cmd, as docs/clusters.md shows.
+# Simulate through any scheduler. Give --cluster-generic-submit-cmd, as docs/reference/running.md shows.
 executor: cluster-generic
 jobscript: jobscript.sh
 jobs: 100

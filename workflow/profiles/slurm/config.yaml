@@ -1,4 +1,4 @@
-# Simulate on a Slurm cluster. docs/clusters.md tells how to name an account or a partition.
+# Simulate on a Slurm cluster. docs/reference/running.md tells how to name an account or a partition.
 executor: slurm
 jobs: 100
 # Tables, tests and figures are made on the submit host, which other people use too.

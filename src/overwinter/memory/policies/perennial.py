@@ -18,7 +18,7 @@ _REVIEW = 4  # spreads the cost: tasks between reviews, over the root of the ski
 class Perennial(Policy):
     """Learns which skills are needed again after what silence, and keeps those that pay best.
 
-    docs/perennial.md explains it, and measures what each part buys.
+    docs/methods/policies.md explains it.
     """
 
     def start(self) -> None:

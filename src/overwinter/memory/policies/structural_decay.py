@@ -12,7 +12,7 @@ class StructuralDecay(Policy):
     """Evicts by similarity to the context and by freshness, on a clock that runs as it moves.
 
     The score is that of RuVector's structural time (ADR-340), with a lifetime for each kind.
-    Tuning drove those far apart: see docs/rivals.md.
+    Tuning drove those far apart: see docs/methods/policies.md.
     """
 
     clock: Literal["structural", "wall"] = "structural"

@@ -1,4 +1,4 @@
-"""What the world's parameters predict, with no simulation. docs/laws.md derives each formula."""
+"""What the parameters predict, with no simulation. docs/methods/laws.md derives each formula."""
 
 import math
 from typing import NamedTuple

@@ -1,0 +1,63 @@
+"""The docs' links lead somewhere, and their tables hold what the committed summaries give."""
+
+import re
+
+import pandas as pd
+import pytest
+from support import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text("utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+def table(heading):
+    """The rows of the table of findings whose header has this text, by their first cell."""
+    page = (ROOT / "docs" / "findings.md").read_text("utf-8")
+    [block] = [b for b in page.split("\n\n") if b.startswith("|") and heading in b.split("\n")[0]]
+    rows = [line.strip("| ").split(" | ") for line in block.splitlines()[2:]]
+    assert rows
+    return {first.strip("` †‡"): rest for first, *rest in rows}
+
+
+def means(study, *axes):
+    summary = pd.read_csv(ROOT / "results" / study / "summary.csv")
+    return summary.set_index(["policy", "metric", *axes])["mean"]
+
+
+def test_the_table_of_the_first_log():
+    mean = means("go_tools", "budget")
+    metrics = ("post_reactivation_learned", "active", "overall")
+    assert table("4,800: after a return") == {
+        policy: [f"{mean[policy, m, budget]:.2f}" for budget in (4800, 19200) for m in metrics]
+        for policy in mean.index.levels[0]
+    }
+
+
+def test_the_table_of_both_logs():
+    mean = means("arena_logs", "schedule", "budget")
+    places = [(log, b) for log in ("golang/tools", "bird strikes") for b in (2400, 4800, 19200)]
+    for policy, row in table("Bird strikes").items():
+        assert row == [f"{mean[policy, 'overall', *place]:.3f}" for place in places]
+
+
+def test_the_table_of_crafters_arms():
+    mean = means("crafter_many_seeds", "world.agent")
+    agents = ("weak", "capable", "strong")
+    assert table("Weak") == {
+        arm: [f"{22 * mean[arm, 'achievements', agent]:.1f}" for agent in agents]
+        + [f"{mean[arm, 'extra_tokens', 'capable']:,.0f}"]
+        for arm in mean.index.levels[0]
+    }
