@@ -15,6 +15,7 @@ studies:
   - ablations
   - retrieval_width
   - niches
+  - quirks_predicted
   # Its laws
   - law_idle
   - law_compression

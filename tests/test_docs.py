@@ -61,3 +61,12 @@ def test_the_table_of_crafters_arms():
         + [f"{mean[arm, 'extra_tokens', 'capable']:,.0f}"]
         for arm in mean.index.levels[0]
     }
+
+
+def test_the_table_of_the_real_model_and_its_prediction():
+    real, simulated = means("quirks", "world.guessable"), means("quirks_predicted", "world")
+    sides = [side for g in (0, 0.6) for side in ((real, g), (simulated, f"guessable {g}"))]
+    assert table("Nothing guessable") == {
+        policy: [f"{mean[policy, 'post_reactivation', at]:.2f}" for mean, at in sides]
+        for policy in real.index.levels[0]
+    }

@@ -68,5 +68,5 @@ figures:
   retention:
   rates:
     type: metric
-    y: [success_with_note, success_without_note]
-    title: How often the model's call is right
+    y: success_with_note
+    title: How often the model copies a note correctly

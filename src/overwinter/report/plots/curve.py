@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Drawing
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.canvas import Canvas, label, say_if_empty
@@ -40,6 +40,8 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
                 canvas.draw_law(axes, predicted, data.description.curves[name].y, number)
         if names.log_x and len(rows):
             axes.set_xscale("log")
+            if points["x"].max() < 100 * points["x"].min():  # powers of ten would be too few
+                axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axes.xaxis.set_major_formatter("{x:,.10g}")
             axes.xaxis.set_minor_formatter(NullFormatter())
         else:
