@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter.advice.budgets import all_skills_tokens, choose_budgets
-from overwinter.advice.decision import Option, Scores, decide, shortlist
+from overwinter.advice.budgets import Budgets, all_skills_tokens, choose_budgets
+from overwinter.advice.decision import Option, Scores, decide, shortlist, widening_looks
 from overwinter.advice.setup import Setup
 from overwinter.advice.wording import tell_decision
 from overwinter.streams.stream import Stream, numbered
@@ -74,6 +74,20 @@ def test_a_mean_above_the_target_is_not_enough_if_its_interval_is_not():
 
 def test_the_shortlist_has_the_best_the_best_for_active_work_and_lru():
     assert shortlist(TABLE, 0.9) == (["greedy", "rash", "gentle", "lru"], 200)
+
+
+def test_a_lucky_survey_is_followed_up_at_the_next_budget_that_reached_the_target():
+    survey = scores(
+        lru=[(0.1, 0.9)] * 3,
+        lucky=[(0.95, 0.5), (0.5, 0.5), (0.5, 0.5)],
+        sound=[(0.3, 0.5), (0.6, 0.5), (1, 0.5)],
+    )
+    ladder = Budgets([100, 200, 400], [100, 200, 400])
+    assert [budgets for _, budgets in widening_looks(survey, 0.9, ladder)] == [
+        [100, 200],
+        [100, 200, 400],
+    ]
+    assert len(list(widening_looks(survey, 1.1, ladder))) == 1
 
 
 def test_what_is_undefined_is_said_to_be_so(words):

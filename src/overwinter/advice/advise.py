@@ -13,7 +13,7 @@ import pandas as pd
 from overwinter.advice import wording
 from overwinter.advice.advice_figure import draw_advice
 from overwinter.advice.budgets import choose_budgets
-from overwinter.advice.decision import BASELINE, Decision, Scores, decide, shortlist
+from overwinter.advice.decision import BASELINE, Decision, Scores, decide, widening_looks
 from overwinter.advice.plain import counted, paragraph
 from overwinter.advice.scale import METRICS, rescaled
 from overwinter.advice.setup import WORLD, Setup
@@ -71,13 +71,15 @@ def advise(
     survey = Scores(rescaled(run(survey_file), world, reading.stream))
     yield wording.tell_scores(survey, target)
 
-    names, near = shortlist(survey, target)
     question = f"What is the smallest budget that keeps the dormant skills of {setup.path.name}?"
     seeds = _CLOSER_SEEDS if returns < _MANY_RETURNS else _FEWER_SEEDS
-    finalists, figures = [references[name] for name in names], {"success": _SUCCESS}
-    write_study(closer_file, question, setup, finalists, ladder.around(near), seeds, figures)
     yield f"Closer look: a shortlist on {len(seeds)} fresh seeds ({closer_file})."
-    closer = Scores(rescaled(run(closer_file), world, reading.stream))
+    for names, tried in widening_looks(survey, target, ladder):
+        finalists = [references[name] for name in names]
+        write_study(closer_file, question, setup, finalists, tried, seeds, {"success": _SUCCESS})
+        closer = Scores(rescaled(run(closer_file), world, reading.stream))
+        if closer.reaches(target):
+            break
     yield wording.tell_scores(closer, target)
 
     decision = decide(survey, closer, target)

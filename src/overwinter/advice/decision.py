@@ -1,11 +1,13 @@
 """From runs tables to a decision."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
 
+from overwinter.advice.budgets import Budgets
 from overwinter.advice.scale import METRICS
 from overwinter.analysis.statistics import interval
 from overwinter.analysis.summary import across_seeds
@@ -37,6 +39,9 @@ class Scores:
         means = self.runs.groupby(keys, as_index=False, sort=False)[list(METRICS)].mean()
         low = across_seeds(self.runs, keys, "retention")["ci_low"]
         return means.assign(assured=low.fillna(means["retention"]))
+
+    def reaches(self, target: float) -> bool:
+        return bool((self.means["assured"] >= target).any())
 
     def ranking(self, target: float) -> pd.DataFrame:
         """Each policy once, best first: at the smallest budget that reaches the target, with ties
@@ -77,6 +82,21 @@ def shortlist(survey: Scores, target: float) -> tuple[list[str], int]:
     budget = int(ranking["budget"].iloc[0])
     policies = [*ranking["policy"].iloc[:_CONTENDERS], survey.busiest(budget), BASELINE]
     return [policy for policy in dict.fromkeys(policies) if policy], budget
+
+
+def widening_looks(
+    survey: Scores, target: float, ladder: Budgets
+) -> Iterator[tuple[list[str], list[int]]]:
+    """Policies and budgets to try. The survey's one seed may have been lucky, so each further look
+    adds the next budget at which it reached the target."""
+    policies: list[str] = []
+    budgets: list[int] = []
+    while not budgets or survey.reaches(target):
+        names, near = shortlist(survey, target)
+        policies = list(dict.fromkeys([*policies, *names]))
+        budgets = sorted({*budgets, *ladder.around(near)})
+        yield policies, budgets
+        survey = Scores(survey.runs[survey.runs["budget"] > near])
 
 
 @dataclass(frozen=True)

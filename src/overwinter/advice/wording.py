@@ -111,7 +111,7 @@ def _cost(decision: Decision) -> str:
         f"Cost to active work: {cost}, against the best policy for it at this budget.",
         f"Active work gets {percent(decision.active.mean)}"
         + (f": {' and '.join(comparisons)}." if comparisons else "."),
-        f"The survey's best at any budget was {percent(peak)}",
+        f"The survey's best for active work, at any budget, was {percent(peak)}",
         f"({best_policy} with {best_budget:,} tokens).",
         f"To spare active work, take {gentler.policy} with {gentler.budget:,} tokens."
         if gentler
