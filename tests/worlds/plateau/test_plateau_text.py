@@ -25,7 +25,14 @@ def test_each_seed_gets_its_own_stretch_counted_from_the_latest(path):
     for seed, texts in ((0, TEXTS[3:]), (1, TEXTS[:3]), (2, TEXTS[3:])):
         memories = Plateau().prepare(Log(path, steps=3), seed).memories
         assert np.array_equal(memories, [embed(text) for text in texts])
-    assert "seeds that differ by 2" in Log(path, steps=3).notes[0]
+
+
+@pytest.mark.parametrize("seeds", [3, [0, 2]])
+def test_seeds_that_would_share_their_rows_are_refused(path, seeds):
+    grid = {"policy": "wall_clock", "schedule": {"type": "log", "path": "log.csv", "steps": 3}}
+    study = {"world": "plateau", "grid": grid | {"budget": 2, "seed": seeds}}
+    with pytest.raises(OverwinterError, match=r"grid.seed: .* enough for 2 consecutive seeds"):
+        simulate_study(write_study(path.with_name("text.yaml"), study))
 
 
 def test_the_context_is_the_mean_of_the_latest_rows(path):
@@ -42,7 +49,7 @@ def test_a_spreadsheets_export_gives_the_same_history(path, tmp_path):
     log = Log(other, 6, text_column="subject", time_column="when", time_format="day_first")
     clean = Plateau().prepare(Log(path, steps=6), 0)
     assert np.array_equal(Plateau().prepare(log, 0).memories, clean.memories)
-    assert "left out 1 row with no text" in log.notes[1]
+    assert "left out 1 row with no text" in log.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import numpy as np
 
 from overwinter.arrays import Floats, unit
 from overwinter.bounds import Count
+from overwinter.errors import OverwinterError
 from overwinter.models.embedder import DIMENSIONS, embed
 from overwinter.seeding import generator
 from overwinter.streams.logs.opening import parsed
@@ -43,12 +45,20 @@ class Log(Course):
             raise ValueError(f"`steps` is {self.steps:,}, and only {rows:,} rows have text")
         return self.steps, DIMENSIONS
 
+    def check_seeds(self, seeds: Sequence[int]) -> None:
+        """Tests would take two seeds with the same rows for independent samples."""
+        count = self._stretches()
+        if len({seed % count for seed in seeds}) < len(seeds):
+            raise OverwinterError(
+                f"some seeds would get the same rows: {self.path.name} has enough for {count:,} "
+                f"consecutive seeds of {self.steps:,} `steps`. Take fewer seeds or fewer steps."
+            )
+
     @property
     def notes(self) -> tuple[str, ...]:
-        count, empty = self._stretches(), self._read().empty_rows
-        notes = [f"seeds that differ by {count:,} get the same {self.steps:,} rows."]
-        notes += [f"left out {empty:,} row{'s' * (empty > 1)} with no text."] if empty else []
-        return tuple(f"{self.path.name}: {note}" for note in notes)
+        empty = self._read().empty_rows
+        note = f"{self.path.name}: left out {empty:,} row{'s' * (empty > 1)} with no text."
+        return (note,) if empty else ()
 
     def _stretches(self) -> int:
         return len(self._read().texts) // self.steps
