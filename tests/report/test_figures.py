@@ -87,6 +87,14 @@ def test_gaps_are_to_each_scenarios_best_mean_and_paired_by_seed(tmp_path):
     assert "(points)" in overview.get_xlabel()
 
 
+def test_for_a_cost_the_best_is_the_lowest(tmp_path):
+    data = data_of(tmp_path, budgets=[2400])
+    data.runs["peak_tokens"] = data.runs["overall"] * 10_000
+    overview, tiles = gap.draw(Figure(type="gap", y="peak_tokens"), data).axes
+    assert [name.get_text() for name in tiles.get_yticklabels()] == ["lru", "oracle †"]
+    assert [text.get_text() for text in overview.texts] == ["0", "6,000"]
+
+
 def test_a_gap_figure_groups_its_columns_and_gives_further_axes_a_panel_each(tmp_path):
     data = data_of(tmp_path)
     runs = pd.concat(

@@ -102,7 +102,7 @@ class Canvas:
 
 def label(axes: Axes, title: str, x: str, y: str) -> None:
     axes.set_title(textwrap.fill(title, 46))
-    axes.set_xlabel(textwrap.fill(x, 52))
+    axes.set_xlabel(textwrap.fill(x, 42))
     if y and axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
         axes.set_ylabel(textwrap.fill(y, 36))
 

@@ -7,6 +7,7 @@ apart from the simulation, so that a new label or default figure reruns no cell.
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,6 +36,10 @@ class Metric:
     label: str  # for an axis, with its unit
     switch: str | None = None  # a parameter of the world that must be on for it to be measured
     pooled: Pooled | None = None
+    lower_is_better: bool = False
+
+
+Cost = partial(Metric, lower_is_better=True)
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,9 @@ def gaps(runs: pd.DataFrame, axes: Sequence[str], metric: str) -> pd.DataFrame:
 
 def draw(figure: Figure, data: StudyData) -> Drawing:
     runs, (metric,) = selected(data.runs, figure.where), figure.y
-    table = gaps(runs, data.axes, metric)
-    name = data.description.metrics[metric].label
+    about = data.description.metrics[metric]
+    signed = runs.assign(**{metric: -runs[metric]}) if about.lower_is_better else runs
+    table, name = gaps(signed, data.axes, metric), about.label
     in_points = name.endswith("(share)")
     if in_points:
         table[["mean", "ci_low", "ci_high"]] *= 100
@@ -52,7 +53,9 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         share_y=True,
         lead=0.8 + 1.15 * _ROW * len(policies),
     )
-    _overview(canvas.lead, data, table, policies, "{:.1f}" if in_points else "{:.3g}")
+    is_large = worst.max() >= 100
+    form = "{:,.0f}" if is_large else "{:.1f}" if in_points else "{:.3g}"
+    _overview(canvas.lead, data, table, policies, form)
     quantity = name.replace("(share)", "(points)")
     canvas.lead.set_xlabel(f"Gap to the best policy in {quantity[0].lower()}{quantity[1:]}")
     # A root scale, so that one policy's collapse does not wash out the others' small gaps.
@@ -61,7 +64,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         grid = rows.set_index(["policy", *across])["mean"]
         places = list(rows[across].drop_duplicates().itertuples(index=False, name=None))
         values = np.array([[grid.get((each, *at), np.nan) for at in places] for each in policies])
-        _tiles(axes, values, shade, "{:.0f}" if in_points else "{:.2g}")
+        _tiles(axes, values, shade, "{:.0f}" if in_points or is_large else "{:.2g}")
         _name_columns(axes, data, across, places)
         axes.set_yticks(range(len(policies)), [data.name("policy", each) for each in policies])
         axes.set_title(title, fontweight="bold")

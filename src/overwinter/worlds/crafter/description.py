@@ -11,7 +11,15 @@ from overwinter.worlds.crafter.lore import GOALS
 from overwinter.worlds.crafter.policy import Adviser
 from overwinter.worlds.crafter.schedules.episode import Episode
 from overwinter.worlds.crafter.simulation import Crafter
-from overwinter.worlds.description import CurveAxes, Description, Metric, ModelUse, Pooled, Trial
+from overwinter.worlds.description import (
+    Cost,
+    CurveAxes,
+    Description,
+    Metric,
+    ModelUse,
+    Pooled,
+    Trial,
+)
 
 _SECONDS_A_STEP = 7e-4
 _SECONDS_FOR_THE_MAP = 0.04  # a cell's share, where about ten meet the same one
@@ -56,18 +64,18 @@ DESCRIPTION = Description(
     metrics={
         "achievements": Metric(_ACHIEVEMENTS),
         "inject_rate": Metric("Reminder rate (share of steps)"),
-        "extra_tokens": Metric("Memory shown (tokens an episode)"),
+        "extra_tokens": Cost("Memory shown (tokens an episode)"),
         "score": Metric("Crafter score (%)", pooled=Pooled(tuple(GOALS), official_score)),
-        "spread": Metric(
+        "spread": Cost(
             "Deviation of achievements between seeds", pooled=Pooled(("achievements",), deviation)
         ),
-        "wasted_rate": Metric("Reminders with no unlock soon after (share)"),
+        "wasted_rate": Cost("Reminders with no unlock soon after (share)"),
         "wasted_chance": Metric("Steps with no unlock soon after (share)"),
         "recalled": Metric("Earlier observations in context"),
         "steps_lived": Metric("Life (steps)"),
-        "memory_tokens": Metric("Keeper's own cost (tokens an episode)"),
-        "unparsed_rate": Metric("Keeper's replies not parsed (share)"),
-        "unparsed_actions": Metric("Player's replies not parsed (share)"),
+        "memory_tokens": Cost("Keeper's own cost (tokens an episode)"),
+        "unparsed_rate": Cost("Keeper's replies not parsed (share)"),
+        "unparsed_actions": Cost("Player's replies not parsed (share)"),
         **{name: Metric(f"Unlocked {name} (share of episodes)") for name in GOALS},
     },
     curves={"progress": CurveAxes("Time (steps)", _ACHIEVEMENTS)},

@@ -5,7 +5,7 @@ from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.replay import replay
 from overwinter.worlds.cycle.simulation import Cycle
-from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
+from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
 
 _SECONDS_A_TASK = 25e-6
 _SILENCE = "Silence before the task (tasks)"
@@ -31,18 +31,18 @@ DESCRIPTION = Description(
         "post_reactivation_learned": Metric("Success after a return, if learned before (share)"),
         "active": Metric("Success on active families (share)"),
         "overall": Metric("Success on all tasks (share)"),
-        "recovery_tasks": Metric("Time to recover after a return (tasks)"),
-        "lost_while_active": Metric("Skills lost while in use (share of needs)"),
+        "recovery_tasks": Cost("Time to recover after a return (tasks)"),
+        "lost_while_active": Cost("Skills lost while in use (share of needs)"),
         "near_miss_share": Metric("Near misses (share of failures)"),
-        "calls_per_task": Metric("Model calls per task"),
-        "tournament_share": Metric("Tasks with a tournament (share)"),
-        "peak_tokens": Metric("Most memory held (tokens)"),
+        "calls_per_task": Cost("Model calls per task"),
+        "tournament_share": Cost("Tasks with a tournament (share)"),
+        "peak_tokens": Cost("Most memory held (tokens)"),
         "longest_idle": Metric("Longest that an entry stayed idle (tasks)", "laws"),
         "longest_idle_law": Metric("Law: the bound under LRU", "laws"),
         "shrunken_success": Metric("Success with a shrunken skill (share)", "laws"),
         "shrunken_success_law": Metric("Law: fidelity falls geometrically", "laws"),
         "skills_intact": Metric("Skills unchanged by a silence (share)", "laws"),
-        "acquisition_tasks": Metric("Time to acquire a family (tasks)", "laws"),
+        "acquisition_tasks": Cost("Time to acquire a family (tasks)", "laws"),
         "acquisition_tasks_law": Metric("Law: the Markov chain", "laws"),
         "overall_owning_law": Metric("Law: owning the skills", "laws"),
         "overall_forgetting_law": Metric("Law: relearning at each visit", "laws"),

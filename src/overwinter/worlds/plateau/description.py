@@ -2,7 +2,7 @@
 
 from overwinter.plugins.catalog import Catalog
 from overwinter.signals.clocks import Clock
-from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
+from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
 from overwinter.worlds.plateau.course import Course
 from overwinter.worlds.plateau.schedules.log import Log
 from overwinter.worlds.plateau.simulation import Plateau
@@ -37,8 +37,8 @@ DESCRIPTION = Description(
         "recall": Metric("Nearest memories kept (share)"),
         "causal": Metric("The clock never ran backwards (1 or 0)"),
         "kept_age": Metric("Mean age of kept memories (steps)"),
-        "stale_share": Metric("Kept memories that are stale (share)"),
-        "compute_seconds": Metric("Clock and compaction (seconds)"),
+        "stale_share": Cost("Kept memories that are stale (share)"),
+        "compute_seconds": Cost("Clock and compaction (seconds)"),
         "wall_clock_seconds": Metric("The same with the wall clock (seconds)"),
     },
     curves={"freshness": CurveAxes("Age of the memory (steps)", "Freshness (1 is unaged)")},

@@ -6,7 +6,7 @@ from overwinter.memory.policy import Policy
 from overwinter.models.endpoint import Model
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
-from overwinter.worlds.description import Metric, ModelUse
+from overwinter.worlds.description import Cost, Metric, ModelUse
 from overwinter.worlds.quirks.simulation import Quirks
 
 _SECONDS_A_TASK = 2e-3  # apart from the model
@@ -32,7 +32,7 @@ DESCRIPTION = replace(
         "success_with_cut_note": Metric("Success with a shortened note (share)"),
         "success_with_stale_note": Metric("Success with an outdated note (share)"),
         "success_without_note": Metric("Success without the note (share)"),
-        "cut_off_share": Metric("Replies that reached `reply_tokens` (share)"),
+        "cut_off_share": Cost("Replies that reached `reply_tokens` (share)"),
         "note_tokens": Metric("Size of a note (tokens)"),
         "episode_tokens": Metric("Size of an episode (tokens)"),
     },

@@ -2,7 +2,7 @@
 
 from overwinter.plugins.catalog import Catalog
 from overwinter.seeding import generator
-from overwinter.worlds.description import CurveAxes, Description, Metric, Trial
+from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
 from overwinter.worlds.regime.policy import BanditPolicy
 from overwinter.worlds.regime.rules import check_regimes
 from overwinter.worlds.regime.simulation import Regime
@@ -29,20 +29,20 @@ DESCRIPTION = Description(
     metrics={
         "prequential_success": Metric("Success on all steps (share)"),
         "mean_reward": Metric("Reward per step"),
-        "dynamic_regret": Metric("Dynamic regret (summed reward)"),
-        "detection_delay": Metric("Detection delay (steps)"),
-        "miss_rate": Metric("Changes missed (share)"),
-        "false_alarms": Metric("False alarms (per stream)"),
-        "recovery_time": Metric("Time to recover after a change (steps)"),
-        "recovery_time_return": Metric("Time to recover on a return (steps)"),
+        "dynamic_regret": Cost("Dynamic regret (summed reward)"),
+        "detection_delay": Cost("Detection delay (steps)"),
+        "miss_rate": Cost("Changes missed (share)"),
+        "false_alarms": Cost("False alarms (per stream)"),
+        "recovery_time": Cost("Time to recover after a change (steps)"),
+        "recovery_time_return": Cost("Time to recover on a return (steps)"),
         "recurrence_gain": Metric("Early success: return minus first visit"),
-        "foreign_weight": Metric("Weight on A's episodes during B (share)"),
+        "foreign_weight": Cost("Weight on A's episodes during B (share)"),
         "reactivation_rate": Metric("Returns served by their own bank (share)"),
         "regime_accuracy": Metric("Regime identified (share of steps)"),
         "banks_used": Metric("Banks used"),
-        "mean_storage": Metric("Mean storage (episodes)"),
-        "final_storage": Metric("Final storage (episodes)"),
-        "retrieved_tokens": Metric("Retrieved per step (tokens)"),
+        "mean_storage": Cost("Mean storage (episodes)"),
+        "final_storage": Cost("Final storage (episodes)"),
+        "retrieved_tokens": Cost("Retrieved per step (tokens)"),
         "backward_transfer": Metric("Backward transfer (change in success)", "probes"),
         "forward_transfer": Metric("Forward transfer (success above guessing)", "probes"),
     },
