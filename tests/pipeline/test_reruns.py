@@ -200,6 +200,14 @@ def test_a_failed_cell_withdraws_the_verdict_and_spares_the_rest(checkout):
     assert 'mine.py", line 6' in output
     assert not list((checkout.path / "results" / "main").glob("*"))
     assert len(checkout.runs("other")) == SEEDS
+    assert not (checkout.path / "results" / "report.html").exists()
+
+
+def test_a_new_study_that_fails_leaves_the_report_of_the_others(checkout):
+    checkout.edit("config/studies/mine.py", "SIGN * entry.written_at", "1 / (now - 70)")
+    checkout.write(small_study(grid={"policy": "mine.py:Oldest", "seed": 1}), "other")
+    checkout.snakemake("--cores", "1", "other", ok=False)
+    assert (checkout.path / "results" / "report.html").exists()
 
 
 def test_a_quick_run_uses_tuning_seeds_and_leaves_real_results_alone(checkout):

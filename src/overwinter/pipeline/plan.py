@@ -71,8 +71,10 @@ class Plan:
         """Just before jobs start, and so never in a dry run: withdraw what no longer holds."""
         self.models.check_servers()
         allowance.grant(self.layout.allowance, self.models.cap)
-        for study in self.studies.values():
-            for path in [*study.outputs, self.layout.report] if study.outdated else ():
+        for study in (study for study in self.studies.values() if study.outdated):
+            if study.files.verdict.exists():
+                self.layout.report.unlink(missing_ok=True)
+            for path in study.outputs:
                 path.unlink(missing_ok=True)
         shutil.rmtree(self.layout.failures, ignore_errors=True)
         shutil.rmtree(self.layout.logs, ignore_errors=True)
