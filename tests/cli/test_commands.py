@@ -1,6 +1,7 @@
 """The commands that start no workflow, called in this process."""
 
 import json
+import socket
 
 import pytest
 from support import ROOT, small_study, write_study
@@ -88,3 +89,11 @@ def test_check_passes_the_policies_in_the_docs_and_fails_a_broken_one(call, tmp_
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("while", "if"))
     status, output = call("check", "mine.py:Shelves")
     assert (status, "over its budget" in output) == (1, True)
+
+
+def test_serve_names_a_wrong_model_or_a_taken_port_before_it_installs_anything(call):
+    status, output = call("serve", "SmolLM2-135M-Instruct")
+    assert (status, "HuggingFaceTB/SmolLM2-135M-Instruct" in output) == (1, True)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        status, output = call("serve", "--port", str(taken.getsockname()[1]))
+    assert (status, "Give another --port" in output, "export" in output) == (1, True, False)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -16,20 +17,35 @@ from overwinter.models.hub import download
 _PACKAGE = "llama.cpp=9222"
 _INSTALLERS = ("micromamba", "mamba", "conda")
 _CONTEXT_TOKENS = 4096
+_SERVABLE = (
+    "This serves HuggingFaceTB/SmolLM2-135M-Instruct, and its 360M and 1.7B sizes. "
+    "For other models, use a server of your own."
+)
 
 
 def server_command(model: Model, port: int, threads: int | None) -> tuple[Model, list[str]]:
     """Fetches what is missing. The model comes back with its revision as a commit."""
+    if "/" not in model.name:
+        raise OverwinterError(f"{model.name} is not a name on Hugging Face. {_SERVABLE}")
+    _check_free(port)
     program = _program()
     folder = download(model, ["config.json"])
     if json.loads((folder / "config.json").read_bytes()).get("model_type") != "llama":
-        raise OverwinterError(f"{model.name} is not built like SmolLM2. Use a server of your own.")
+        raise OverwinterError(f"{model.name} is not built like SmolLM2. {_SERVABLE}")
     model = Model(model.name, folder.name)
     command = [program, "--model", str(_weights(model)), "--alias", str(model)]
     command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(_CONTEXT_TOKENS)]
     # Requests queue for one slot: batched together, each would change the others' rounding.
     command += ["--parallel", "1", "--cache-ram", "0", "--log-verbosity", "1"]
     return model, command + (["--threads", str(threads)] if threads else [])
+
+
+def _check_free(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise OverwinterError(f"cannot use port {port}: {reason}. Give another --port.") from None
 
 
 def _home() -> Path:
