@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+import pandas as pd
 from support import small_study, write_study
 from tutorials import follow
 
@@ -35,4 +36,6 @@ def test_the_recipes_in_the_docs_turn_a_git_history_into_a_log(tmp_path):
         git("commit", "-qm", subject, day=day)
     follow("reference/logs.md", tmp_path)
     assert families_in(tmp_path / "commits.csv") == (["go/types", "gopls", "go/types"], [0, 2, 3])
+    texts = pd.read_csv(tmp_path / "commits.csv")["text"].tolist()
+    assert texts == ["fix, again", "speed", "add"]
     assert families_in(tmp_path / "folders.csv")[0] == ["go", "README", "gopls", "go"]
