@@ -6,5 +6,8 @@ from overwinter.sweep.worker import run_job
 def run(layout: Layout, job: str) -> None:
     """Ends well even if cells fail: that stops only the studies that need them, in `gather`."""
     allowance.draw_on(layout.allowance)
-    run_job(layout.job(job), layout.store, layout.failures)
+    try:
+        run_job(layout.job(job), layout.store, layout.failures)
+    finally:
+        allowance.draw_on(None)
     layout.receipt(job).touch()
