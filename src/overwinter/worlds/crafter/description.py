@@ -1,14 +1,12 @@
 """The names, labels and default figures of the `crafter` world."""
 
-from collections.abc import Sequence
-
-from overwinter.models.chat import Message
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.worlds.crafter.across_seeds import deviation, official_score
 from overwinter.worlds.crafter.context import LEAST_BUDGET
 from overwinter.worlds.crafter.lore import GOALS
 from overwinter.worlds.crafter.policy import Adviser
+from overwinter.worlds.crafter.rehearsal import Rehearsal
 from overwinter.worlds.crafter.schedules.episode import Episode
 from overwinter.worlds.crafter.simulation import Crafter
 from overwinter.worlds.description import (
@@ -24,19 +22,6 @@ from overwinter.worlds.description import (
 _SECONDS_A_STEP = 7e-4
 _SECONDS_FOR_THE_MAP = 0.04  # a cell's share, where about ten meet the same one
 _ACHIEVEMENTS = "Achievements (share of the 22)"
-_CANNED = (
-    "KNOWLEDGE: tree at (3, 1)\nPROCEDURE: collect wood",
-    "REMIND: place table",
-    "SILENT",
-    "",
-)
-
-
-class _Rehearsal(Crafter):
-    """Canned replies, so that an arm that asks a model can be checked without a server."""
-
-    def complete(self, messages: Sequence[Message]) -> str:
-        return _CANNED[len(messages[-1].content) % len(_CANNED)]
 
 
 def _model_use(world: Crafter, schedule: Episode, policy: Adviser) -> ModelUse | None:
@@ -98,7 +83,7 @@ DESCRIPTION = Description(
         ),
         "an episode of one step": Trial({"type": "episode", "steps": 1}, 600),
     },
-    rehearsal=_Rehearsal,
+    rehearsal=Rehearsal,
     colour_order=(
         *("full_context", "gated", "always", "periodic", "random", "model_whole"),
         *("model_selective", "no_memory"),
