@@ -72,8 +72,7 @@ def load_study(path: Path) -> Study:
     points = expand(document, file, description)
     with document.at("grid", "seed"):
         for schedule in dict.fromkeys(point.schedule for point in points):
-            if hasattr(schedule.instance, "check_seeds"):
-                schedule.instance.check_seeds(file.grid.seed)
+            description.check_seeds(schedule.instance, file.grid.seed)
     lookup = Points([point.at for point in points])
     metrics = _measured(description.metrics, points)
     curves = _measured(description.curves, points)

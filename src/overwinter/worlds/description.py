@@ -83,6 +83,8 @@ class Description:
     # ValueError if the cell needs one and none is named.
     model_use: Callable[[Any, Any, Any], ModelUse | None] = lambda *_: None
     least_budget: int = 0
+    # From a schedule and a study's seeds. It raises if they would not be separate samples.
+    check_seeds: Callable[[Any, Sequence[int]], None] = lambda *_: None
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
     rehearsal: type[World] | None = None  # runs the trials, if the simulation may need a server

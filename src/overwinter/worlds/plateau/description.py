@@ -1,5 +1,7 @@
 """The names, labels and default figures of the `plateau` world."""
 
+from collections.abc import Sequence
+
 from overwinter.plugins.catalog import Catalog
 from overwinter.signals.clocks import Clock
 from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
@@ -26,12 +28,18 @@ def _evidence(world: Plateau, schedule: Course, policy: Clock) -> str:
     return "Real text, embedded by MiniLM" if isinstance(schedule, Log) else "Synthetic embeddings"
 
 
+def _check_seeds(schedule: Course, seeds: Sequence[int]) -> None:
+    if isinstance(schedule, Log):
+        schedule.check_seeds(seeds)
+
+
 DESCRIPTION = Description(
     simulation=Plateau,
     policies=Catalog("policy", Clock, "overwinter.worlds.plateau.policies"),
     schedules=Catalog("schedule", Course, "overwinter.worlds.plateau.schedules"),
     budget_unit="memories",
     evidence=_evidence,
+    check_seeds=_check_seeds,
     estimate_seconds=_estimate_seconds,
     metrics={
         "recall": Metric("Nearest memories kept (share)"),
