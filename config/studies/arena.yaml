@@ -71,12 +71,12 @@ figures:
   gap:
     type: gap
     y: overall
-    title: How far each memory policy falls behind the best, over schedules, budgets and stresses
+    title: Only perennial stays near the best on every schedule, budget and stress
   gap_on_return:
     type: gap
     y: post_reactivation
-    title: The same gap, on the first tasks after a long silence
+    title: Just after a long silence, perennial has the smallest worst gap, but trails on tight budgets
   margins:
     type: gates
     gates: [ahead_under_label_noise, ahead_under_clutter, ahead_on_a_tight_budget]
-    title: Where perennial was to lead NicheMem
+    title: perennial leads NicheMem by the registered margins, on these schedules

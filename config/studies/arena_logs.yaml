@@ -33,10 +33,10 @@ gates:
     versus: [lru, nichemem]
     test: greater
 figures:
-  gap: {type: gap, y: overall, title: Gap to the best policy on two real logs}
+  gap: {type: gap, y: overall, title: perennial has the best mean on both real logs}
   success:
     type: metric
     x: budget
     y: [overall, post_reactivation_learned]
     where: {policy: [perennial, skills_first, utility_per_token, nichemem, quota, lru]}
-    title: All tasks, and the first after a return, on two real logs
+    title: On two real logs, perennial leads overall, most clearly on small budgets

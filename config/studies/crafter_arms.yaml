@@ -75,16 +75,16 @@ figures:
   arms:
     type: metric
     y: [achievements, score]
-    title: What each arm achieves
+    title: Memory at every step scores highest, but 24 seeds do not settle it
   cost:
     type: scatter
     x: extra_tokens
     y: achievements
-    title: Achievements against the tokens shown
+    title: A constant reminder matches the whole bank, at a sixth of the tokens
   progress:
   waste:
     type: metric
     y: wasted_rate
     law: wasted_chance
     where: {policy: [gated, periodic, random]}
-    title: Wasted reminders, against chance
+    title: Most reminders bring no unlock, and neither do most steps

@@ -41,12 +41,12 @@ figures:
     type: scatter
     x: inject_rate
     y: score
-    title: Score against the rate of reminders, by the gate's stall/cooldown
+    title: The score dips at middling rates of reminders (gates by stall/cooldown)
   by_tokens:
     type: scatter
     x: extra_tokens
     y: score
-    title: Score against the tokens shown, by the gate's stall/cooldown
+    title: More tokens do not steadily raise the score (gates by stall/cooldown)
   settings:
     type: metric
     y: [achievements, inject_rate]

@@ -47,4 +47,4 @@ figures:
   arms:
     type: metric
     y: [achievements, inject_rate, memory_tokens]
-    title: A bank kept by a small model, against one kept by rules
+    title: Shown whole, a small model's bank does harm; asked to select, the model stays silent

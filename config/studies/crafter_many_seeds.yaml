@@ -79,4 +79,4 @@ figures:
     type: metric
     x: world.agent
     y: [achievements, spread]
-    title: Achievements and their spread, by arm and by the agent's strength
+    title: The whole bank helps capable and strong agents, and the sparse gate does not

@@ -64,9 +64,9 @@ figures:
     type: metric
     x: budget
     y: achievements
-    title: Achievements by the agent's strength and its context
+    title: The whole bank leads for abler agents, until their context holds the episode
   spread:
     type: metric
     y: spread
     where: {budget: 1000}
-    title: How much each arm varies between seeds
+    title: No arm clearly varies least between seeds

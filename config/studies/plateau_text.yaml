@@ -26,5 +26,5 @@ gates:
     test: equivalent
     margin: 0.02
 figures:
-  recall: {type: metric, x: schedule.window, y: recall, title: Recall after compaction on real text}
-  freshness: {type: curve, curve: freshness, where: {schedule.window: 5}, title: How memories age on real text}
+  recall: {type: metric, x: schedule.window, y: recall, title: "On real text, every structural clock recalls what the wall clock does"}
+  freshness: {type: curve, curve: freshness, where: {schedule.window: 5}, title: "On real text, every clock ages memories alike"}

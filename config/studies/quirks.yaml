@@ -64,9 +64,12 @@ figures:
   success:
     type: metric
     y: [post_reactivation, active]
-    title: Success just after a return, and on active work
+    title: With a real model too, usage-driven memory fails after a return, and not on active work
   retention:
+    type: curve
+    curve: retention
+    title: After ten tasks of silence, LRU is no better than no memory
   rates:
     type: metric
     y: success_with_note
-    title: How often the model copies a note correctly
+    title: Given the note, the model makes the right call about nine times in ten or more

@@ -26,4 +26,4 @@ figures:
   success:
     type: metric
     y: [post_reactivation, overall]
-    title: Success just after a return, and overall
+    title: With a real model, perennial beats LRU but trails skills_first and NicheMem

@@ -40,4 +40,4 @@ figures:
   success:
     type: metric
     y: [post_reactivation, active]
-    title: What the simulation predicts for the real model
+    title: Given the real model's rates, the simulation also has usage-driven memory fail after a return
