@@ -13,7 +13,7 @@ LOWEST_TESTS := tests/cli/test_commands.py tests/study/test_validation.py tests/
 	tests/analysis/test_gates.py tests/cache tests/models/test_client.py \
 	tests/models/test_embedder.py tests/tuning/test_search.py tests/worlds/crafter/test_crafter_game.py
 
-.PHONY: run setup test test-lowest test-model test-slurm lint format bench lock
+.PHONY: run setup test test-integration test-lowest test-model test-slurm lint format bench lock
 
 run: setup ## The default sweep
 	.venv/bin/snakemake --cores $(CORES)
@@ -27,7 +27,10 @@ setup: .venv/installed ## A virtual environment, from the lock
 	touch $@
 
 test: lint ## Every check
-	.venv/bin/pytest -n auto --dist loadgroup --ignore $(MODEL_TESTS) --ignore $(SLURM_TESTS)
+	.venv/bin/pytest -n auto --dist loadgroup -m "not integration" --ignore $(MODEL_TESTS) --ignore $(SLURM_TESTS)
+
+test-integration: setup ## The slow tests from end to end, and those that need a server
+	.venv/bin/pytest -n auto --dist loadgroup -m integration
 
 test-lowest: setup ## With the oldest release of each dependency that pyproject.toml allows
 	$(UV) venv -q --clear --python .venv/bin/python .venv/lowest
