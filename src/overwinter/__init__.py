@@ -8,6 +8,10 @@ if TYPE_CHECKING:
     from overwinter.api import Results as Results
     from overwinter.api import run_study as run_study
     from overwinter.errors import OverwinterError as OverwinterError
+    from overwinter.live.accounts import Account as Account
+    from overwinter.live.agent_memory import AgentMemory as AgentMemory
+    from overwinter.live.notes import Note as Note
+    from overwinter.live.notes import Recalled as Recalled
     from overwinter.logs.traces.reading import validate_stream as validate_stream
     from overwinter.memory.entry import Entry as Entry
     from overwinter.memory.policy import Policy as Policy
@@ -28,18 +32,22 @@ if TYPE_CHECKING:
 
 # Lazy, so that a job imports only what it uses, and a policy's fingerprint covers only that.
 _EXPORTS = {
+    "Account": "overwinter.live.accounts",
     "Adviser": "overwinter.worlds.crafter.policy",
+    "AgentMemory": "overwinter.live.agent_memory",
     "BanditPolicy": "overwinter.worlds.regime.policy",
     "Clock": "overwinter.signals.clocks",
     "Entry": "overwinter.memory.entry",
     "Feedback": "overwinter.worlds.regime.policy",
     "MemorySystem": "overwinter.systems.system",
     "Moment": "overwinter.signals.clocks",
+    "Note": "overwinter.live.notes",
     "Observation": "overwinter.worlds.crafter.observation",
     "Outcome": "overwinter.memory.task",
     "OverwinterError": "overwinter.errors",
     "Policy": "overwinter.memory.policy",
     "Recall": "overwinter.worlds.regime.policy",
+    "Recalled": "overwinter.live.notes",
     "Results": "overwinter.api",
     "ScoredPolicy": "overwinter.memory.scored",
     "Situation": "overwinter.worlds.regime.policy",

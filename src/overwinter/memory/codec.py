@@ -7,7 +7,7 @@ import base64
 import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -15,7 +15,9 @@ from typing import Any, Generic
 
 import numpy as np
 
+from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Policy
+from overwinter.memory.store import Store
 
 _PLAIN = (bool, int, float, str, type(None))
 _SEQUENCES: dict[str, Any] = {t.__name__: t for t in (list, tuple, set, frozenset, deque)}
@@ -31,9 +33,11 @@ class StateError(Exception):
 
 
 class Encoder:
-    def __init__(self, policy: Policy) -> None:
+    """`apart` are entries that the caller saves itself, and gives to the `Decoder` again."""
+
+    def __init__(self, policy: Policy, apart: Sequence[Entry] = ()) -> None:
         self._policy = policy
-        self._numbers = {id(each): number for number, each in enumerate(_lent(policy))}
+        self._numbers = {id(each): n for n, each in enumerate((*_lent(policy), *apart))}
         self._alive: list[object] = []  # so that no id is used again
         self.modules = {_module_name(cls, policy) for cls in type(policy).__mro__[:-1]}
 
@@ -55,6 +59,8 @@ class Encoder:
         if cls in _MAPPINGS.values():
             factory = encode(getattr(value, "default_factory", None))
             return [cls.__name__, factory, [[encode(k), encode(v)] for k, v in value.items()]]
+        if cls is Store:
+            return self._store(value)
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
             return self._array(value)
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
@@ -68,6 +74,12 @@ class Encoder:
         if isinstance(value, _KEPT):
             return next((["factory", n] for n, t in _FACTORIES.items() if t is value), ["kept"])
         return self._instance(value)
+
+    def _store(self, store: Store) -> list[Any]:
+        """Its entries by row, and their other two orders. The matrix only repeats their vectors."""
+        by_use = [row for rows in store._rows.values() for row in rows.values()]
+        by_age = [store._rows[entry._kind][entry] for entry in store._by_key.values()]
+        return ["store", list(map(self.encode, store._by_row)), by_use, by_age]
 
     def _array(self, array: Any) -> list[Any]:
         base = array.base
@@ -88,14 +100,17 @@ class Encoder:
             )
         self.modules.add(module)
         items = list(map(self.encode, value)) if isinstance(value, tuple) else None
-        attributes = {name: self.encode(each) for name, each in _attributes(value)}
+        own = dict(_attributes(value))
+        if cls is Entry:
+            own["_holder"] = None  # its store sets this again
+        attributes = {name: self.encode(each) for name, each in own.items()}
         return ["instance", module, cls.__qualname__, items, attributes]
 
 
 class Decoder:
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, apart: Sequence[Entry] = ()) -> None:
         self._policy = policy
-        self._made: dict[int, Any] = dict(enumerate(_lent(policy)))
+        self._made: dict[int, Any] = dict(enumerate((*_lent(policy), *apart)))
 
     def decode(self, node: Any, fresh: Any = None) -> Any:
         """`fresh` is what stands in the same place in a policy that has just started."""
@@ -110,6 +125,8 @@ class Decoder:
             made = self._mapping(form, number, fresh, *parts)
         elif form == "instance":
             made = self._instance(number, fresh, *parts)
+        elif form == "store":
+            made = self._store(number, *parts)
         elif form in ("array", "scalar", "view"):
             made = self._array(form, *parts)
         elif form == "kept" and not isinstance(fresh, _KEPT):
@@ -151,6 +168,18 @@ class Decoder:
         for attribute, value in attributes.items():
             object.__setattr__(made, attribute, self.decode(value, there.get(attribute)))
         return made
+
+    def _store(self, number: int, nodes: list[Any], by_use: list[int], by_age: list[int]) -> Store:
+        store = self._made[number] = Store(self._policy.memory)
+        entries = store._by_row = list(map(self.decode, nodes))
+        for row in by_use:
+            store._rows[entries[row]._kind][entries[row]] = row
+            entries[row]._holder = store
+        store._by_key = {entries[row]._key: entries[row] for row in by_age}
+        store._tokens = sum(entry._tokens for entry in entries)
+        if entries:
+            store._matrix = np.array([entry._vector for entry in entries])
+        return store
 
     def _array(self, form: str, code: str, shape: list[int], content: Any, *rest: Any) -> Any:
         dtype = np.dtype(code)

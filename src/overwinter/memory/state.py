@@ -2,20 +2,25 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from overwinter.files import digest
 from overwinter.memory.codec import Decoder, Encoder, StateError
+from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
 
 FORMAT = 1
 
 
-def save_state(harness: Harness) -> bytes:
-    """JSON. It raises a `StateError` if the policy has state of a kind that cannot be saved."""
+def save_state(harness: Harness, apart: Sequence[Entry] = ()) -> bytes:
+    """JSON. It raises a `StateError` if the policy has state of a kind that cannot be saved.
+
+    It only refers to the entries in `apart`, which the caller saves, and gives to `restore_state`.
+    """
     policy, memory = harness.policy, harness.memory
-    encoder = Encoder(policy)
+    encoder = Encoder(policy, apart)
     parts = {"held": harness.entries(), "store": policy.store, "rng": policy.rng}
     content = encoder.encode(parts | {"state": policy.get_state()})
     saved = {
@@ -29,7 +34,7 @@ def save_state(harness: Harness) -> bytes:
     return json.dumps(saved, separators=(",", ":")).encode()
 
 
-def restore_state(harness: Harness, saved: bytes) -> None:
+def restore_state(harness: Harness, saved: bytes, apart: Sequence[Entry] = ()) -> None:
     """Into a harness that has seen no task. A `StateError` leaves it as it was, to `adopt`."""
     policy, memory = harness.policy, harness.memory
     try:
@@ -40,7 +45,7 @@ def restore_state(harness: Harness, saved: bytes) -> None:
             raise StateError("it was saved for another policy, parameter, budget or `top_k`")
         if any(_code(name, harness) != was for name, was in record["code"].items()):
             raise StateError("the policy's code has changed since it was saved")
-        parts = Decoder(policy).decode(record["content"], {"state": policy.get_state()})
+        parts = Decoder(policy, apart).decode(record["content"], {"state": policy.get_state()})
         held, store, rng, state = (parts[name] for name in ("held", "store", "rng", "state"))
         counts = sum(entry.tokens for entry in held), int(record["now"]), int(record["peak_tokens"])
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

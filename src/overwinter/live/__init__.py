@@ -1,0 +1,1 @@
+"""The memory that runs inside an agent."""

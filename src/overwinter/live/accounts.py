@@ -1,0 +1,109 @@
+"""What has happened to each note, and why. It is read from the rows, and runs no policy."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from overwinter.live import limits
+from overwinter.live.notes import Note, to_text
+from overwinter.live.rows import Rows
+
+_COLUMNS = (
+    "key, text, cue, kind, size, tokens, state, reason, written_time, used_time, helped_time, "
+    "moved_time, uses, helps"
+)
+_STATES = {"spared": "would be evicted"}
+_LET_GO = {
+    "evicted": "to make room, the policy let it go",
+    "declined": "the policy declined it as it was written",
+    "duplicate": "the policy declined it, as it held a note that says the same",
+    "too large": "it is larger than the budget has become",
+}
+
+
+@dataclass(frozen=True)
+class Account:
+    """What has happened to a note. `str` of it is a sentence.
+
+    Attributes:
+        note: The note.
+        state: "held", "pinned", "archived", "would be evicted" in a memory that only watches, or
+            "waiting" for its task's report.
+        reason: Why it is in that state, in words.
+        written: When, in UTC.
+        evicted: When the policy let it go, or None.
+        last_shown: When a recall last gave it, or None.
+        last_helped: When a report last named it, or None.
+        shown: How many recalls gave it.
+        helped: How many reports named it.
+    """
+
+    note: Note
+    state: str
+    reason: str
+    written: datetime
+    evicted: datetime | None
+    last_shown: datetime | None
+    last_helped: datetime | None
+    shown: int
+    helped: int
+
+    def __str__(self) -> str:
+        use = "It has not been shown"
+        if self.last_shown:
+            use = f"It was shown {_times(self.shown)}, last on {_day(self.last_shown)}, and "
+            use += (
+                f"helped {_times(self.helped)}, last on {_day(self.last_helped)}"
+                if self.last_helped
+                else "no report says that it helped"
+            )
+        since = f" since {_day(self.evicted)}" if self.evicted else ""
+        return f"{self.state.capitalize()}{since}: {self.reason}. {use}."
+
+
+def accounts(rows: Rows, rest: str = "", *values: Any) -> list[Account]:
+    """Oldest first."""
+    found = rows.select(_COLUMNS, "notes", f"AND state != 'dead' {rest} ORDER BY id", *values)
+    return _read(rows, found)
+
+
+def archive(rows: Rows) -> list[Account]:
+    """Latest evicted first. Rows past the bound may be there until the next checkpoint."""
+    rest = "AND state = 'archived' ORDER BY moved_step DESC, id DESC LIMIT ?"
+    most = rows.settings().get("archive", limits.ARCHIVE)
+    return _read(rows, rows.select(_COLUMNS, "notes", rest, most))
+
+
+def _read(rows: Rows, found: list[Any]) -> list[Account]:
+    try:
+        return [_account(*row) for row in found]
+    except (ValueError, TypeError, LookupError, OverflowError, OSError):
+        raise rows.database.damaged("a note cannot be read") from None
+
+
+def _account(key: bytes, text: bytes, cue: bytes | None, *rest: Any) -> Account:
+    kind, size, tokens, state, why, *times, uses, helps = rest
+    written, shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
+    is_let_go = state in ("archived", "spared")
+    if is_let_go:
+        reason = _LET_GO[why]
+    elif state == "held":
+        reason = "whenever room was needed, the policy chose other notes to let go"
+        reason += f", though it shortened this one to {size:,} tokens" * (size < tokens)
+    else:
+        reason = {"pinned": "it is never evicted", "waiting": "its task has no report yet"}[state]
+    note = Note(
+        to_text(key), to_text(text), to_text(cue) if cue else None, kind, tokens, state == "pinned"
+    )
+    evicted = moved if is_let_go else None
+    return Account(
+        note, _STATES.get(state, state), reason, written, evicted, shown, helped, uses, helps
+    )
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
+def _day(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC"

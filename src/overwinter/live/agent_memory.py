@@ -1,0 +1,254 @@
+"""The memory that an agent calls."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from overwinter.errors import OverwinterError
+from overwinter.live import accounts, limits
+from overwinter.live.accounts import Account
+from overwinter.live.choosing import DEFAULT_POLICY, EmbedderChoice, PolicyChoice, policy_maker
+from overwinter.live.database import Address, connect
+from overwinter.live.embedding import Embedding
+from overwinter.live.limits import LONGEST_NAME, LONGEST_TEXT, checked_text
+from overwinter.live.notes import Draft, Note, Recalled, to_bytes
+from overwinter.live.rows import open_rows
+from overwinter.live.settings import Settings
+from overwinter.live.space import Space
+from overwinter.memory.entry import Kind
+
+T = TypeVar("T")
+
+
+class AgentMemory:
+    """An agent's notes, held to a budget by the same policy class that studies run.
+
+    Threads and processes can share one. A call that returned is on disk. A call that raises
+    `OverwinterError` has changed nothing.
+
+        with AgentMemory("agent.db", budget=20_000, embedder="lexical") as memory:
+            recall = memory.recall("card declined abroad")
+            memory.report(recall, helped=[])
+            memory.remember("Lift the travel block.", cue="card declined abroad")
+
+    Args:
+        path: An SQLite file, which is made if need be; a `postgresql://` address; or None, for a
+            memory that is not stored.
+        budget: The most tokens that the notes may take.
+        policy: A name, a mapping such as `{"type": "ttl", "days": 7}`, a subclass of `Policy`,
+            or an instance of one, which is copied.
+        top_k: The most notes that a recall gives.
+        embedder: "minilm", "lexical", "endpoint:MODEL", or a function from a list of texts to a
+            vector for each.
+        namespace: Each has its own notes, budget, policy and journal.
+        watch: Evict nothing, and only record what the policy would: see `would_evict`.
+        reembed: Embed the stored notes again, so that the embedder can change.
+        archive: How many evicted notes are kept, the latest.
+        journal: How many tasks are kept for `overwinter advise`, the latest.
+    """
+
+    def __init__(
+        self,
+        path: Address,
+        budget: int,
+        *,
+        policy: PolicyChoice = DEFAULT_POLICY,
+        top_k: int = 3,
+        embedder: EmbedderChoice = "minilm",
+        namespace: str = "default",
+        watch: bool = False,
+        reembed: bool = False,
+        archive: int = limits.ARCHIVE,
+        journal: int = limits.JOURNAL,
+    ) -> None:
+        namespace = checked_text("the namespace", namespace, LONGEST_NAME)
+        embedding = self._embedding = Embedding(embedder)
+        settings = Settings(
+            budget=budget,
+            make_policy=policy_maker(policy),
+            embedder=embedding.name,
+            top_k=top_k,
+            watch=_flag("watch", watch) or False,
+            archive=archive,
+            journal=journal,
+        )
+        self._database = connect(path)
+        try:
+            rows = open_rows(self._database, namespace)
+            if reembed:
+                rows.write(lambda: embedding.embed_again(rows))
+            else:
+                embedding.check(rows)
+            self._space = Space(self._database, namespace, settings)
+        except BaseException:
+            self._database.close()
+            raise
+
+    def recall(self, query: str) -> Recalled:
+        """Begin a task, and find the notes for it.
+
+        Args:
+            query: The task's text.
+        """
+        query = checked_text("the query", query, LONGEST_TEXT, may_be_blank=True)
+        found: Recalled = self._space.recall(query, self._embedding.vector(query)).value
+        return found
+
+    def report(
+        self,
+        recall: Recalled,
+        *,
+        helped: Iterable[str | Note] | None = None,
+        success: bool | None = None,
+    ) -> bool:
+        """Tell the policy how a task went. It is optional, and can come before or after `remember`.
+
+        Args:
+            recall: What `recall` gave.
+            helped: Those of its notes that helped, or their keys. An empty list is a miss.
+            success: Whether the task went well. By default, whether any note helped.
+
+        Returns:
+            Whether it counted. A second report does not, nor one that comes after 1,000 more
+            recalls, or after the policy has started again from the notes.
+        """
+        if not isinstance(recall, Recalled) or recall.namespace != self._space.namespace:
+            raise OverwinterError("`report` needs what `recall` gave, in this same namespace.")
+        if helped is None and success is None:
+            raise OverwinterError("`report` needs `helped`, or `success`, or both.")
+        if isinstance(helped, str) or not isinstance(helped, Iterable | None):
+            raise OverwinterError(f"`helped` must be a list of keys, not {helped!r:.60}.")
+        keys = None if helped is None else list(map(_key, helped))
+        shown = [note.key for note in recall.notes]
+        for key in keys or ():
+            if key not in shown:
+                raise OverwinterError(
+                    f"{key!r:.80} is not the key of a note that this recall gave."
+                )
+        return bool(self._space.report(recall.task, keys, _flag("success", success)).value)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        cue: str | None = None,
+        key: str | None = None,
+        pinned: bool | None = None,
+        kind: Kind | None = None,
+    ) -> str:
+        """Offer the policy a note. One that it declines goes to the archive, and `why` says so.
+
+        Args:
+            text: What the note says.
+            cue: What it is found by, if not its text. It is charged for both. Give a recall's
+                query, and it is that task's note, as in a study.
+            key: Its name. It replaces any note of that name. By default it gets a new one.
+            pinned: Never evict it. By default it is pinned only if it replaces a pinned note.
+            kind: "skill" or "episode". By default it is an episode if memory served its task.
+
+        Returns:
+            Its key.
+        """
+        text = checked_text("the note", text, LONGEST_TEXT)
+        if cue is not None:
+            cue = checked_text("the cue", cue, LONGEST_TEXT, may_be_blank=True) or None
+        if kind not in (None, "skill", "episode"):
+            raise OverwinterError(f"`kind` is 'skill' or 'episode', not {kind!r:.60}.")
+        key, pinned = None if key is None else _key(key), _flag("pinned", pinned)
+        vector, count = self._embedding.vector(cue or text), self._embedding.tokens
+        draft = Draft(text, vector, count(text), cue, count(cue) if cue else 0, key, kind, pinned)
+        return str(self._space.write(draft).value)
+
+    def forget(self, *keys: str) -> bool:
+        """Erase notes for good, from the archive and the journal too.
+
+        It takes time in proportion to the namespace, so give many keys in one call.
+
+        Args:
+            keys: Those of the notes. One that is unknown is passed over.
+
+        Returns:
+            Whether there was anything to erase.
+        """
+        self._embedding.vector.cache_clear()
+        return bool(self._space.forget(list(map(_key, keys))).value)
+
+    def restore(self, key: str, *, pinned: bool = False) -> None:
+        """Bring a note back from the archive. Others are evicted if it needs the room.
+
+        Args:
+            key: That of the note.
+            pinned: Pin it too, even if it was never evicted.
+        """
+        self._space.restore(_key(key), bool(_flag("pinned", pinned)))
+
+    def notes(self) -> list[Note]:
+        """All that a recall can find, oldest first."""
+        return self._space.notes()
+
+    @property
+    def tokens(self) -> int:
+        """What the notes take. It is over the budget only in a memory that watches."""
+        return self._space.tokens()
+
+    def archived(self) -> list[Note]:
+        """The notes that were evicted or declined, latest first."""
+        return [each.note for each in self._space.look(lambda: accounts.archive(self._space.rows))]
+
+    def would_evict(self) -> list[Note]:
+        """In a memory that watches, the notes that the policy has let go, oldest first."""
+        return [each.note for each in self._accounts("AND state = 'spared'")]
+
+    def why(self, key: str) -> Account:
+        """When a note last helped, and why it is kept or was evicted.
+
+        Args:
+            key: That of a note that is held or archived.
+        """
+        for account in self._accounts("AND key = ?", to_bytes(_key(key))):
+            return account
+        raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
+
+    async def arecall(self, query: str) -> Recalled:
+        """`recall`, with its `query`, off the event loop."""
+        return await _in_thread(self.recall, query)
+
+    async def areport(self, recall: Recalled, **outcome: Any) -> bool:
+        """`report`, with its `recall` and the `outcome` by name, off the event loop."""
+        return await _in_thread(self.report, recall, **outcome)
+
+    async def aremember(self, text: str, **options: Any) -> str:
+        """`remember`, with its `text` and the other `options`, off the event loop."""
+        return await _in_thread(self.remember, text, **options)
+
+    def close(self) -> None:
+        """Let go of the database. Nothing is lost without it, but the next opening is quicker."""
+        with self._database.lock:
+            self._space.close()
+            self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _accounts(self, rest: str, *values: object) -> list[Account]:
+        return self._space.look(lambda: accounts.accounts(self._space.rows, rest, *values))
+
+
+def _key(given: object) -> str:
+    return checked_text("a key", given.key if isinstance(given, Note) else given, LONGEST_NAME)
+
+
+def _flag(name: str, value: object) -> bool | None:
+    if not isinstance(value, bool | np.bool_ | None):
+        raise OverwinterError(f"`{name}` must be True or False, not {value!r:.60}.")
+    return None if value is None else bool(value)
+
+
+async def _in_thread(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
+    import asyncio  # here, since it is slow to import
+
+    return await asyncio.to_thread(function, *arguments, **options)

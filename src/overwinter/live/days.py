@@ -1,0 +1,30 @@
+"""The day of each task, for the policies that go by the calendar."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+SECONDS_A_DAY = 86_400
+
+
+class Days:
+    """It forgets the tasks that nothing refers to. Those get the day of the one before."""
+
+    def __init__(self, known: Iterable[tuple[int, float]] = ()) -> None:
+        pairs = sorted(dict(known).items())
+        self.tasks = [task for task, _ in pairs]
+        self.times = [time for _, time in pairs]
+
+    def __getitem__(self, task: int) -> float:
+        place = max(bisect_right(self.tasks, task) - 1, 0)
+        return (self.times[place] - self.times[0]) / SECONDS_A_DAY if self.times else 0.0
+
+    def add(self, task: int, time: float) -> None:
+        """Hosts' clocks differ, and a policy's time never goes back."""
+        if not self.tasks or task > self.tasks[-1]:
+            self.tasks.append(task)
+            self.times.append(max([time, *self.times[-1:]]))
+
+    def keep(self, tasks: set[int], since: int) -> None:
+        pairs = zip(self.tasks, self.times, strict=True)
+        kept = [(t, time) for t, time in pairs if t in tasks or t >= since or t == self.tasks[0]]
+        self.tasks, self.times = [t for t, _ in kept], [time for _, time in kept]

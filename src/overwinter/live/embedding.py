@@ -1,0 +1,97 @@
+"""An agent's embedder, and whether it is the one that made a namespace's vectors."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from overwinter.errors import OverwinterError
+from overwinter.live.choosing import USERS_EMBEDDER, EmbedderChoice, chosen_embedder
+from overwinter.live.notes import to_text
+from overwinter.live.replica import other_embedder
+from overwinter.live.rows import Rows, vector_bytes, vector_of
+from overwinter.models.embedding import Vectors
+
+T = TypeVar("T")
+_BATCH = 64
+_SAME = 0.99  # the cosine between two vectors of one text, from a service that is not exact
+
+
+class Embedding:
+    def __init__(self, choice: EmbedderChoice) -> None:
+        embedder = self._embedder = chosen_embedder(choice)
+        self._is_users = embedder.version == USERS_EMBEDDER
+        self.name = "a function" if self._is_users else f"{embedder.name} {embedder.version}"
+        is_safe = embedder.is_thread_safe or embedder.name.startswith("endpoint:")
+        self._lock = nullcontext() if is_safe else threading.Lock()
+        self.vector = lru_cache(256)(self._vector)  # a note's cue is mostly a recent query
+
+    def tokens(self, text: str) -> int:
+        return self._guarded(lambda: self._embedder.count_tokens(_encodable(text)))
+
+    def check(self, rows: Rows) -> None:
+        """A function has no name to go by, so it must give a stored note the same vector."""
+        if not self._is_users:
+            return
+        found = rows.read(
+            lambda: rows.select("text, cue, vector", "notes", "ORDER BY id DESC LIMIT 1")
+        )
+        for text, cue, content in found:
+            try:
+                text, stored = to_text(cue or text), vector_of(content)
+            except (ValueError, TypeError):
+                raise rows.database.damaged("a note cannot be read") from None
+            new = self._vector(text)
+            if new.shape != stored.shape or new.dot(stored) < _SAME:
+                raise other_embedder(rows.database.name, rows.read(rows.settings)["embedder"])
+
+    def embed_again(self, rows: Rows) -> None:
+        """Inside a transaction. The policy then starts from the notes."""
+        notes = rows.select("id, text, cue", "notes", "AND state != 'dead'")
+        width = 0
+        for start in range(0, len(notes), _BATCH):
+            batch = [
+                (n, to_text(text), to_text(cue or b""))
+                for n, text, cue in notes[start : start + _BATCH]
+            ]
+            vectors = self._vectors([cue or text for _, text, cue in batch])
+            if width not in (0, width := vectors.shape[1]):
+                raise OverwinterError(
+                    f"the embedder {self._embedder.name} gave vectors of two widths."
+                )
+            changes = []
+            for (number, text, cue), vector in zip(batch, vectors, strict=True):
+                own = self.tokens(text)
+                tokens = max(own + self.tokens(cue), 1)
+                changes.append((vector_bytes(vector), own, tokens, tokens, number))
+            rows.update("vector = ?, text_tokens = ?, tokens = ?, size = ?", changes)
+        rows.delete("notes", "AND state = 'dead'")
+        rows.set_settings(rows.settings() | {"embedder": self.name, "width": width})
+        rows.set_state(None)
+        rows.outdate_steps()
+
+    def _vector(self, text: str) -> Vectors:
+        vector: Vectors = self._vectors([text])[0]
+        return vector
+
+    def _vectors(self, texts: Sequence[str]) -> Vectors:
+        with self._lock, np.errstate(all="ignore"):
+            return self._guarded(lambda: self._embedder.embed(list(map(_encodable, texts))))
+
+    def _guarded(self, work: Callable[[], T]) -> T:
+        try:
+            return work()
+        except OverwinterError:
+            raise
+        except Exception as error:
+            raise OverwinterError(
+                f"the embedder {self._embedder.name} failed: {error!r:.200}"
+            ) from error
+
+
+def _encodable(text: str) -> str:
+    """Tokenizers refuse half of a surrogate pair, which text cut by JavaScript can have."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,0 +1,186 @@
+"""The notes of one namespace in RAM: those that the policy holds, and those set aside from it."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import Any, cast
+
+from overwinter.arrays import Floats
+from overwinter.live.days import Days
+from overwinter.live.notes import Reason, Record, State
+from overwinter.live.settings import Settings
+from overwinter.memory.entry import Entry
+from overwinter.memory.harness import Harness
+from overwinter.memory.store import Memory
+from overwinter.memory.task import Outcome, Task
+
+SEED = 0  # of a policy that draws
+
+
+class _Held(dict[Entry, None]):
+    """The harness's list of entries, made to tell which of them left without a search."""
+
+    def __init__(self, entries: Iterable[Entry], left: list[Entry]) -> None:
+        super().__init__(dict.fromkeys(entries))
+        self._left = left
+
+    def __delitem__(self, entry: Entry) -> None:
+        super().__delitem__(entry)
+        self._left.append(entry)
+
+
+class Keeper:
+    """Pinned and spared notes are set aside: they are searched, but the policy never sees them.
+    Its budget is what the pinned ones leave."""
+
+    def __init__(self, settings: Settings, days: Days) -> None:
+        self.settings, self.days = settings, days
+        self.harness = Harness(
+            settings.make_policy(),
+            budget=settings.budget,
+            seed=SEED,
+            top_k=settings.top_k,
+            days=cast(Any, days),
+            halving_fidelity=0.5,
+            truth=None,
+            shorten=self._shorten,
+        )
+        self.by_key: dict[str, Record] = {}
+        self.by_entry: dict[Entry, Record] = {}
+        self.changed: dict[Record, Reason] = {}  # since the rows were last written
+        self.pinned_tokens = 0
+        self._aside = Memory(float("inf"), settings.top_k, (), 0.5).new_store()
+        self._texts: Counter[str] = Counter()  # of the notes that the policy holds
+        self._left: list[Entry] = []
+        self.follow_harness()
+
+    @property
+    def tokens(self) -> int:
+        return self.harness.memory.tokens + self._aside.tokens
+
+    def follow_harness(self) -> None:
+        memory = self.harness.memory
+        memory._held = _Held(memory._held, self._left)
+
+    def with_aside(self, context: Sequence[Entry], query: Floats) -> list[Record]:
+        """A note that is set aside goes before the first of the policy's that is less near."""
+        shown = list(context)
+        for entry in self._aside.search(query):
+            near = query.dot(entry.vector)
+            farther = (n for n, each in enumerate(shown) if query.dot(each.vector) < near)
+            shown.insert(next(farther, len(shown)), entry)
+        return [self.by_entry[entry] for entry in shown[: self.settings.top_k]]
+
+    def finish(self, task: Task, outcome: Outcome, offer: Record | None) -> None:
+        offers = [offer] if offer else []
+        self._introduce(offers)
+        self.harness.finish(task, outcome)
+        self.settle(offers)
+
+    def adopt(self, records: Sequence[Record], refusal: Reason = "declined") -> None:
+        self._introduce(records)
+        self.harness.adopt(record.entry for record in records)
+        self.settle(records, refusal)
+
+    def pin(self, record: Record) -> None:
+        if old := self.by_key.get(record.key):
+            self.remove(old)
+        self.make_room(record)
+        self.place(record, "pinned")
+
+    def make_room(self, record: Record) -> None:
+        """The policy chooses what goes, in a task that offers nothing and has a smaller budget."""
+        harness, memory, entry = self.harness, self.harness.memory, record.entry
+        memory._budget -= record.tokens
+        if memory.excess:
+            harness.peak_tokens = sys.maxsize  # so that it is no fault to evict only for an offer
+            harness.finish(Task(memory._now, entry.label, entry.vector), Outcome(None, [], 0, []))
+        while memory.excess:
+            harness.remove(min(harness.entries(), key=attrgetter("used_at")))
+        self._set_budget()
+        self.settle([])
+
+    def remove(self, record: Record) -> None:
+        was_held = record.state == "held"
+        self.move(record, "dead")
+        if was_held:
+            self.harness.remove(record.entry)
+            self.settle([])
+
+    def place(self, record: Record, state: State) -> None:
+        """Count it in. One that is `held` must be in the policy's hands too."""
+        record.state = state
+        self.by_key[record.key] = record
+        if state == "held":
+            self._texts[record.text] += 1
+        else:
+            entry = record.enter(record.entry.kind, record.entry.label, record.entry.written_at)
+            self._aside._memory._offers = [entry]
+            self._aside.add(entry)
+        self.by_entry[record.entry] = record
+        if state == "pinned":
+            self.pinned_tokens += record.tokens
+            self._set_budget()
+        self.changed.setdefault(record, "")
+
+    def move(self, record: Record, state: State, reason: Reason = "") -> None:
+        """Count it out, unless it is only spared."""
+        if self.by_key.get(record.key) is record:
+            del self.by_key[record.key]
+        self.by_entry.pop(record.entry, None)
+        if record.state == "held":
+            self._texts[record.text] -= 1
+            if not self._texts[record.text]:
+                del self._texts[record.text]
+        elif record.state in ("pinned", "spared"):
+            self._aside._memory.drop(record.entry)
+        if record.state == "pinned":
+            self.pinned_tokens -= record.tokens
+            self._set_budget()
+        record.state, self.changed[record] = state, reason
+        if state == "spared":
+            self.place(record, state)
+
+    def let_go(self, record: Record, reason: Reason) -> None:
+        self.move(record, "spared" if self.settings.watch else "archived", reason)
+
+    def settle(self, offers: Sequence[Record], refusal: Reason = "declined") -> None:
+        """Bring the records into line with what the policy has just done."""
+        for new in offers:
+            if old := self.by_key.get(new.key):
+                self._replace(old, new)
+        for new in offers:
+            if new.entry.held:
+                self.place(new, "held")
+        for entry in self._left:
+            record = self.by_entry.get(entry)
+            if record and record.state == "held" and not entry.held:
+                self.let_go(record, "evicted")
+        self._left.clear()
+        for new in offers:
+            if new.state == "waiting":
+                self.let_go(new, "duplicate" if new.text in self._texts else refusal)
+
+    def _replace(self, old: Record, new: Record) -> None:
+        """One key, one note. An outdated text goes even if the policy declines the new one."""
+        if old.state == "held" and old.entry.held:
+            if not new.entry.held and old.text == new.text:
+                self.move(new, "dead")
+                return
+            self.harness.remove(old.entry)
+        self.move(old, "dead")
+
+    def _introduce(self, records: Sequence[Record]) -> None:
+        for record in records:
+            record.state = "waiting"
+            self.by_entry[record.entry] = record
+
+    def _set_budget(self) -> None:
+        self.harness.memory._budget = self.settings.budget - self.pinned_tokens
+        self.harness.peak_tokens = 0  # it checks the budget only at a new peak
+
+    def _shorten(self, entry: Entry, tokens: int) -> str:
+        record = self.by_entry[entry]
+        self.changed.setdefault(record, "")
+        return record.entry_text(tokens)

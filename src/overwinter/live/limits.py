@@ -1,0 +1,38 @@
+"""The limits of a live memory, and the checks of what a caller gives it."""
+
+from numbers import Integral
+
+from overwinter.errors import OverwinterError
+
+LONGEST_TEXT = 100_000  # characters of a note, a cue or a query
+LONGEST_NAME = 500  # characters of a key or a namespace; PostgreSQL indexes little more
+MOST_NOTES = 250_000  # held in one namespace
+ARCHIVE = 10_000  # notes, by default
+JOURNAL = 20_000  # tasks, by default
+REPORT_WITHIN = 1_000  # later recalls, after which a report is ignored
+CHECKPOINT_EVERY = 1_000  # calls; it bounds what opening has to replay
+WAIT_SECONDS = 60  # for another process to finish its call
+
+
+def checked_text(name: str, value: object, longest: int, *, may_be_blank: bool = False) -> str:
+    if not isinstance(value, str):
+        raise OverwinterError(f"{name} must be a string, not {value!r:.60}.")
+    if len(value) > longest:
+        raise OverwinterError(
+            f"{name} has {len(value):,} characters, and the limit is {longest:,}."
+        )
+    if not may_be_blank and not value.strip():
+        raise OverwinterError(f"{name} is empty.")
+    return str.__str__(value)  # a plain string, also of a subclass
+
+
+def checked_count(name: str, value: object, least: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) < 2**62
+    ):
+        raise OverwinterError(
+            f"`{name}` must be a whole number from {least} up, not {value!r:.60}."
+        )
+    return int(value)

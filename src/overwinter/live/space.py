@@ -1,0 +1,145 @@
+"""One namespace of a live memory, on ready vectors. `AgentMemory` adds the embedder."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from time import time
+from typing import Any, NamedTuple, TypeVar
+
+from overwinter.errors import OverwinterError
+from overwinter.live.database import Database
+from overwinter.live.erasing import erase
+from overwinter.live.notes import Draft, Note, Recalled, Record
+from overwinter.live.replica import Replica
+from overwinter.live.rows import open_rows, vector_bytes
+from overwinter.live.settings import Settings
+from overwinter.live.writing import adopt, restore, write
+from overwinter.models.embedding import Vectors
+
+T = TypeVar("T")
+_WORTH_A_CHECKPOINT = 50  # steps, on closing
+
+
+class Done(NamedTuple):
+    """Any call can evict, since it may end an earlier task."""
+
+    value: Any
+    evicted: list[str]  # keys, also of a new note that the policy declined
+
+
+class Space:
+    """Safe to share between threads. It does not close the database."""
+
+    def __init__(self, database: Database, namespace: str, settings: Settings) -> None:
+        self.namespace = namespace
+        self.rows = open_rows(database, namespace)
+        self.replica = Replica(self.rows, settings)
+        self.evicted_on_opening = self._do(lambda: None).evicted
+
+    def recall(self, query: str, vector: Vectors, shown: Sequence[str] | None = None) -> Done:
+        """A `Recalled`. `shown` are the keys that another search found, in the policy's place."""
+
+        def work() -> Recalled:
+            self.replica.check_width(len(vector))
+            call = {"do": "recall", "query": query, "keys": None if shown is None else list(shown)}
+            found = self.replica.call(call, vector_bytes(vector))
+            task, now = self.replica.tasks.count - 1, time()
+            changes = "used_task = ?, used_time = ?, uses = uses + 1"
+            self.rows.update(changes, [(task, now, record.id) for record in found])
+            self.replica.write_changes()
+            return Recalled([record.note() for record in found], self.namespace, task)
+
+        return self._do(work)
+
+    def report(self, task: int, helped: Sequence[str] | None, success: bool | None) -> Done:
+        """Whether it counted: a second report does not, nor one that is too late."""
+
+        def work() -> bool:
+            pending, now = self.replica.tasks.pending.get(task), time()
+            if pending is None or pending.is_reported:
+                return False
+            keys = None if helped is None else list(helped)
+            call = {"do": "report", "task": task, "helped": keys, "success": success}
+            if credited := self.replica.call(call):
+                self.rows.update(
+                    "helps = helps + 1, helped_time = ?", [(now, r.id) for r in credited]
+                )
+                self.rows.add_cases(pending.task, credited, now, self.replica.settings)
+            self.replica.write_changes()
+            return True
+
+        return self._do(work)
+
+    def write(self, draft: Draft) -> Done:
+        """Its key."""
+        return self._do(lambda: write(self.replica, draft))
+
+    def adopt(self, drafts: Sequence[Draft]) -> Done:
+        """Many notes that no task wrote, idlest first, none pinned. Their keys."""
+        return self._do(lambda: adopt(self.replica, drafts))
+
+    def restore(self, key: str, is_pinned: bool) -> Done:
+        return self._do(lambda: restore(self.replica, key, is_pinned))
+
+    def remove(self, keys: Sequence[str]) -> Done:
+        """Quick, unlike `forget`: the text stays in the journal, and until a checkpoint."""
+
+        def work() -> None:
+            self.replica.call({"do": "remove", "keys": list(keys)})
+            self.replica.write_changes()
+            self.rows.unarchive(keys)
+
+        return self._do(work)
+
+    def forget(self, keys: Sequence[str]) -> Done:
+        """Whether there was anything to forget."""
+        database = self.rows.database
+        with database.lock:
+            done = self._do(lambda: erase(self.replica, keys))
+            try:
+                database.scrub()
+            except database.failures as error:
+                raise database.explain(error) from None
+        return done
+
+    def notes(self) -> list[Note]:
+        def work() -> list[Note]:
+            records = self.replica.tasks.keeper.by_key.values()
+            return list(map(Record.note, sorted(records, key=lambda record: record.id)))
+
+        return self.look(work)
+
+    def tokens(self) -> int:
+        return self.look(lambda: self.replica.tasks.keeper.tokens)
+
+    def look(self, work: Callable[[], T]) -> T:
+        """Read, as if no note were waiting for its report. It still waits afterwards, so that
+        looking at a memory never changes what it does."""
+        replica = self.replica
+
+        def read() -> list[T]:
+            if not replica.tasks.waiting:
+                return [work()]
+            if replica.steps_since_checkpoint > _WORTH_A_CHECKPOINT:
+                replica.checkpoint()  # so that going back is quick
+            database = self.rows.database
+            database.run("SAVEPOINT look")
+            replica.is_stale = True
+            replica.call({"do": "end"})
+            replica.write_changes()
+            result = [work()]
+            database.run("ROLLBACK TO look")
+            return result
+
+        return replica.transact(read)[0]
+
+    def close(self) -> None:
+        replica = self.replica
+        with self.rows.database.lock:
+            if not replica.is_closed and replica.steps_since_checkpoint >= _WORTH_A_CHECKPOINT:
+                with suppress(OverwinterError):  # every call is safe without it
+                    replica.transact(replica.checkpoint)
+            replica.is_closed = True
+
+    def _do(self, work: Callable[[], object]) -> Done:
+        with self.rows.database.lock:
+            return Done(self.replica.transact(work), self.replica.evicted)

@@ -1,0 +1,129 @@
+"""A memory in one SQLite file, which the processes of one machine can share."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from overwinter.errors import OverwinterError
+from overwinter.live import limits
+from overwinter.live.database import Address, Database
+
+PRAGMAS = (
+    "synchronous = FULL",  # a call that returned also survives a power cut
+    "secure_delete = ON",
+    "journal_size_limit = 8000000",
+)
+_inherited: list[sqlite3.Connection] = []  # closing one after a fork would harm the parent's
+
+
+class Sqlite(Database):
+    failures = (sqlite3.Error,)
+
+    def __init__(self, path: Address, create: bool) -> None:
+        super().__init__()
+        self.name = "the memory" if path is None else os.fspath(path)
+        self._path = None if path is None else Path(path).expanduser().absolute()
+        if self._path and not create and not self._path.is_file():
+            raise OverwinterError(f"there is no file {self.name}.")
+        try:
+            self._connect()
+            try:
+                self._prepare(create)
+            except BaseException:
+                self.close()
+                raise
+        except (sqlite3.Error, OSError, ValueError) as error:
+            raise self.explain(error) from None
+
+    def _connect(self) -> None:
+        self._process = os.getpid()
+        self._connection = sqlite3.connect(
+            self._path or ":memory:",
+            timeout=limits.WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        for pragma in PRAGMAS:
+            self.run(f"PRAGMA {pragma}")
+
+    def _prepare(self, create: bool) -> None:
+        """Nothing is written to a file that is not ours, or is newer."""
+        if create and not self._tables():
+            self._use_wal()
+            self.begin()
+            if not self._tables():
+                self.create_tables(bytes="BLOB", clustered="WITHOUT ROWID")
+            self.commit()
+        if "overwinter_format" not in self._tables():
+            raise OverwinterError(f"{self.name} is not the file of an AgentMemory.")
+        self.check_format()
+        if create:
+            self._use_wal()
+
+    def _tables(self) -> list[str]:
+        return [name for (name,) in self.run("SELECT name FROM sqlite_master")]
+
+    def _use_wal(self) -> None:
+        """SQLite does not wait for the lock that this takes."""
+        deadline = time.monotonic() + limits.WAIT_SECONDS
+        while True:
+            try:
+                self.run("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if "BUSY" not in error.sqlite_errorname or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def begin(self, space: int | None = None, *, writes: bool = True) -> None:
+        if self._path and self._process != os.getpid():
+            _inherited.append(self._connection)
+            self._connect()
+        self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        return self._connection.execute(statement, values).fetchall()
+
+    def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        self._connection.executemany(statement, rows)
+
+    def rollback(self) -> None:
+        with suppress(sqlite3.Error):
+            self._connection.rollback()
+
+    def scrub(self) -> None:
+        """Deleted rows are overwritten, but their old pages stay in the write-ahead log."""
+        deadline = time.monotonic() + limits.WAIT_SECONDS
+        while self.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            if time.monotonic() > deadline:
+                raise OverwinterError(
+                    f"the note is forgotten, but its text is still in {self.name}-wal, which "
+                    "another program is reading. Call `forget` again when that has finished."
+                )
+            time.sleep(0.01)
+
+    def close(self) -> None:
+        if self._process == os.getpid():
+            self._connection.close()
+
+    def explain(self, error: Exception) -> OverwinterError:
+        code = getattr(error, "sqlite_errorname", "")
+        if "NOTADB" in code:
+            return OverwinterError(f"{self.name} is not the file of an AgentMemory, or is damaged.")
+        if "CORRUPT" in code or code in ("SQLITE_ERROR", "SQLITE_CONSTRAINT_PRIMARYKEY"):
+            return self.damaged(error)
+        if "BUSY" in code:
+            cause = f"another program has kept it locked for {limits.WAIT_SECONDS} seconds"
+        elif "FULL" in code or "IOERR" in code:
+            cause = f"{error}. Is the disk full? All earlier calls are safe"
+        elif "CANTOPEN" in code and self._path and not self._path.parent.is_dir():
+            cause = f"there is no folder {self._path.parent}"
+        elif "CANTOPEN" in code and self._path and self._path.is_dir():
+            cause = "it is a folder"
+        else:
+            cause = str(error)
+        return OverwinterError(f"cannot use {self.name}: {cause}.")

@@ -1,0 +1,45 @@
+"""Start a policy on the notes alone, where there is no saved state that it can use."""
+
+from overwinter.errors import OverwinterError
+from overwinter.live.days import Days
+from overwinter.live.keeper import Keeper
+from overwinter.live.rows import HERE, Rows
+from overwinter.live.settings import Settings
+from overwinter.live.tasks import Tasks
+
+_HISTORY = "id, state, size, kind, written_task, written_time, used_task, used_time, uses"
+
+
+def from_notes(rows: Rows, settings: Settings, width: int, count: int) -> Tasks:
+    """`count` is the tasks so far. The keeper's `changed` has the rows that must be written."""
+    records = rows.records(width, f"AND {HERE}")
+    history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY id")
+    days = Days(pair for row in history for pair in (row[4:6], row[6:8]) if pair[1] is not None)
+    tasks = Tasks(keeper := Keeper(settings, days), count)
+    latest = {records[row[0]].key: row[0] for row in history}  # a waiting note replaces another
+    offers = []
+    for number, state, _, kind, written, _, used, _, uses in history:
+        record = records[number]
+        entry = record.enter(kind, tasks.label(record.vector), written)
+        entry._used_at, entry._uses = used, uses
+        if latest[record.key] != number:
+            keeper.move(record, "dead")
+        elif state == "pinned":
+            keeper.place(record, "pinned")
+        else:
+            offers.append(record)
+    room = settings.budget - keeper.pinned_tokens
+    if room < 0:
+        raise OverwinterError(
+            f"the pinned notes in {rows.database.name} take {keeper.pinned_tokens:,} tokens, "
+            f"so the budget cannot be {settings.budget:,}."
+        )
+    for record in offers:
+        if record.tokens > room:
+            keeper.let_go(record, "too large")
+    keeper.adopt([record for record in offers if record.tokens <= room], refusal="evicted")
+    keeper.harness.memory._now = max(count - 1, keeper.harness.memory._now)
+    for number, state, size, *_ in history:
+        if (records[number].state, records[number].entry.tokens) == (state, size):
+            keeper.changed.pop(records[number], None)
+    return tasks

@@ -1,0 +1,106 @@
+"""An agent that drives `AgentMemory` through a case log sees what the study's cell saw."""
+
+from functools import cache
+from types import SimpleNamespace
+
+import pytest
+
+from overwinter import AgentMemory, OverwinterError
+from overwinter.live import limits, replica
+from overwinter.live.choosing import DEFAULT_POLICY, policy_maker
+from overwinter.plugins.catalog import module_names
+from overwinter.streams.schedules.zipf import Zipf
+from overwinter.worlds.cases.play import play
+from overwinter.worlds.cases.simulation import Cases
+
+TASKS, BUDGET = 200, 500
+
+
+def runs_live(name):
+    try:
+        return bool(policy_maker(name))
+    except OverwinterError:
+        return False
+
+
+POLICIES = list(filter(runs_live, module_names("overwinter.memory.policies")))
+
+
+@cache
+def script_for(keys):
+    return Cases(embedder="lexical", keys=keys).prepare(Zipf(visit=2, visits=TASKS // 2), 0)
+
+
+def in_the_cell(policy, feedback, keys):
+    """For each task: the notes shown, the tokens held after it, and the key of its note."""
+    shown, written = [], []
+
+    def watch(task, context, note):
+        shown.append([entry.key for entry in context])
+        written.append(note.key)
+
+    world = Cases(embedder="lexical", feedback=feedback, keys=keys)
+    record = play(world, script_for(keys), policy_maker(policy)(), BUDGET, 0, watch)
+    return shown, record.held_tokens, written
+
+
+@pytest.fixture
+def agrees(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CHECKPOINT_EVERY", 47)  # so after each kind of call
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(replica, "time", SimpleNamespace(time=lambda: clock.now))
+
+    def check(policy, feedback, keys="fresh", *, note_first=False, restart=0, looks=False, at=None):
+        shown, held, written = in_the_cell(policy, feedback, keys)
+        log, address = script_for(keys).log, at or (tmp_path / "m.db" if restart else None)
+        memory, calls = AgentMemory(address, BUDGET, policy=policy, embedder="lexical"), 0
+
+        def call(name, *arguments, **options):
+            nonlocal memory, calls
+            result, calls = getattr(memory, name)(*arguments, **options), calls + 1
+            if looks:
+                assert memory.tokens <= BUDGET
+            if restart and calls % restart == 0:
+                memory.close()
+                memory = AgentMemory(address, BUDGET, policy=policy, embedder="lexical")
+            return result
+
+        for now, text in enumerate(log.texts):
+            clock.now, answer = log.day[now] * 86_400, log.answer_text(now)
+            recall = call("recall", text)
+            assert [int(note.key) for note in recall.notes] == shown[now], f"task {now}"
+            helped = [note.key for note in recall.notes if note.text == answer]
+            told = {"notes": {"helped": helped}, "outcome": {"success": bool(helped)}}.get(feedback)
+            if told and not note_first:
+                call("report", recall, **told)
+            # The study's own keys, since a policy may break a tie by key.
+            call("remember", answer, cue=text, key=str(written[now]))
+            if told and note_first:
+                call("report", recall, **told)
+            assert memory.tokens == held[now]
+        assert len(memory.notes()) < len(set(written))  # so the budget did bind
+        memory.close()
+
+    return check
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_every_policy_shows_the_same_notes_across_restarts(agrees, policy):
+    # With feedback, a study tries each of nichemem's contexts. An agent gets only the first.
+    agrees(policy, "none" if policy == "nichemem" else "notes", restart=83)
+
+
+@pytest.mark.parametrize("feedback", ["notes", "outcome", "none"])
+@pytest.mark.parametrize("policy", sorted({DEFAULT_POLICY, "perennial"}))
+@pytest.mark.parametrize("note_first", [False, True])
+def test_with_any_feedback_in_either_order(agrees, policy, feedback, note_first):
+    agrees(policy, feedback, note_first=note_first, restart=31)
+
+
+@pytest.mark.parametrize("policy", sorted({DEFAULT_POLICY, "perennial", "s3_fifo"}))
+def test_with_stable_keys(agrees, policy):
+    agrees(policy, "notes", "stable", restart=101)
+
+
+def test_looking_between_a_note_and_its_report_changes_nothing(agrees):
+    agrees(DEFAULT_POLICY, "notes", note_first=True, looks=True)
