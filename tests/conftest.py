@@ -81,3 +81,21 @@ def here(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return Here(tmp_path)
+
+
+@pytest.fixture
+def postgres():
+    """The address of a new, empty database, on the server of `.ci/postgres with ...`."""
+    import uuid
+
+    from support import require
+
+    server = os.environ.get("OVERWINTER_TEST_POSTGRES", "")
+    require(server, "no PostgreSQL: run `.ci/postgres with make test-integration`")
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield server.replace("/postgres?", f"/{name}?")
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

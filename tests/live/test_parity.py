@@ -104,3 +104,8 @@ def test_with_stable_keys(agrees, policy):
 
 def test_looking_between_a_note_and_its_report_changes_nothing(agrees):
     agrees(DEFAULT_POLICY, "notes", note_first=True, looks=True)
+
+
+@pytest.mark.integration
+def test_on_postgresql(agrees, postgres):
+    agrees(DEFAULT_POLICY, "notes", restart=31, at=postgres)
