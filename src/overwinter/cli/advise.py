@@ -11,7 +11,10 @@ from overwinter.errors import OverwinterError
 @with_log_flags
 def advise(
     log: Annotated[
-        Path, typer.Argument(metavar="LOG", help="A file with a row a task, or a git repository.")
+        str,
+        typer.Argument(
+            metavar="LOG", help="A file with a row a task, a git repository, or an AgentMemory."
+        ),
     ],
     *,
     target: Annotated[
@@ -27,6 +30,7 @@ def advise(
         typer.Option(min=1, max=10**15, help="Try only these, in tokens. Repeatable."),
     ] = None,
     cores: Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")] = "all",
+    namespace: Annotated[str | None, typer.Option(help="Of an AgentMemory with several.")] = None,
     given: dict[str, Any],
 ) -> None:
     """Name the policy, and the smallest budget, that suit a log of work.
@@ -40,12 +44,13 @@ def advise(
     from overwinter.advice.setup import Setup
     from overwinter.advice.studies import run_with_progress
     from overwinter.advice.text import advise as measured
+    from overwinter.advice.text.journal import journal_setup
 
     if not 0 < target <= 1:
         raise OverwinterError(
             f"--target is a share above 0 and up to 1, such as 0.9, not {target:g}."
         )
-    setup = setup_for(log, given)
+    setup = journal_setup(log, namespace, given) or setup_for(Path(log), given)
     asked = target, policy or [], budget or [], partial(run_with_progress, cores=cores)
     for part in (
         modelled.advise(setup, *asked)

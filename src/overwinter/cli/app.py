@@ -12,6 +12,7 @@ from overwinter.cli.check import check
 from overwinter.cli.explain import explain
 from overwinter.cli.init import init
 from overwinter.cli.list import list_
+from overwinter.cli.memory import memory
 from overwinter.cli.power import power
 from overwinter.cli.prune import prune
 from overwinter.cli.register import register
@@ -42,6 +43,7 @@ app.command(context_settings={"ignore_unknown_options": True})(tune)
 app.command()(power)
 app.command()(advise)
 app.command()(explain)
+app.command()(memory)
 app.command()(register)
 app.command()(verdict)
 app.command()(verify)

@@ -16,6 +16,7 @@ from overwinter.live.rows import Rows, vector_bytes, vector_of
 from overwinter.models.embedding import Vectors
 
 T = TypeVar("T")
+A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
 _BATCH = 64
 _SAME = 0.99  # the cosine between two vectors of one text, from a service that is not exact
 
@@ -24,7 +25,7 @@ class Embedding:
     def __init__(self, choice: EmbedderChoice) -> None:
         embedder = self._embedder = chosen_embedder(choice)
         self._is_users = embedder.version == USERS_EMBEDDER
-        self.name = "a function" if self._is_users else f"{embedder.name} {embedder.version}"
+        self.name = A_FUNCTION if self._is_users else f"{embedder.name} {embedder.version}"
         is_safe = embedder.is_thread_safe or embedder.name.startswith("endpoint:")
         self._lock = nullcontext() if is_safe else threading.Lock()
         self.vector = lru_cache(256)(self._vector)  # a note's cue is mostly a recent query

@@ -1,0 +1,88 @@
+"""Read a stored memory from outside its agent: no policy or embedder runs, and no row changes."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from overwinter.errors import OverwinterError, unknown
+from overwinter.live import limits
+from overwinter.live.database import connect, is_server
+from overwinter.live.notes import to_text
+from overwinter.live.rows import Rows
+
+_SQLITE = b"SQLite format 3\0"
+_LISTED = 20
+
+
+class Journal(NamedTuple):
+    lines: list[str]  # a case log, in JSON Lines
+    while_evicting: int  # tasks
+
+
+def is_memory(address: str) -> bool:
+    if is_server(address):
+        return True
+    with suppress(OSError):
+        if Path(address).is_file():
+            with Path(address).open("rb") as file:
+                return file.read(len(_SQLITE)) == _SQLITE
+    return False
+
+
+@contextmanager
+def namespaces(address: str) -> Iterator[dict[str, Rows]]:
+    with closing(connect(address, create=False)) as database:
+        statement = "SELECT name, space FROM overwinter_spaces WHERE settings != '{}' ORDER BY name"
+        found = database.transact(lambda: database.run(statement), writes=False)
+        try:
+            named = {to_text(name): Rows(database, space) for name, space in found}
+        except (ValueError, TypeError):
+            raise database.damaged("a namespace's name cannot be read") from None
+        if not named:
+            raise OverwinterError(f"{database.name} has no namespace yet.")
+        yield named
+
+
+def chosen(found: dict[str, Rows], namespace: str | None) -> str:
+    """With none named, the only one."""
+    where = next(iter(found.values())).database.name
+    if namespace is None and len(found) > 1:
+        listed = ", ".join(f"{name!r:.40}" for name in list(found)[:_LISTED])
+        raise OverwinterError(
+            f"{where} has {len(found):,} namespaces. Name one with --namespace: "
+            f"{listed}{', ...' * (len(found) > _LISTED)}"
+        )
+    if namespace is not None and namespace not in found:
+        near = sorted(found, key=lambda name: -len({*name} & {*namespace}))[:_LISTED]
+        raise OverwinterError(f"{where}: {unknown('namespace', namespace, near)}")
+    return next(iter(found)) if namespace is None else namespace
+
+
+def journal(rows: Rows) -> Journal:
+    """A task's answers are the texts of the notes that helped it, and of the note that it left."""
+    found = rows.select("task, time, watching, query, answer", "journal", "ORDER BY task, note")
+    tasks = [list(group) for _, group in groupby(found, itemgetter(0))]
+    most = rows.settings().get("journal", limits.JOURNAL)
+    lines, while_evicting, latest = [], 0, 0.0
+    try:
+        for group in tasks[max(len(tasks) - most, 0) :]:
+            latest = max(latest, min(row[1] for row in group))  # a report may have come late
+            case = {
+                "time": datetime.fromtimestamp(latest, UTC).isoformat(timespec="microseconds"),
+                "text": _plain(group[0][3]),
+                "answer": list(dict.fromkeys(_plain(row[4]) for row in group)),
+            }
+            lines.append(json.dumps(case) + "\n")
+            while_evicting += not all(row[2] for row in group)
+    except (ValueError, TypeError, OverflowError, OSError):
+        raise rows.database.damaged("its journal cannot be read") from None
+    return Journal(lines, while_evicting)
+
+
+def _plain(content: bytes) -> str:
+    return str(content, "utf-8", "replace").replace("\0", " ")
