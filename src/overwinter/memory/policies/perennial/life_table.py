@@ -86,7 +86,7 @@ class LifeTable:
         cut_short = self._forgotten + going_on
         ended = self._sound + self._stale + self._missing
         at_risk = (ended + cut_short)[:, ::-1].cumsum(axis=1)[:, ::-1] - cut_short / 2
-        # Each level leans on all proven skills together, and they on even odds.
+        # Shrink each level's hazard towards the pooled hazard, and that towards 0.5.
         pooled = ended[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT / 2
         pooled /= at_risk[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT
         chance: Floats = (ended + _POOLED_WEIGHT * _CREDIT * pooled) / (at_risk + _POOLED_WEIGHT)

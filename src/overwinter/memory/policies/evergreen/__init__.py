@@ -1,0 +1,183 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from overwinter.memory.entry import Entry
+from overwinter.memory.policies.evergreen.answers import Answers
+from overwinter.memory.policies.evergreen.crowding import Crowding
+from overwinter.memory.policies.evergreen.ranking import Ranking
+from overwinter.memory.policies.perennial.eviction import Evictor
+from overwinter.memory.policies.perennial.life_table import Found
+from overwinter.memory.policies.perennial.needs import likely_needs
+from overwinter.memory.policy import Outcome, Policy, Task
+
+_LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
+_LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
+_SMOOTHING = 0.01  # the latest task's weight in that share
+
+
+@dataclass
+class Evergreen(Policy):
+    """Learns which note each task needed, and from that how to find notes and which to keep.
+
+    Each parameter switches one part on. docs/methods/policies.md explains them.
+    """
+
+    merge: bool = True  # a new note that repeats a held one counts as a need of that one
+    move: bool = True  # a note's vector moves towards the tasks that needed it
+    words: bool = True  # the task's words are matched to what each note says
+    history: bool = True  # notes that were needed often or lately rank higher
+    fit: bool = True  # the ranking's weights are learned
+    reserve: bool = True  # the best match by content is shown, however long it was silent
+    narrow: bool = True  # one note is shown alone, where more would distract the agent
+    life_table: bool = True  # eviction learns which silences end; else it goes by recency
+
+    def start(self) -> None:
+        self._evictor = Evictor(self.memory, self.store)
+        self._ranking = Ranking(self.words, self.history)
+        self._answers = Answers()
+        self._crowding = Crowding()
+        self._has_kinds = False
+        self._outcomes, self._usual_quality = 0, 0.0
+        self._evidence = _LEAST_EVIDENCE
+
+    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+        context = self._ranking.best(task, self.memory.top_k, self.reserve)
+        if len(context) > 1 and self._crowding.has_evidence:
+            odds = self._ranking.odds(context)
+            return [context[:1] if self._crowding.first_alone_is_better(odds) else context]
+        return [context]
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        twins, offers = self._split(outcome.offers)
+        went_well = self._judge(outcome)
+        # An agent that marks no episodes has its notes after a success taken for them.
+        keeps_skills = self._has_kinds or not went_well
+        lessons = [offer for offer in offers if keeps_skills and offer.kind == "skill"]
+
+        needed = self._surely_needed(twins, outcome, task.now)
+        if needed or outcome.helped is not None or not outcome.quality_known:
+            needs: dict[int, Found] = dict.fromkeys([note.key for note in needed], "sound")
+            for lesson in lessons:
+                is_stale = self.store.get(lesson.key) in outcome.context
+                needs.setdefault(lesson.key, "stale" if is_stale else "missing")
+        else:
+            shown = [note for note in outcome.context if note not in self._evictor.episodes]
+            shown.sort(key=lambda note: -task.query.dot(note.vector))
+            needs = likely_needs(task, went_well, shown, lessons, self._evictor)
+        if self.narrow and outcome.quality_known:
+            self._watch_crowding(outcome, twins, went_well)
+
+        self._count(needs, lessons, outcome.quality, task.now)
+        for note in needed if self.move else ():
+            self._move(note, task)
+        for offer in offers:
+            self._keep(offer, offer in lessons, task.now, needs=0)
+        trusts_counts = self.life_table and self._evidence >= _LEAST_EVIDENCE
+        self._unlist(self._evictor.end_task(task.now, trusts_counts))
+
+    def adopt(self, entry: Entry) -> None:
+        """A skill is taken to have been needed once, when it was last shown or written."""
+        self._keep(entry, entry.kind == "skill", entry.used_at, needs=1)
+        self._unlist(self._evictor.make_room(entry.used_at))
+
+    def on_removed(self, entry: Entry) -> None:
+        self._evictor.forget(entry)
+        self._unlist([entry])
+
+    def get_state(self) -> dict[str, Any]:
+        """The ranking is large, and follows from the rest."""
+        ranking = self._ranking
+        return super().get_state() | {"_ranking": (ranking.notes, ranking.weights)}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        super().set_state(state | {"_ranking": self._ranking})
+        notes, self._ranking.weights = state["_ranking"]
+        for note in notes:
+            self._rank(note)
+
+    def _split(self, offers: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
+        """The held notes that offers repeat, and the offers that are new."""
+        twins, new = [], []
+        for offer in offers:
+            twin = self._answers.twin(offer)
+            # An offer under another held note's key must still replace that note.
+            if twin and self.store.get(offer.key) in (None, twin):
+                twins.append(twin)
+            else:
+                new.append(offer)
+                self._has_kinds |= offer.kind == "episode"
+        return twins, new
+
+    def _judge(self, outcome: Outcome) -> bool:
+        """Whether the task is known to have gone well, for this agent."""
+        if not outcome.quality_known:
+            return bool(outcome.helped)
+        self._outcomes += 1
+        self._usual_quality += (outcome.quality - self._usual_quality) / self._outcomes
+        return outcome.quality >= self._usual_quality and outcome.quality > 0
+
+    def _surely_needed(self, twins: list[Entry], outcome: Outcome, now: int) -> list[Entry]:
+        """The skills that were repeated or that helped. Only these teach the ranking: a guess
+        would teach it its own mistakes."""
+        evictor, helped = self._evictor, outcome.helped or ()
+        if self.fit and twins:
+            self._ranking.fit(twins[0])
+        elif self.fit and helped and helped[0] in outcome.context:
+            self._ranking.fit(helped[0], among=outcome.context)
+        needed = twins + [n for n in helped if n not in twins and n not in evictor.episodes]
+        if helped and not needed:  # an episode did what no skill could
+            evictor.promote(helped[0], now)
+            self._list_answer(helped[0])
+            return [helped[0]]
+        return needed
+
+    def _watch_crowding(self, outcome: Outcome, twins: list[Entry], went_well: bool) -> None:
+        """A note that was shown, and had to be written again, was overlooked."""
+        if twins and twins[0] in outcome.context:
+            self._crowding.count(len(outcome.context), outcome.quality)
+        elif went_well and outcome.context:
+            self._crowding.count(len(outcome.context), 1)
+
+    def _count(
+        self, needs: dict[int, Found], lessons: list[Entry], quality: float, now: int
+    ) -> None:
+        evictor = self._evictor
+        for lesson in lessons:  # one that repeats an evicted note takes over its history
+            if lesson.key in needs and (key := self._answers.evicted_key(lesson)) in evictor.ghosts:
+                evictor.ghosts[lesson.key] = evictor.ghosts.pop(key)
+        is_evidence = not evictor.skills.keys().isdisjoint(needs)
+        self._evidence += _SMOOTHING * (is_evidence - self._evidence)
+        evictor.count(needs, quality, now)
+        for key in needs:
+            if note := self.store.get(key):
+                self._ranking.record(note, *evictor.skills[key])
+
+    def _move(self, note: Entry, task: Task) -> None:
+        """To the mean of the tasks that needed it, as in learning vector quantisation."""
+        share = max(1 / (self._evictor.skills[note.key].needs or 1), _LEAST_MOVE)
+        share = min(share, 0.49)  # so that opposite vectors cannot cancel
+        self.memory.set_vector(note, note.vector + share / (1 - share) * task.query)
+        self._ranking.reload_vector(note)
+
+    def _keep(self, note: Entry, is_skill: bool, now: int, needs: int) -> None:
+        if replaced := self.store.get(note.key):
+            self._unlist([replaced])
+        self._evictor.keep(note, is_skill, now, needs)
+        self._rank(note)
+        if is_skill:
+            self._list_answer(note)
+
+    def _rank(self, note: Entry) -> None:
+        self._ranking.add(note)
+        if note not in self._evictor.episodes:
+            self._ranking.record(note, *self._evictor.skills[note.key])
+
+    def _list_answer(self, skill: Entry) -> None:
+        if self.merge:
+            self._answers.add(skill)
+
+    def _unlist(self, notes: list[Entry]) -> None:
+        for note in notes:
+            self._ranking.remove(note)
+            self._answers.remove(note, self._evictor.ghosts)

@@ -1,0 +1,130 @@
+"""Rank notes by the chance that a task needs them: a conditional logit, fitted as tasks come."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from overwinter.memory.entry import Entry
+from overwinter.memory.policies.evergreen.words import WordIndex
+from overwinter.memory.policy import Task
+
+# The features of a note for a task, each a row of `_features`. The last two are logarithms.
+_SIMILARITY, _WORDS, _RECENCY, _NEEDS = range(4)
+# For each feature, from tuning logs: its first weight, its learning rate, and its least weight.
+_FIRST = (12.0, 3.0, 0.35, 0.2)
+_RATE = (0.3, 0.05, 0.005, 0.005)
+_LEAST = (4.0, 0.0, 0.0, 0.0)
+
+_MOST_VOTES = 2.0  # so that a long note does not win by its length
+_LAST = 1000.0  # taken from a score, it puts a note behind all others
+
+
+class Ranking:
+    """Has a row for each note held. `fit` and `odds` are about the task last given to `best`."""
+
+    def __init__(self, uses_words: bool, uses_history: bool) -> None:
+        used = np.array([True, uses_words, uses_history, uses_history], dtype=np.float32)
+        self.weights = used * np.array(_FIRST, dtype=np.float32)
+        self._rate = used * np.array(_RATE, dtype=np.float32)
+        self._least = np.array(_LEAST, dtype=np.float32)
+        self.notes: list[Entry] = []
+        self._rows: dict[Entry, int] = {}
+        self._index = WordIndex() if uses_words else None
+        self._vectors = np.empty((0, 0), dtype=np.float32)  # single precision halves the search
+        self._needed_at = np.empty(0)
+        self._episode_penalty = np.empty(0, dtype=np.float32)
+        self._features = np.empty((4, 0), dtype=np.float32)
+        self._scores = np.empty(0, dtype=np.float32)
+
+    def add(self, note: Entry) -> None:
+        """As an episode, until `record` says that it is a skill."""
+        row = len(self.notes)
+        if row == len(self._vectors):
+            room = row + row // 4 + 16
+            self._vectors = np.resize(self._vectors, (room, len(note.vector)))
+            self._needed_at = np.resize(self._needed_at, room)
+            self._episode_penalty = np.resize(self._episode_penalty, room)
+            self._features = np.pad(self._features, [(0, 0), (0, room - row)])
+        self.notes.append(note)
+        self._rows[note] = row
+        self._vectors[row] = note.vector
+        self._needed_at[row] = note.written_at
+        self._episode_penalty[row] = _LAST
+        self._features[_NEEDS, row] = 0
+        if self._index:
+            self._index.add(note)
+
+    def record(self, skill: Entry, needed_at: int, needs: int) -> None:
+        row = self._rows[skill]
+        self._needed_at[row] = needed_at
+        self._episode_penalty[row] = 0
+        self._features[_NEEDS, row] = math.log(needs or 1)
+
+    def reload_vector(self, note: Entry) -> None:
+        self._vectors[self._rows[note]] = note.vector
+
+    def remove(self, note: Entry) -> None:
+        row, last = self._rows.pop(note), self.notes.pop()
+        if last is not note:
+            self.notes[row], self._rows[last], end = last, row, len(self.notes)
+            for column in self._vectors, self._needed_at, self._episode_penalty:
+                column[row] = column[end]
+            self._features[_NEEDS, row] = self._features[_NEEDS, end]
+        if self._index:
+            self._index.remove(note)
+
+    def best(self, task: Task, places: int, reserves: bool) -> list[Entry]:
+        """Likeliest first. Episodes look much like their tasks and would crowd skills out, so they
+        get under half of the places that skills could fill. If it `reserves`, the best match by
+        content alone gets the last place, however long it has been silent."""
+        count = len(self.notes)
+        if not count:
+            return []
+        features, penalty = self._features_for(task), self._episode_penalty[:count]
+        self._scores = self.weights.dot(features)
+        episode_places = (places - 1) // 2
+        left = self._scores.copy() if episode_places else self._scores - penalty
+        rows = []
+        for _ in range(min(places, count)):  # for a few places, faster than sorting
+            rows.append(row := int(left.argmax()))
+            left[row] = -math.inf
+            if penalty[row]:
+                episode_places -= 1
+                if not episode_places:
+                    left -= penalty
+        if reserves and count > places > 1:
+            row = int(self.weights[:_RECENCY].dot(features[:_RECENCY]).argmax())
+            if row not in rows and not penalty[row]:
+                rows[-1] = row
+        return [self.notes[row] for row in rows]
+
+    def odds(self, notes: Sequence[Entry]) -> list[float]:
+        """That each is the one needed, against the likeliest of them."""
+        scores = [float(self._scores[self._rows[note]]) for note in notes]
+        return [math.exp(score - max(scores)) for score in scores]
+
+    def fit(self, needed: Entry, among: Sequence[Entry] | None = None) -> None:
+        """A step of gradient ascent. Give `among` if only those could have been seen to help."""
+        scores, features = self._scores, self._features[:, : len(self.notes)]
+        observed = features[:, self._rows[needed]]
+        if among is not None:
+            rows = [self._rows[note] for note in among]
+            scores, features = scores.take(rows), features.take(rows, axis=1)
+        odds = np.exp(scores - scores[scores.argmax()])
+        expected = features.dot(odds) / np.add.reduce(odds)
+        self.weights = np.maximum(self.weights + self._rate * (observed - expected), self._least)
+
+    def _features_for(self, task: Task) -> np.ndarray:
+        count = len(self.notes)
+        features = self._features[:, :count]
+        self._vectors[:count].dot(task.query.astype(np.float32), out=features[_SIMILARITY])
+        features[_RECENCY] = -np.log(task.now + 1 - self._needed_at[:count])
+        if self._index and task.text:
+            words, rows = features[_WORDS], self._rows
+            words.fill(0)
+            for note, votes in self._index.matches(task.text).items():
+                words[rows[note]] = votes if votes < _MOST_VOTES else _MOST_VOTES
+        else:
+            features[_WORDS] = 0
+        return features
