@@ -162,7 +162,7 @@ def test_last_keeps_the_latest_tasks_and_only_their_families(tmp_path):
     assert reading.stream.family.tolist() == [0, 1, 1]
     assert reading.stream.day.tolist() == [0, 18.25, 18.5]
     assert reading.start == datetime(2024, 3, 14, 18, 30)
-    assert reading.notes == ("log0: kept the last 3 of its 6 tasks.",)
+    assert reading.notes[-1] == "log0: kept the last 3 of its 6 tasks."
 
 
 def test_a_family_that_is_a_number_has_one_name_in_every_format(tmp_path):

@@ -5,12 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from overwinter.advice.setup import Setup
+from overwinter.advice.setup import Setup, file_name
 from overwinter.advice.text.setup import TextSetup
 from overwinter.errors import OverwinterError
-from overwinter.logs.opening import MissingColumnError
+from overwinter.layout import Layout
+from overwinter.logs.opening import MissingColumnError, holds_runs
+from overwinter.logs.runs.folder import write_index
 
-_MODELLED = ("family_column", "skill_tokens", "episode_tokens", "rules")
+_MODELLED = (
+    *("family_column", "family_separator", "several_families"),
+    *("skill_tokens", "episode_tokens", "rules"),
+)
 _COLUMNS = ("text_column", "answer_column", "answer_separator", "label_column")
 _OF_TEXT = (*_COLUMNS, "feedback", "kinds", "keys", "embedder")
 _OF_FILES = (*_COLUMNS, "time_column", "time_format", "encoding", "sheet", "tasks_per_day")
@@ -18,7 +23,11 @@ _OF_FILES = (*_COLUMNS, "time_column", "time_format", "encoding", "sheet", "task
 
 def setup_for(source: Path, given: Mapping[str, Any]) -> Setup | TextSetup:
     """Text is replayed wherever there is text, unless a flag asks for modelled families."""
-    if source.is_dir():
+    if source.is_dir() and not _is_repository(source) and holds_runs(source):
+        index = Layout().histories / f"{file_name(source.resolve().name) or 'runs'}.folder"
+        write_index(source, index)
+        source = index
+    elif source.is_dir():
         _refuse(given, (*_MODELLED, *_OF_FILES), "is not for a git repository")
         return TextSetup.of_repository(source, given)
     if asking := next((name for name in _OF_TEXT if name in given), None):
@@ -35,6 +44,10 @@ def setup_for(source: Path, given: Mapping[str, Any]) -> Setup | TextSetup:
         hint = " To replay real text, name --text-column and --answer-column."
         raise OverwinterError(f"{error}{hint * given.keys().isdisjoint(_MODELLED)}") from None
     return families
+
+
+def _is_repository(folder: Path) -> bool:
+    return (folder / ".git").exists() or (folder / "HEAD").is_file()
 
 
 def _refuse(given: Mapping[str, Any], names: Iterable[str], reason: str) -> None:

@@ -13,7 +13,9 @@ def advise(
     log: Annotated[
         str,
         typer.Argument(
-            metavar="LOG", help="A file with a row a task, a git repository, or an AgentMemory."
+            metavar="LOG",
+            help="A file with a row a task, a file or folder of an agent's runs, "
+            "a git repository, or an AgentMemory.",
         ),
     ],
     *,

@@ -1,14 +1,14 @@
-"""The flags that say how to read a log and what the agent is like, shared by two commands."""
+"""The flags that say how to read a log and what the agent is like."""
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any, Literal
 
 import typer
 
 from overwinter.errors import OverwinterError
-from overwinter.logs.options import TimeFormat
+from overwinter.logs.options import SeveralFamilies, TimeFormat
 
 _MOST = 10**9
 
@@ -36,6 +36,12 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     "top_k": (int, "Entries that a context can have.", {"min": 1, "max": 1000}),
     "dormancy": (int, "A longer silence, in tasks, ends in a return.", {"min": 0}),
     "family_column": (str, "Without text: the column with the kind of task, if not 'family'.", {}),
+    "family_separator": (str, "Without text: what stands between several families in a cell.", {}),
+    "several_families": (
+        SeveralFamilies,
+        "Without text: a row with several is a task of the first (default), or a task of each.",
+        {},
+    ),
     "time_column": (str, "The column with the time, if not 'time'.", {}),
     "time_format": (TimeFormat, "How to read times that are ambiguous.", {}),
     "encoding": (str, "Of a text file that is not Unicode, such as cp1251.", {}),
@@ -45,12 +51,13 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
 }
 
 
-def with_log_flags(command: Callable[..., None]) -> Callable[..., None]:
+def with_log_flags(command: Callable[..., None], only: Collection[str] = ()) -> Callable[..., None]:
     """Offers the flags in place of the command's `given`, which gets those that the user set."""
+    flags = {name: flag for name, flag in _FLAGS.items() if not only or name in only}
 
     @functools.wraps(command)
     def flagged(**arguments: Any) -> None:
-        values = {name: arguments.pop(name) for name in _FLAGS}
+        values = {name: arguments.pop(name) for name in flags}
         for name, value in values.items():
             if value != value:  # NaN passes every range check
                 raise OverwinterError(f"--{name.replace('_', '-')} must be a number.")
@@ -64,7 +71,7 @@ def with_log_flags(command: Callable[..., None]) -> Callable[..., None]:
             default=None,
             annotation=Annotated[kind | None, typer.Option(help=text, **limits)],
         )
-        for name, (kind, text, limits) in _FLAGS.items()
+        for name, (kind, text, limits) in flags.items()
     ]
     flagged.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
     flagged.__annotations__ = {each.name: each.annotation for each in [*own, *added]}

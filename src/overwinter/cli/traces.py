@@ -1,10 +1,13 @@
 import json
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from overwinter.cli.log_flags import with_log_flags
 from overwinter.errors import OverwinterError
+from overwinter.logs.options import OF_TEXTS
 
 Trace = Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines, an event a line.")]
 
@@ -19,8 +22,15 @@ def validate_stream(file: Trace) -> None:
     print(validation)
 
 
+@partial(with_log_flags, only=OF_TEXTS)
 def regimes(
-    file: Trace,
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A trace of events, a log with text, or a file or folder of runs."
+        ),
+    ],
+    *,
     plot: Annotated[
         Path | None,
         typer.Option(help="By default, figures/_traces/ and the file's name, as a PNG."),
@@ -31,12 +41,18 @@ def regimes(
         Literal["independent", "full"], typer.Option(help="'full' also sees correlations change.")
     ] = "independent",
     min_events: Annotated[int, typer.Option(help="The fewest events in a segment.")] = 10,
+    given: dict[str, Any],
 ) -> None:
-    """Split an agent's trace into regimes, and say which segments are returns."""
+    """Split an agent's trace into regimes, and say which segments are returns.
+
+    The options from --text-column on are for a log or for runs, whose text is embedded.
+    """
     from overwinter.advice.regimes.figure import plot_regimes
     from overwinter.advice.regimes.finding import find_regimes
 
-    found = find_regimes(file, hazard=hazard, covariance=covariance, min_events=min_events)
+    found = find_regimes(file, hazard=hazard, covariance=covariance, min_events=min_events, **given)
+    for note in found.notes:
+        typer.echo(f"Note: {note}", err=True)
     segments = found.segments
     if as_json:
         print(json.dumps([segment._asdict() for segment in segments], indent=2))
@@ -45,6 +61,6 @@ def regimes(
         for s in segments:
             visit = "return" if s.is_return else "first visit"
             print(f"{s.first_step:>12} {s.last_step:>12} {s.events:>10} {s.regime:>7}  {visit}")
-    plot = plot or Path("figures", "_traces", f"{file.stem}.png")
-    plot_regimes(found, plot, f"Regimes of {file.name}")
+    plot = plot or Path("figures", "_traces", f"{file.absolute().stem}.png")
+    plot_regimes(found, plot, f"Regimes of {file.absolute().name}")
     typer.echo(f"Wrote {plot}.", err=True)

@@ -1,6 +1,5 @@
 """A case log: for each task its text, and the answers that resolved it."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,11 +10,13 @@ import numpy as np
 
 from overwinter.arrays import Floats
 from overwinter.logs.families import FamilyColumn
-from overwinter.logs.names import identity, is_undecoded, tidy
+from overwinter.logs.fields import labels_in
+from overwinter.logs.names import identity, is_undecoded, is_unset, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, TimeFormat, option
 from overwinter.logs.reading import timing_of
 from overwinter.logs.table import LogError, Table
+from overwinter.logs.texts import not_unicode
 from overwinter.logs.times import TimeColumn
 
 MOST_CASES = 500_000  # each has a vector of some 4 KB
@@ -59,7 +60,6 @@ class _Options(LogOptions):
     """The answer is read in the place of a family."""
 
     named_by = "answer_column"
-    takes_lists = True
     columns: CaseColumns
 
     @property
@@ -104,8 +104,8 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
     for place, answer, time, (written, *label) in table.rows:
         if max(len(written), len(answer)) > LONGEST_CELL:
             raise LogError(f"a cell has over {LONGEST_CELL:,} characters, the limit.", place)
-        text = tidy(written)
-        count = text and sum(map(answers.add, _each(answer, options.columns.answer_separator)))
+        text = "" if is_unset(written) else tidy(written)
+        count = text and sum(map(answers.add, labels_in(answer, options.columns.answer_separator)))
         if not count:
             lacking[what := "answer" if text else "text"] += 1
             first.setdefault(what, place)
@@ -126,7 +126,7 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
             else "it has no rows below the header."
         )
 
-    timing = timing_of(table, options, times, len(texts))
+    timing = timing_of(table, options, times, len(texts), noun)
     order, ends = timing.order.tolist(), list(accumulate(counts, initial=0))
     numbers, names = answers.numbered(np.array([n for r in order for n in range(*ends[r : r + 2])]))
     flat, bounds = numbers.tolist(), pairwise(accumulate((counts[r] for r in order), initial=0))
@@ -139,29 +139,17 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
         labels=tuple(seen.setdefault(labels[r], len(seen)) for r in order) if labels else None,
         has_times=table.columns.time is not None,
         start=timing.start,
-        notes=(*answers.notes(), *_notes(lacking, first, noun), *timing.notes),
+        notes=(*table.notes, *answers.notes(), *_notes(lacking, first, noun), *timing.notes),
     )
 
 
 def _check_apart(table: Table) -> None:
     header, answer, _, others = table.columns
-    if answer in others:
+    if header[answer] in (header[place] for place in others):
         raise LogError(
             f"'{tidy(header[answer])}' is the answer, so it cannot also be the text or the label: "
             "a policy sees those beforehand."
         )
-
-
-def _each(cell: str, separator: str | None) -> list[str]:
-    """A list in JSON, or else the parts between separators."""
-    if cell.lstrip().startswith("["):
-        try:
-            values = json.loads(cell, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
-            pass
-        else:
-            return [v if isinstance(v, str) else json.dumps(v) for v in values if v is not None]
-    return cell.split(separator) if separator else [cell]
 
 
 def _notes(lacking: Counter[str], first: dict[str, int], noun: str) -> Iterator[str]:
@@ -169,7 +157,4 @@ def _notes(lacking: Counter[str], first: dict[str, int], noun: str) -> Iterator[
         where = f"first at {noun} {first[what]}"
         yield f"left out {rows:,} row{'s' * (rows > 1)} with no {what} ({where})."
     if "undecoded" in first:
-        yield (
-            f"the text at {noun} {first['undecoded']} is not UTF-8, and was read as Windows-1252. "
-            f"If that is wrong, set {option('encoding')}."
-        )
+        yield not_unicode(f"{noun} {first['undecoded']}")

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from overwinter.arrays import Ints
-from overwinter.logs.names import identity, is_undecoded, tidy
+from overwinter.logs.names import identity, is_undecoded, is_unset, may_be_unset, tidy
 from overwinter.logs.options import option
 from overwinter.logs.table import LogError
 
 MOST_FAMILIES = 100_000
 _NO_FAMILY = -1
+_SEPARATORS = ",;|"
 
 
 class FamilyColumn:
@@ -38,7 +39,7 @@ class FamilyColumn:
 
     def _new_spelling(self, text: str) -> int:
         name = identity(text)
-        if not name:
+        if not name or is_unset(text):
             return _NO_FAMILY
         self._written.append(text)
         self._family_of.append(self._families.setdefault(name, len(self._families)))
@@ -73,8 +74,23 @@ class FamilyColumn:
                 f"it is not UTF-8, and was read as Windows-1252. If '{tidy(undecoded)}' looks "
                 f"wrong, set {option('encoding')}."
             )
+        if doubtful := next(filter(may_be_unset, self._written), None):
+            yield f"'{tidy(doubtful)}' is taken as a name. If it means not set, empty those cells."
+        yield from self._joined_names()
         seen: dict[int, str] = {}
         for name, family in zip(map(tidy, self._written), self._family_of, strict=True):
             if seen.setdefault(family, name) != name:
                 yield f"names such as '{seen[family]}' and '{name}' count as one family."
                 return
+
+    def _joined_names(self) -> Iterator[str]:
+        for name in self._families:
+            for separator in _SEPARATORS:
+                parts = name.split(separator)
+                if len(parts) > 1 and all(part.strip() in self._families for part in parts):
+                    setting = option(self._named_by.replace("column", "separator"))
+                    yield (
+                        f"'{name:.60}' is taken as one name. If it is several, set {setting} to "
+                        f"'{separator}'."
+                    )
+                    return

@@ -1,4 +1,4 @@
-"""When two spellings are one name."""
+"""When two spellings are one name, and when a cell holds none."""
 
 import re
 import unicodedata
@@ -6,6 +6,9 @@ import unicodedata
 # Colour codes, control characters and zero-width marks, which nobody sees in a name.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u200e\u200f\ufeff]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_UNSET = {"\\N", "NULL", "(null)", "<null>", "[NULL]", "<NA>", "<nil>", "(not set)", "(blank)"}
+_UNSET |= {"(empty)", "#N/A", "#NULL!", "#REF!", "#VALUE!", "#NAME?"}
+_DOUBTFUL = {"na", "n/a", "nan", "nat", "none", "(none)", "null", "undefined", "-", "--", "\u2014"}
 
 
 def is_undecoded(text: str) -> bool:
@@ -29,3 +32,13 @@ def identity(text: str) -> str:
     """The same for names that differ only in case, spacing, Unicode form or a final full stop."""
     name = unicodedata.normalize("NFKC", tidy(text)).casefold()
     return name.rstrip(".") or name
+
+
+def is_unset(text: str) -> bool:
+    """Whether it is what a database or a spreadsheet writes in place of a missing value."""
+    return text.strip() in _UNSET
+
+
+def may_be_unset(text: str) -> bool:
+    """These can be true names too, so they count as missing only where no name can stand."""
+    return text.strip().lower() in _DOUBTFUL

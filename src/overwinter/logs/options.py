@@ -6,14 +6,23 @@ from typing import ClassVar, Literal
 from overwinter.bounds import Count, Positive
 
 TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
+SeveralFamilies = Literal["first", "each"]
+
+# What can be said about a log whose texts are only embedded, and not replayed.
+OF_TEXTS = (
+    *("text_column", "answer_column", "answer_separator", "embedder"),
+    *("time_column", "time_format", "encoding", "sheet", "last"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class LogOptions:
     named_by: ClassVar[str] = "family_column"  # the setting that a user names that column with
-    takes_lists: ClassVar[bool] = False  # whether its cell may hold several values
+    takes_lists: ClassVar[bool] = True  # whether several values in it stay apart, or are one text
 
     family_column: str = "family"
+    family_separator: str | None = None  # between several families in one cell
+    several_families: SeveralFamilies = "first"  # or "each", which makes a task of each
     time_column: str | None = None  # by default `time`, if there is such a column
     time_format: TimeFormat | None = None
     encoding: str | None = None
@@ -25,6 +34,11 @@ class LogOptions:
     def other_columns(self) -> dict[str, str]:
         """Any more that must be there, by the setting that names each."""
         return {}
+
+    @property
+    def column_names(self) -> list[str]:
+        """All that must be there."""
+        return [*filter(None, [self.family_column, self.time_column, *self.other_columns.values()])]
 
 
 def option(name: str) -> str:

@@ -1,9 +1,11 @@
 """What every format is reduced to: a family, a time and any other cells of each row, as text."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from overwinter.logs.fields import naming_key, plain_values, prose
 from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions, option
 from overwinter.streams import stream
@@ -33,10 +35,16 @@ class Columns(NamedTuple):
     time: int | None
     others: Sequence[int] = ()
 
+    @property
+    def wanted(self) -> list[int]:
+        return [place for place in (self.family, self.time, *self.others) if place is not None]
+
 
 class Table(NamedTuple):
     columns: Columns
     rows: Iterator[Row]  # without the blank ones
+    notes: Sequence[str] = ()  # complete once the rows have been read
+    noun: str | None = None  # what a row's number counts, if not the file's lines or rows
 
 
 def check_size(rows: int) -> None:
@@ -49,8 +57,8 @@ def check_size(rows: int) -> None:
 
 def header_rank(row: Sequence[str], options: LogOptions) -> int:
     """2 for a row that names both columns, 1 for the family's alone, and otherwise 0."""
-    names = set(map(identity, row))
-    if identity(options.family_column) not in names:
+    names, family = set(map(identity, row)), identity(options.family_column)
+    if family not in names and family.partition(".")[0] not in names:
         return 0
     return 1 + (identity(options.time_column or "time") in names)
 
@@ -95,22 +103,23 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(shown[:_COLUMNS_SHOWN] + ["..."] * (len(shown) > _COLUMNS_SHOWN)) or "none"
 
 
-def pick(columns: Columns, numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
-    """The wanted cells of each row below a header."""
-    header, family, time, others = columns
-    width = len(header)
-    for number, cells in numbered:
-        if len(cells) != width:
-            if any(cell.strip() for cell in cells[width:]):
-                raise LogError(
-                    f"this row has {len(cells)} fields, and the header has {width}. "
-                    "Put quotes around any text that has the separator in it.",
-                    number,
-                )
-            cells = cells + [""] * (width - len(cells))
-        name = cells[family]
-        if name == header[family] and width > 1 and cells[1:] == header[1:]:
-            continue  # the header again, where two exports were joined
-        if name.strip() or any(cell.strip() for cell in cells):
-            rest = [cells[place] for place in others] if others else ()
-            yield number, name, "" if time is None else cells[time], rest
+def as_cell(value: Any, place: int, columns: Columns, options: LogOptions, number: int) -> str:
+    """A nested value as the text of the column at `place`, in the row of that number."""
+    if isinstance(value, str):
+        return value
+    if place != columns.time and not (place == columns.family and options.takes_lists):
+        return prose(value)
+    name = tidy(columns.header[place])
+    if isinstance(value, dict) and value and not naming_key(value):
+        inner = listed(f"{name}.{key}" for key in value)
+        raise LogError(f"'{name}' holds an object. Name one of its fields: {inner}.", number)
+    values = plain_values(value or None if isinstance(value, dict) else value)
+    if place != columns.time and isinstance(value, list):
+        return json.dumps(values)
+    if len(values) > 1:
+        raise LogError(f"'{name}' holds several values, and a task has one time.", number)
+    return "".join(values)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,33 +3,30 @@
 import re
 from array import array
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
 
 import numpy as np
 
 from overwinter.arrays import Ints
-from overwinter.logs.dates import check_date, read_dates
-from overwinter.logs.names import tidy
+from overwinter.logs import mending, zones
+from overwinter.logs.clocks import DAY, SECOND, split_time
+from overwinter.logs.dates import check_date, is_in_figures, read_dates
+from overwinter.logs.names import is_unset, may_be_unset, tidy
 from overwinter.logs.options import option
-from overwinter.logs.table import LogError
-
-SECOND = 1_000_000
-DAY = 86_400 * SECOND
+from overwinter.logs.table import LogError, counted
 
 _UNITS = {"days": DAY, "seconds": SECOND, "milliseconds": 1000}
 _EPOCH, _NAIVE_EPOCH = datetime(1970, 1, 1, tzinfo=UTC), datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d\d?)?")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
-# Hours from UTC. Where a name has several meanings, a log is only shifted as a whole.
-_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
-_ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_ZONES |= {"IST": 5, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
-_CLOCK = re.compile(r"(?:^|[ T:])(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\b\.?)?)")
-_ZONE = re.compile(
-    rf"\s*({'|'.join(_ZONES)})?\s*(?:([-+])(\d\d?):?(\d\d)?)?(?: UTC| \([\w ]+\)|\[[\w/]+\])?$"
+_NO_TIME = re.compile(r"|-?infinity|0000-00-00.*|00[./]00[./]0000.*|1/0/1900.*|00[./]01[./]1900.*")
+_DOT_NET = re.compile(r"/Date\((\d+)(?:[-+]\d{4})?\)/")
+_DURATIONS = (  # days, hours, minutes and seconds, as ISO 8601 and as pandas write them
+    re.compile(r"P(?=.)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(-?[\d.]+)S)?)?"),
+    re.compile(r"(\d+) days?(?:,? (\d\d?):(\d\d):([\d.]+))?"),
 )
-_YEAR = re.compile(r" \d{4}\b")
+_LONGEST = 100  # characters
+_WHOLE, _UNSET = 0, -1  # in the place of a local date's number
 
 
 class TimeColumn:
@@ -39,43 +36,111 @@ class TimeColumn:
         self._format = time_format
         self._unit = _UNITS.get(time_format or "")
         self._times = array("q")  # in full, or else since the midnight of a local date
-        self._dates = array("i")  # 0, or else the local date's number from 1
-        self._date_numbers: dict[str, int] = {}
+        self._dates = array("i")  # a local date's number from 1, or one of the two marks
+        self._places = array("i")
+        self._date_numbers: dict[tuple[str, str], int] = {}  # by date and zone
         self._date_places: dict[str, int] = {}
+        self._is_elapsed = self._unit is not None
+        self._has_epochs = self._has_exponents = False
 
     def add(self, text: str, place: int) -> None:
         text = text.strip()
-        number = 0
         try:
-            if _NUMBER.fullmatch(text):
-                time = self._from_number(text, place)
-            elif (iso := _from_iso(text)) is not None:
-                time = iso
-            else:
-                time, number = self._from_local(text, place)
+            time, number = self._read(text, place)
             self._times.append(time)
         except (ValueError, OverflowError):
             raise LogError(f"'{tidy(text):.60}' is not a possible time.", place) from None
         self._dates.append(number)
+        self._places.append(place)
 
-    def microseconds(self) -> Ints:
-        dates = read_dates(self._date_places, self._format) if self._date_places else []
-        midnights = np.array([0, *((day - date(1970, 1, 1)).days * DAY for day in dates)])
-        times: Ints = np.asarray(self._times) + midnights[np.asarray(self._dates)]
-        return times
+    def in_order(self, noun: str) -> tuple[Ints, Ints, list[str]]:
+        """The rows that have a time, oldest first; their times; and notes."""
+        notes: list[str] = []
+        numbers, places = np.asarray(self._dates), np.asarray(self._places)
+        moments, is_set = self._moments(numbers, notes), numbers != _UNSET
+        is_set[is_set] = ~mending.placeholders(moments[is_set])
+        if not is_set.any():
+            raise LogError(
+                f"no row has a time. Name another column with {option('time_column')}.", places[0]
+            )
+        if lacking := len(np.unique(places[~is_set])):
+            notes.append(
+                f"left out {counted(lacking, 'row')} whose time is not set "
+                f"(first at {noun} {places[~is_set][0]})."
+            )
+        rows = np.flatnonzero(is_set)
+        moments, converted = moments[rows], numbers[rows] == _WHOLE
+        if self._has_epochs and not self._unit:
+            notes += filter(None, [mending.rounding(moments, self._has_exponents)])
+        if converted.any() and not converted.all() and any(map(is_in_figures, self._date_places)):
+            mended = mending.unswapped(moments, converted, places[rows[converted][0]])
+            if mended is not None:
+                moments = mended
+                notes.append(
+                    "a spreadsheet had swapped day and month wherever the day is 12 or less. "
+                    "They were swapped back, which puts the rows in order."
+                )
+        order = _in_order_of_time(moments)
+        return rows[order], moments[order], notes
 
     def as_datetime(self, time: int) -> np.datetime64 | None:
-        """A number in a unit that the user gave counts from a start that we do not know."""
-        return None if self._unit else np.datetime64(int(time), "us")
+        """A duration, or a number in the user's unit, counts from a start that we do not know."""
+        return None if self._is_elapsed else np.datetime64(int(time), "us")
+
+    def _moments(self, numbers: Ints, notes: list[str]) -> Ints:
+        dates = read_dates(self._date_places, self._format) if self._date_places else []
+        date_of = dict(zip(self._date_places, dates, strict=True))
+        midnights = [
+            (date_of[text] - date(1970, 1, 1)).days * DAY for text, _ in self._date_numbers
+        ]
+        moments: Ints = np.asarray(self._times) + np.array([0, *midnights, 0])[numbers]
+        zone_of = np.array(["", *(zone for _, zone in self._date_numbers), ""])
+        names = sorted(set(zone_of.tolist()) - {""})
+        for name in names:
+            rows = (zone_of == name)[numbers]
+            if region := zones.region(name):
+                local = moments[rows].astype("datetime64[us]").tolist()
+                moments[rows] -= [
+                    (region.utcoffset(t) or timedelta()) // _MICROSECOND for t in local
+                ]
+            else:
+                hours, note = zones.hours_of(name, names)
+                moments[rows] -= round(hours * 3600) * SECOND
+                notes += filter(None, [note])
+        return moments
+
+    def _read(self, text: str, place: int) -> tuple[int, int]:
+        if _NUMBER.fullmatch(text):
+            if not self._unit and text in ("0", "0.0", "-1"):
+                return 0, _UNSET
+            return self._from_number(text, place), _WHOLE
+        if (iso := from_iso(text)) is not None:
+            return iso, _WHOLE
+        if text[:1] in "\"'=" and (bare := text.lstrip("=").strip("\"' ")) != text:
+            return self._read(bare, place)
+        if _NO_TIME.fullmatch(text) or is_unset(text) or may_be_unset(text):
+            return 0, _UNSET
+        if len(text) > _LONGEST:
+            check_date(text[:_LONGEST], place)
+            raise ValueError(text)
+        if epoch := _DOT_NET.fullmatch(text):
+            return 1000 * int(epoch[1]), _WHOLE
+        if duration := _DURATIONS[0].fullmatch(text) or _DURATIONS[1].fullmatch(text):
+            self._is_elapsed = True
+            days, hours, minutes, seconds = (float(part or 0) for part in duration.groups())
+            return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * SECOND), _WHOLE
+        return self._from_local(text, place)
 
     def _from_number(self, text: str, place: int) -> int:
         value = int(text) if text.isdecimal() else float(text.replace(",", "."))
         if self._unit:
             return round(value * self._unit)
         if compact := _COMPACT.fullmatch(text):
-            time = _from_iso(f"{compact[1]}T{compact[2] or '00'}")
+            time = from_iso(f"{compact[1]}T{compact[2] or '00'}")
             if time is not None:
                 return time
+        self._has_epochs = True
+        self._has_exponents |= "e" in text.lower()
         # From 1973 to 5138, the size of an epoch time gives away its unit.
         for unit, lowest in ((SECOND, 1e8), (1000, 1e11), (1, 1e14)):
             if lowest <= value < 1000 * lowest:
@@ -89,59 +154,41 @@ class TimeColumn:
         )
 
     def _from_local(self, text: str, place: int) -> tuple[int, int]:
-        if not text:
-            raise LogError("this row has a task and no time. Fill it in, or delete it.", place)
-        if not text.isascii():
-            text = tidy(text)
-        time = 0
-        if clock := _CLOCK.search(text):
-            year, offset = _after_clock(text[clock.end() :])
-            time = _since_midnight(clock[1]) - offset
-            text = (text[: clock.start()].rstrip(" ,").removesuffix(" at") + year) or text
-        number = self._date_numbers.get(text)
+        day, time, zone = split_time(text if text.isascii() else tidy(text))
+        number = self._date_numbers.get((day, zone))
         if number is None:
-            number = self._date_numbers[text] = len(self._date_numbers) + 1
-            self._date_places[text] = place
-            check_date(text, place)
+            check_date(day, place)
+            if zone and not zones.is_zone(zone):
+                raise LogError(
+                    f"the time zone '{zone}' is unknown. Write an offset such as +02:00, or a "
+                    "name such as Europe/Berlin.",
+                    place,
+                )
+            number = self._date_numbers[day, zone] = len(self._date_numbers) + 1
+            self._date_places.setdefault(day, place)
         return time, number
 
 
-def _from_iso(text: str) -> int | None:
-    """A time with no zone is taken as it stands, so the machine's own zone never matters."""
+def is_time(text: str) -> bool:
     try:
-        moment = datetime.fromisoformat(text)
+        TimeColumn(None).add(text, 0)
+    except LogError:
+        return False
+    return bool(text.strip())
+
+
+def from_iso(text: str) -> int | None:
+    """A time with no zone is taken as it stands, so the machine's own zone never matters."""
+    if text[13:14] == "." and text[4:5] == "-":  # Python would take 15.05 for 15:00:00.05
+        return None
+    try:
+        moment = datetime.fromisoformat(text.upper())
     except ValueError:
         return None
     return (moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)) // _MICROSECOND
 
 
-@lru_cache(maxsize=100_000)
-def _since_midnight(clock: str) -> int:
-    digits = clock.rstrip(" .AaPpMm")
-    half = clock[len(digits) :].strip().lower()[:1]
-    hour, minute, second = map(float, [*digits.replace(",", ".").split(":"), "0"][:3])
-    if hour > (12 if half else 24) or minute >= 60 or second >= 61:
-        raise ValueError(clock)
-    if half:
-        hour = hour % 12 + 12 * (half == "p")
-    return round((hour * 3600 + minute * 60 + second) * SECOND)
-
-
-@lru_cache(maxsize=1000)
-def _after_clock(text: str) -> tuple[str, int]:
-    """The year, which git and `date` put after the clock, and the offset from UTC."""
-    year = _YEAR.search(text)
-    zone = _ZONE.match(_YEAR.sub("", text))
-    if not zone:
-        raise ValueError(text)
-    name, sign, hours, minutes = zone.groups()
-    offset = 60 * _ZONES[name or "Z"]
-    if sign:
-        offset = int(f"{sign}1") * (60 * int(hours) + int(minutes or 0))
-    return year[0] if year else "", offset * 60 * SECOND
-
-
-def in_order_of_time(moments: Ints) -> Ints:
+def _in_order_of_time(moments: Ints) -> Ints:
     """Ties keep the file's order, which is from the bottom up if the file is newest first."""
     direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
     rows = np.arange(len(moments))[:: -1 if direction < 0 else 1]

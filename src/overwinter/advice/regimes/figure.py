@@ -27,8 +27,13 @@ def plot_regimes(regimes: Regimes, path: Path, title: str) -> None:
 
 
 def _draw(regimes: Regimes, title: str) -> Figure:
-    figure = Figure(figsize=(9, 5.6), layout="constrained")
-    top, *panels = figure.subplots(1 + len(FELT), sharex=True, height_ratios=[2] + [1] * len(FELT))
+    fields: tuple[str, ...] = FELT
+    if regimes.notes:  # a log has at most an outcome
+        fields = tuple(field for field in FELT if len(set(regimes.overview[field])) > 1)
+    figure = Figure(figsize=(9, 2.9 + 0.9 * len(fields)), layout="constrained")
+    heights = [2] + [1] * len(fields)
+    figure.subplots(len(heights), sharex=True, height_ratios=heights)
+    top, *panels = figure.axes
     for is_return, (_, colour) in _KINDS.items():
         for regime in {segment.regime for segment in regimes.segments}:
             spans = [
@@ -39,7 +44,7 @@ def _draw(regimes: Regimes, title: str) -> Figure:
             top.broken_barh(spans, (regime - 0.35, 0.7), color=colour, linewidth=0.4)
     top.set_ylabel("Regime")
     top.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    for axes, field in zip(panels, FELT, strict=True):
+    for axes, field in zip(panels, fields, strict=True):
         axes.plot(regimes.overview["step"], regimes.overview[field], color="#333333", linewidth=1)
         axes.set_ylabel("Mean\n" + field.replace("_", "\n"))
     for axes in figure.axes:
@@ -47,9 +52,9 @@ def _draw(regimes: Regimes, title: str) -> Figure:
         if len(regimes.segments) <= _MOST_BOUNDARIES:
             for segment in regimes.segments[1:]:
                 axes.axvline(segment.first_step, color="#999999", linewidth=0.7, linestyle=":")
-    panels[-1].set_xlabel("Step")
+    figure.axes[-1].set_xlabel("Step")
     figure.align_ylabels()
-    figure.suptitle(title, fontsize=11, fontweight="bold")
+    figure.suptitle(title, fontsize=11, fontweight="bold", parse_math=False)
     keys = [Patch(color=colour, label=name) for name, colour in _KINDS.values()]
     figure.legend(handles=keys, loc="outside lower center", ncols=2)
     return figure

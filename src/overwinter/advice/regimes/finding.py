@@ -1,11 +1,11 @@
 """Run the detector and the router over a trace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import get_args
+from typing import Any, cast, get_args
 
 import numpy as np
 
@@ -13,11 +13,14 @@ from overwinter.advice.regimes.segments import Segment, Segmenter
 from overwinter.advice.regimes.signal import Signals, Spread, Whitener
 from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError, unknown
+from overwinter.logs.options import OF_TEXTS
 from overwinter.logs.traces.events import FELT
-from overwinter.logs.traces.reading import Validation
+from overwinter.logs.traces.reading import Validation, holds_events
 from overwinter.signals.detector import ChangeDetector
 from overwinter.signals.gaussians import Covariance
 from overwinter.signals.router import Router
+
+Steps = Iterator[tuple[int, Floats]]  # each with its signal
 
 _RECENT = 60
 _PATIENCE = 30
@@ -30,6 +33,7 @@ class Regimes:
     alarms: int  # those that led back to the same regime start no segment
     # Means over equal stretches of events, for a plot: "step", and the three felt fields.
     overview: dict[str, list[float]]
+    notes: tuple[str, ...] = ()  # what was taken from a log; a trace of events has none
 
 
 def find_regimes(
@@ -38,14 +42,17 @@ def find_regimes(
     hazard: float = 0.002,
     covariance: Covariance = "independent",
     min_events: int = 10,
+    **log_options: Any,
 ) -> Regimes:
     """Split a trace into segments, and say which of them return to an earlier regime.
 
-    `hazard` is the prior chance of a change at each event. No segment is shorter than
-    `min_events`. The file is read twice, and any fault in it raises an `OverwinterError`.
+    `path` is a trace of events, or else a log with text, an export of an agent's runs or a folder
+    of exports. `hazard` is the prior chance of a change at each event. `covariance="full"` also
+    sees correlations change. No segment is shorter than `min_events`. `log_options` are
+    `embedder`, and keys of a case log such as `text_column`. Any fault raises `OverwinterError`.
     """
     _check_options(hazard, covariance, min_events)
-    spread = _measure(Path(path))
+    spread, signals, notes = _open(Path(path), log_options)
     events, whiten = spread.whole.count, Whitener(spread)
     detector = ChangeDetector(
         whiten.dimensions, whiten.prior, hazard=hazard, covariance=covariance, recent=_RECENT
@@ -53,7 +60,7 @@ def find_regimes(
     router = Router(detector, min_steps=min_events, patience=min_events + _PATIENCE)
     segments = Segmenter(min_events, reach=_RECENT + min_events + _PATIENCE + 2)
     sums, alarms = np.zeros((min(_MOST_POINTS, events), 2 + len(FELT))), 0
-    for place, (step, signal) in enumerate(_reread(Path(path), events)):
+    for place, (step, signal) in enumerate(signals):
         segments.note(step)
         sums[place * len(sums) // events] += (1, step, *signal[-len(FELT) :])
         route = router.update(whiten(signal))
@@ -61,7 +68,8 @@ def find_regimes(
         segments.take(route.decision)
     segments.take(router.conclude())
     means = (sums[:, 1:] / sums[:, :1]).T.tolist()
-    return Regimes(segments.finish(), alarms, dict(zip(("step", *FELT), means, strict=True)))
+    overview = dict(zip(("step", *FELT), means, strict=True))
+    return Regimes(segments.finish(), alarms, overview, tuple(notes))
 
 
 def _check_options(hazard: float, covariance: str, min_events: int) -> None:
@@ -73,21 +81,35 @@ def _check_options(hazard: float, covariance: str, min_events: int) -> None:
         raise OverwinterError(f"a segment needs at least 1 event, not {min_events}.")
 
 
-def _measure(path: Path) -> Spread:
+def _open(path: Path, log_options: dict[str, Any]) -> tuple[Spread, Steps, list[str]]:
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise OverwinterError(f"{path} is read twice, so it cannot be a pipe. Save it to a file.")
-    validation, spread = Validation(path), None
-    for signal in map(Signals(), validation.read()):
+    for name in log_options.keys() - set(OF_TEXTS):
+        raise OverwinterError(unknown("option", name, OF_TEXTS))
+    if log_options or path.is_dir() or not holds_events(path):
+        from overwinter.advice.regimes.from_log import events_of_log
+
+        events, notes = events_of_log(path, log_options)
+        signals = list(map(Signals(), events))
+        return cast(Spread, _spread(signals)), enumerate(signals), notes
+    validation = Validation(path)
+    spread = _spread(map(Signals(), validation.read()))
+    if spread is None or not validation.ok:
+        raise OverwinterError(str(validation))
+    return spread, _reread(path, spread.whole.count), []
+
+
+def _spread(signals: Iterable[Floats]) -> Spread | None:
+    spread = None
+    for signal in signals:
         if spread is None:
             spread = Spread(signal)
         else:
             spread.add(signal)
-    if spread is None or not validation.ok:
-        raise OverwinterError(str(validation))
     return spread
 
 
-def _reread(path: Path, events: int) -> Iterator[tuple[int, Floats]]:
+def _reread(path: Path, events: int) -> Steps:
     """A live agent may have added to the file since it was measured. That part is left out."""
     validation, signals = Validation(path), Signals()
     for event in islice(validation.read(), events):

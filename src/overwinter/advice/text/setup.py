@@ -40,7 +40,8 @@ class TextSetup:
             content = changed_files(folder, commit, latest=given.get("last", LATEST_COMMITS))
         except OverwinterError as error:
             raise OverwinterError(
-                f"{folder} is a folder, and no git repository with a commit: {error}"
+                f"{folder} is a folder, with no agent's runs in JSON, and no git repository with "
+                f"a commit: {error}"
             ) from None
         if is_inside:
             raise OverwinterError(f"{folder} lies inside a git repository. Name its top folder.")

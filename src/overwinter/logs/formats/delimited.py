@@ -6,16 +6,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
+from overwinter.logs.formats.grid import Grid
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     HEADER_REACH,
     LogError,
     Table,
     check_size,
-    find_columns,
     header_rank,
     likeliest_header,
-    pick,
 )
 from overwinter.streams import stream
 
@@ -29,23 +28,21 @@ def read_delimited(file: IO[str], options: LogOptions) -> Table:
     if not any(line.strip() for line in head):
         raise LogError("it is empty.")
     skip, separator = _find_header(head, options)
-    if head[0].lstrip().startswith(("[{", "[\n", "[ {")):
-        raise LogError("it is a JSON array. Write one object on each line, as `jq -c '.[]'` does.")
     # First from the line alone, or a file that is no log would be blamed for its quotes.
-    find_columns(_split(head[skip], separator), replace(options, time_column=None))
+    Grid(_split(head[skip], separator), replace(options, time_column=None))
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         return _numbered(_from_line(file, skip), skip, dialect)
 
-    columns = find_columns(next(rows())[1], options)
+    grid = Grid(next(rows())[1], options)
     try:
         _check_size(_from_line(file, skip), dialect)
     except csv.Error:
         # Many tab-separated files never quote, and so may have a lone quote in their text.
         if separator == "\t" and '"' not in head[skip]:
             dialect["quoting"] = csv.QUOTE_NONE
-    return Table(columns, pick(columns, islice(rows(), 1, None)))
+    return grid.table(islice(rows(), 1, None))
 
 
 def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:

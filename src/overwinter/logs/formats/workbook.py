@@ -1,22 +1,22 @@
 """Excel workbooks."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice
 from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from overwinter.logs.formats.grid import Grid
 from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import (
     HEADER_REACH,
     LogError,
     Table,
-    find_columns,
     header_rank,
     likeliest_header,
     listed,
-    pick,
 )
 
 
@@ -37,8 +37,7 @@ def read_workbook(file: IO[bytes], options: LogOptions) -> Table:
         names = listed(sheet.name for sheet, _, _ in fitting)
         raise LogError(f"several sheets hold a log: {names}. Name one with {option('sheet')}.")
     sheet, place, header = fitting[0]
-    columns = find_columns(header, options)
-    return Table(columns, pick(columns, islice(enumerate(_rows(sheet), start=1), place + 1, None)))
+    return Grid(header, options).table(islice(enumerate(_rows(sheet), start=1), place + 1, None))
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
@@ -60,4 +59,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
 
 def _as_text(value: object) -> str:
     """A workbook has only floats, so the family 7 comes as 7.0. Dates print in ISO form."""
+    if isinstance(value, timedelta):
+        return f"PT{value.total_seconds():f}S"
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

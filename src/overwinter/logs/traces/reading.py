@@ -6,6 +6,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from overwinter.logs.traces.events import Event, EventParser, Fault
 
 MOST_FAULTS = 100
 LONGEST_LINE = 2**24  # characters; it bounds the memory that any file can take
+_SNIFFED = 20  # lines
+_OWN_FIELDS = ("task_embedding", "transition_error", "memory_agreement")
 
 
 @dataclass
@@ -71,6 +74,12 @@ def validate_stream(path: str | PathLike[str]) -> Validation:
     for _ in validation.read():
         pass
     return validation
+
+
+def holds_events(path: Path) -> bool:
+    """Whether its first lines show it to be a trace of events, sound or not, and no other log."""
+    head = list(islice(filter(str.strip, filter(None, _lines(path))), _SNIFFED))
+    return not head or any(f'"{field}"' in text for text in head for field in _OWN_FIELDS)
 
 
 def _lines(path: Path) -> Iterator[str | None]:

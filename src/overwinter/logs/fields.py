@@ -1,0 +1,99 @@
+"""Values inside values: a dotted name such as `labels.name`, and a cell that holds a list."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from overwinter.logs.names import identity
+
+# Numbers stay as they were written, like every cell of a CSV file.
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+_NAMING_KEYS = ("name", "display_value", "value", "$date", "$numberLong")
+_DEEPEST = 8  # levels of nesting whose names are listed
+_QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
+_PYTHON_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),?\s*)+\]")
+_POSTGRES_ITEM = r""""((?:[^"\\]|\\.)*)"|([^\s"{},:]+)"""
+_POSTGRES_ARRAY = re.compile(rf"\{{(?:(?:{_POSTGRES_ITEM})(?:,(?:{_POSTGRES_ITEM}))*)?\}}")
+
+_identity = lru_cache(10_000)(identity)
+
+
+def decoded(value: Any) -> Any:
+    """Tools often store JSON as text. Any other value comes back as it is."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "[", '"'):
+        try:
+            return DECODER.decode(value)
+        except (ValueError, RecursionError):
+            pass
+    return value
+
+
+def look_up(value: Any, name: str) -> Any:
+    """None if it is absent. A list on the way gives a list, and a key may have dots of its own."""
+    value = decoded(value)
+    if isinstance(value, list):
+        return [found for each in value if (found := look_up(each, name)) is not None] or None
+    if not isinstance(value, dict):
+        return None
+    if name in value:
+        return value[name]
+    wanted = _identity(name)
+    for key, inner in value.items():
+        start = _identity(key)
+        if start == wanted:
+            return inner
+        is_within = wanted.startswith(f"{start}.")
+        if is_within and (found := look_up(inner, wanted[len(start) + 1 :])) is not None:
+            return found
+    return None
+
+
+def names_in(value: Any, prefix: str = "", depth: int = _DEEPEST) -> Iterator[str]:
+    """The dotted names that `look_up` finds, the outer ones first."""
+    value = decoded(value)
+    if depth and isinstance(value, list):
+        for each in value[:20]:
+            yield from names_in(each, prefix, depth - 1)
+    elif depth and isinstance(value, dict):
+        yield from (f"{prefix}{key}" for key in value)
+        for key, inner in value.items():
+            yield from names_in(inner, f"{prefix}{key}.", depth - 1)
+
+
+def plain_values(value: Any) -> list[str]:
+    """Lists are opened, and an object stands for its name. One with none is given as JSON."""
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, list | tuple):
+        return [text for each in value for text in plain_values(each)]
+    if isinstance(value, dict) and (key := naming_key(value)):
+        return plain_values(value[key])
+    return [] if value is None else [json.dumps(value, default=str)]
+
+
+def naming_key(value: dict[str, Any]) -> str | None:
+    return next((key for key in _NAMING_KEYS if key in value), None)
+
+
+def prose(value: Any) -> str:
+    """All the text of a value. Rich text, such as Jira's, keeps it under `text` and `content`."""
+    if isinstance(value, list):
+        return " ".join(filter(None, map(prose, value)))
+    if isinstance(value, dict) and ("type" in value or "text" in value or "content" in value):
+        return prose(value.get("text") or value.get("content"))
+    return " ".join(plain_values(value))
+
+
+def labels_in(cell: str, separator: str | None) -> list[str]:
+    """A list as JSON, Python or PostgreSQL writes it, or else the parts between separators."""
+    text = cell.strip()
+    if text[:1] in ("[", "{"):
+        if text[0] == "[" and isinstance(values := decoded(text), list):
+            return plain_values(values)
+        for whole, item in ((_PYTHON_LIST, _QUOTED), (_POSTGRES_ARRAY, _POSTGRES_ITEM)):
+            if whole.fullmatch(text):
+                return [re.sub(r"\\(\W)", r"\1", a or b) for a, b in re.findall(item, text)]
+    return cell.split(separator) if separator else [cell]

@@ -1,0 +1,142 @@
+"""Walk JSON of any size and layout, holding one record at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from overwinter.logs.fields import DECODER, decoded
+from overwinter.logs.table import HEADER_REACH, LogError
+
+Route = tuple[str, ...]  # the keys that lead to an array of records
+
+_CHUNK = 2**20  # characters
+_LONGEST_RECORD = 2**29
+_TITLE_REACH = 5
+_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{\[]|\]\s*$|$))')
+_GAP = re.compile(r"[\s\ufeff]*")
+
+
+def json_start(file: IO[str]) -> int | None:
+    """The lines above the JSON, such as a title or a comment, or None if it is not JSON."""
+    file.seek(0)
+    lines = enumerate(islice(iter(lambda: file.readline(_CHUNK), ""), HEADER_REACH))
+    filled = islice(((skip, line) for skip, line in lines if line.strip()), _TITLE_REACH)
+    has_quotes = False  # then the line may lie within a quoted cell of a CSV file
+    for place, (skip, line) in enumerate(filled):
+        is_whole = isinstance(decoded(line.rstrip().rstrip(",")), dict)
+        if _START.match(line) and (not place or is_whole or not (has_quotes or line[1:].strip())):
+            return skip
+        has_quotes |= '"' in line
+    return None
+
+
+class Scanner:
+    """Python's decoder reads each record. This only steps over the brackets around them."""
+
+    def __init__(self, file: IO[str], skip: int) -> None:
+        file.seek(0)
+        for _ in range(skip):
+            file.readline()
+        self._file, self._text, self._at, self._line = file, "", 0, skip + 1
+
+    def peek(self) -> str:
+        """The next character that is not a space, or "" at the end."""
+        while True:
+            self._at = gap.end() if (gap := _GAP.match(self._text, self._at)) else self._at
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def documents(self, route: Route = ()) -> Iterator[Iterator[Any]]:
+        """The records of each top-level value. A paged export has several, one after another."""
+        while self.peek():
+            yield self._records(route)
+            if self.peek() == ",":
+                self._at += 1
+
+    def records(self, route: Route = ()) -> Iterator[Any]:
+        return (record for document in self.documents(route) for record in document)
+
+    def outline(self, depth: int = 6) -> Any:
+        """The next value, with each array cut to its first records."""
+        if self.peek() == "{" and depth:
+            return {key: self.outline(depth - 1) for key in self._keys()}
+        if self.peek() == "[":
+            return [each for place, each in enumerate(self._items()) if place < HEADER_REACH]
+        return self._value()
+
+    def _records(self, route: Route) -> Iterator[Any]:
+        if route and self.peek() == "{":
+            for key in self._keys():
+                if key == route[0]:
+                    yield from self._records(route[1:])
+                else:
+                    self.outline()
+        elif self.peek() == "[":
+            yield from self._items()
+        elif (value := self._value()) is not None:
+            yield value
+
+    def _items(self) -> Iterator[Any]:
+        return (self._value() for _ in self._members("]"))
+
+    def _keys(self) -> Iterator[str]:
+        for _ in self._members("}"):
+            key = self._value()
+            if not isinstance(key, str) or self.peek() != ":":
+                raise self._fault("Expecting a key and ':'", self._at)
+            self._at += 1
+            yield key
+
+    def _members(self, end: str) -> Iterator[None]:
+        self._at += 1
+        while self.peek() != end:
+            yield
+            if self.peek() == ",":
+                self._at += 1
+            elif self.peek() != end:
+                raise self._fault(f"Expecting ',' or '{end}'", self._at)
+        self._at += 1
+
+    def _value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                is_cut = error.msg.startswith("Unterminated") or len(self._text) - error.pos < 16
+                if not (is_cut and self._read_more()):
+                    raise self._fault(error.msg, error.pos) from None
+            except RecursionError:
+                raise self._fault("it is nested too deeply", self._at) from None
+            else:
+                # A number near the end of the text may go on in the next chunk.
+                if len(self._text) - end > 2 or not self._read_more():
+                    self._at = end
+                    return value
+
+    def _read_more(self) -> bool:
+        """At least doubles what is held, so that a long record is decoded only a few times."""
+        held = len(self._text) - self._at
+        if held > _LONGEST_RECORD:
+            raise self._fault(f"a record has over {_LONGEST_RECORD:,} characters", self._at)
+        if more := self._file.read(max(_CHUNK, held)):
+            self._line += self._text.count("\n", 0, self._at)
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)
+
+    def _fault(self, cause: str, at: int) -> LogError:
+        line = self._line + self._text.count("\n", 0, at)
+        if cause.startswith("Unterminated") or not self._text[at:].strip():
+            return LogError("the JSON is cut off. Export it again.", line)
+        near = self._text[at : at + 30].split("\n")[0]
+        return LogError(f"it is not valid JSON: {cause.removesuffix(' at')}, at {near!r}.", line)
+
+
+def arrays_in(outline: Any, route: Route = ()) -> Iterator[tuple[Route, list[Any]]]:
+    if isinstance(outline, list):
+        yield route, outline
+    elif isinstance(outline, dict):
+        for key, inner in outline.items():
+            yield from arrays_in(inner, (*route, key))

@@ -1,0 +1,67 @@
+"""Find the steps in a JSON file, however they are wrapped."""
+
+from collections.abc import Hashable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from overwinter.logs.formats.json_text import Route, Scanner, arrays_in
+from overwinter.logs.runs.langfuse import steps_of_langfuse
+from overwinter.logs.runs.messages import is_conversation, role_of
+from overwinter.logs.runs.spans import steps_of_spans
+from overwinter.logs.runs.step import Step
+from overwinter.logs.runs.transcripts import step_of_message, step_of_transcript
+from overwinter.logs.table import HEADER_REACH
+
+_DEEPEST = 4  # wrappers
+_SMALL = 2**22  # characters; a smaller file is not worth a pass to find its long array
+
+
+def steps_in(file: IO[str], skip: int) -> Iterator[Step] | None:
+    """None if its first records hold none."""
+    route = _route(file, skip)
+    head = list(islice(Scanner(file, skip).records(route), HEADER_REACH))
+    is_chat = any(is_conversation([record]) for record in head)
+    if not (is_chat or any(any(_steps(record)) for record in head)):
+        return None
+    return _all_steps(Scanner(file, skip), route, is_chat)
+
+
+def _route(file: IO[str], skip: int) -> Route:
+    """To the long array of an export that is one great object, so that it is never held whole."""
+    file.seek(0)
+    if len(file.read(_SMALL)) < _SMALL or (scanner := Scanner(file, skip)).peek() != "{":
+        return ()
+    outline = scanner.outline()
+    arrays = [(route, items) for route, items in arrays_in(outline) if any(_steps(items))]
+    if len(arrays) != 1 or _own_steps(outline) is not None or is_conversation(arrays[0][1]):
+        return ()
+    return arrays[0][0]
+
+
+def _all_steps(scanner: Scanner, route: Route, is_chat: bool) -> Iterator[Step]:
+    whole_file = object()
+    is_array = scanner.peek() == "["
+    for document in scanner.documents(route):
+        run: Hashable = object() if is_array else whole_file
+        for record in document:
+            if is_chat and role_of(record):
+                yield step_of_message(record, run)
+            else:
+                yield from _steps(record)
+
+
+def _steps(value: Any, depth: int = _DEEPEST) -> Iterator[Step]:
+    if is_conversation(value):
+        value = {"messages": value}
+    if isinstance(value, dict) and (own := _own_steps(value)) is not None:
+        yield from own
+    elif depth and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _steps(inner, depth - 1)
+
+
+def _own_steps(value: dict[str, Any]) -> Iterator[Step] | None:
+    if steps := steps_of_spans(value) or steps_of_langfuse(value):
+        return steps
+    step = step_of_transcript(value)
+    return iter([step]) if step else None

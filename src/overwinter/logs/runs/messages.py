@@ -1,0 +1,157 @@
+"""Chat messages: who spoke, what a user asked, and which tools were called.
+
+The forms are those of OpenAI (chat and responses), Anthropic, Gemini, Bedrock, LangChain, the AI
+SDK, ShareGPT and OpenTelemetry. They differ mostly in the names of their keys.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from overwinter.logs.fields import decoded, prose
+from overwinter.logs.runs.step import Request, objects, part, word
+
+_USERS = ("user", "human", "humanmessage", "customer")
+_ROLES = (*_USERS, "ai", "aimessage", "assistant", "gpt", "model", "system", "systemmessage")
+_ROLES_OF_RESULTS = ("tool", "function", "toolmessage")
+_CALL_TYPES = ("tool_use", "server_tool_use", "mcp_tool_use", "tool_call", "tool-call", "toolCall")
+_CALL_TYPES_OF_RESPONSES = ("function_call", "custom_tool_call", "mcp_call")
+_HOSTED_TOOLS = ("web_search_call", "file_search_call", "code_interpreter_call", "computer_call")
+_CALLS = ("tool_calls", "toolCalls", "tool_call", "function_call", "functionCall", "toolUse")
+_HOLDERS = {"content", "parts", "message", "messages", "choices", "candidates", "generations"}
+_HOLDERS |= {"kwargs", "additional_kwargs", "data", "output", "response", "payload"}
+_ASKING = ("messages", "contents", "new_message", "input", "inputs", "query", "question", "task")
+_ASKING_TOO = ("prompt", "user_input", "user_message", "request", "message", "text", "content")
+_TAGGED_CALL = re.compile(r'<tool_call>\s*\{[^<]{0,2000}?"name":\s*"([^"]+)"')
+_DEEPEST = 10
+
+
+def opened(message: dict[str, Any]) -> dict[str, Any]:
+    """Some tools put the message itself one level down."""
+    inner = {} if "role" in message else part(message, "message", "kwargs", "data", "payload")
+    return message | inner
+
+
+def role_of(message: Any) -> str:
+    """Empty for what is no message."""
+    if not isinstance(message, dict):
+        return ""
+    message = opened(message)
+    if role := word(message, "role"):
+        return role.lower() if len(message) > 1 else ""
+    path = message.get("id")  # LangChain's serialised form ends it with the class
+    kind = path[-1] if isinstance(path, list) and path else word(message, "from", "type", "sender")
+    kind = str(kind).lower()
+    is_known = kind in (*_ROLES, *_ROLES_OF_RESULTS, *_CALL_TYPES_OF_RESPONSES)
+    return kind if is_known and message.keys() & {"content", "value", "text", "call_id"} else ""
+
+
+def is_conversation(value: Any) -> bool:
+    """A list of people, each with a role, is not one."""
+    known = (*_ROLES, *_ROLES_OF_RESULTS, "developer")
+    return any(
+        role_of(each) in known and opened(each).keys() & {"content", "parts", "value", "tool_calls"}
+        for each in objects(value)[:5]
+    )
+
+
+def said_by_user(message: Any) -> str:
+    """Without the results of tools, which some formats send back in the user's name."""
+    if role_of(message) not in _USERS:
+        return ""
+    message = opened(message)
+    keys = ("content", "parts", "contents", "value", "text")
+    content = next((message[key] for key in keys if message.get(key)), "")
+    if isinstance(content, str) and objects(parts := decoded(content)):
+        content = (
+            parts if all(each.keys() & {"type", "text"} for each in objects(parts)) else content
+        )
+    return " ".join(filter(None, map(_text, content if isinstance(content, list) else [content])))
+
+
+def _text(block: Any) -> str:
+    if not isinstance(block, dict):
+        return block.strip() if isinstance(block, str) else ""
+    block = part(block, "message_content") or block
+    is_text = block.get("type", "text") in ("text", "input_text")
+    return word(block, "text", "content").strip() if is_text else ""
+
+
+def request_in(value: Any, source: str) -> Request | None:
+    """In an input that holds a conversation, it is the last user message: the rest is history."""
+    if text := _asked(value, _DEEPEST):
+        return Request(text, source)
+    value = decoded(value)
+    if value and isinstance(value, dict | list) and not is_conversation(value):
+        return Request(prose(value), source, is_guess=True)
+    return None
+
+
+def _asked(value: Any, depth: int) -> str:
+    value = decoded(value)
+    if isinstance(value, str) or not depth:
+        return value.strip() if isinstance(value, str) else ""
+    if isinstance(value, list):
+        if any(map(role_of, value)):
+            return next(filter(None, map(said_by_user, reversed(value))), "")
+        if len(value) == 2 and value[0] in _USERS:  # LangChain's ("user", "...")
+            return _asked(value[1], depth - 1)
+        items = reversed(value) if value and isinstance(value[0], list) else value
+        return next(filter(None, (_asked(each, depth - 1) for each in items)), "")
+    if not isinstance(value, dict):
+        return ""
+    if role_of(value):
+        return said_by_user(value)
+    keys = (key for key in (*_ASKING, *_ASKING_TOO, "args", "kwargs") if key in value)
+    return next(filter(None, (_asked(value[key], depth - 1) for key in keys)), "")
+
+
+def tools_in_output(value: Any) -> list[str]:
+    """An output may repeat the history, so only what follows the last user message counts."""
+    value = decoded(value)
+    if isinstance(value, dict) and isinstance(value.get("messages"), list):
+        value = value["messages"]
+    if isinstance(value, list):
+        asked = [place for place, each in enumerate(value) if said_by_user(each)]
+        value = value[max(asked, default=0) :]
+    return list(tools_in(value))
+
+
+def tools_in(value: Any, depth: int = _DEEPEST) -> Iterator[str]:
+    """Those that were called, and not those that were on offer."""
+    if depth and isinstance(value, list):
+        for each in value:
+            yield from tools_in(each, depth - 1)
+    elif depth and isinstance(value, dict):
+        yield from _tool_named_by(value)
+        if word(value, "role", "from") in _ROLES_OF_RESULTS or value.get("type") == "tool_result":
+            return
+        for key, inner in value.items():
+            if key in _CALLS:
+                yield from called(inner)
+            elif key in _HOLDERS:
+                yield from tools_in(inner, depth - 1)
+
+
+def _tool_named_by(block: dict[str, Any]) -> Iterable[str]:
+    """A message or a part of one may itself be a call, or its result."""
+    kind, speaker = word(block, "type"), word(block, "role", "from")
+    if kind in _HOSTED_TOOLS:
+        return [kind.removesuffix("_call")]
+    if kind in (*_CALL_TYPES, *_CALL_TYPES_OF_RESPONSES):
+        return called(block)
+    if speaker in _ROLES_OF_RESULTS:
+        return filter(None, [word(block, "name", "tool_name")])
+    if speaker == "function_call":
+        return called(block.get("value") or block.get("content"))
+    is_reply = speaker in ("gpt", "assistant")
+    return _TAGGED_CALL.findall(word(block, "value", "content")) if is_reply else ()
+
+
+def called(calls: Any) -> Iterator[str]:
+    """The names in a call, or in a list of calls."""
+    calls = decoded(calls)
+    for call in objects(calls if isinstance(calls, list) else [calls]):
+        call = part(call, "tool_call") or call
+        if name := word(part(call, "function", "custom") or call, "name", "toolName", "function"):
+            yield name
