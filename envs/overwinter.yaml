@@ -11,6 +11,7 @@ dependencies:
       - anyio==4.16.0
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
+      - babel==2.19.0
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
       - click==8.5.1
