@@ -9,6 +9,7 @@ COLUMNS: dict[str, type] = {
     "silence": int,
     "is_return": bool,
     "hit": bool,
+    "success": float,
     "first_choice": bool,
     "never_seen": bool,
     "evicted": bool,

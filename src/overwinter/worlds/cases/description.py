@@ -7,18 +7,19 @@ from functools import partial
 from typing import Any
 
 from overwinter.errors import InapplicableError
-from overwinter.logs.cases import CaseColumns
+from overwinter.logs.cases import CaseColumns, CaseLog
 from overwinter.memory.policy import Policy
+from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.systems.system import MemorySystem
 from overwinter.worlds.cases.explanation import explain
 from overwinter.worlds.cases.recorded import Recorded
 from overwinter.worlds.cases.schedules.logs import Logs
-from overwinter.worlds.cases.script import all_texts
+from overwinter.worlds.cases.script import MOST_LABELS, all_texts
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
-from overwinter.worlds.description import Description, Trial
+from overwinter.worlds.description import Description, ModelUse, Trial
 from overwinter.worlds.embedders import TextsToEmbed, embedder_name
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
 
@@ -28,6 +29,22 @@ _SYSTEM_SLOWNESS = 100  # about that of the adapters, which would else be taken 
 _SHORT = {"type": "shuffled", "visit": 10, "cycles": 2}
 _LEXICAL = {"embedder": "lexical", "dormancy": 10, "families": 3}  # short: systems can be slow
 _TIME = "Time (tasks)"
+_CONTEXTS = {
+    "all_right": "all notes are right",
+    "most_right": "most notes are right",
+    "first_right": "the first note is right, and not most",
+    "second_right": "the right note is second",
+    "later_right": "the right note is third or later",
+    "none_right": "no note is right",
+}
+_OF_THE_AGENT = {
+    "success": Metric("Right answers on all tasks (share)"),
+    "success_on_return": Metric("Right answers on a return (share)"),
+    "success_on_hit": Metric("Right answers, given a hit (share)"),
+    **{f"success_{k}": Metric(f"Right where {when} (share)") for k, when in _CONTEXTS.items()},
+    **{kind: Metric(f"Tasks where {when} (share)") for kind, when in _CONTEXTS.items()},
+    "cut_off_share": Cost("Replies that reached `reply_tokens` (share)"),
+}
 
 _ARM: Any = ABCMeta("Policy or MemorySystem", (), {})  # its name is for messages
 _ARM.register(Policy)
@@ -35,12 +52,35 @@ _ARM.register(MemorySystem)
 
 
 def _estimate_seconds(world: Cases, schedule: Schedule) -> float:
-    if isinstance(schedule, Recorded):
-        _check_columns(world)
-        tasks = max(len(schedule.sample(seed)[0]) for seed in range(len(schedule.files)))
-    else:
-        tasks = len(world.sample(schedule, 0)[0])
+    _check_metrics(world)
+    tasks = len(_longest_log(world, schedule))
     return _SECONDS_A_TASK * tasks + _SECONDS_A_PAIR * tasks**2 / 2
+
+
+def _longest_log(world: Cases, schedule: Schedule) -> CaseLog:
+    if not isinstance(schedule, Recorded):
+        return world.sample(schedule, 0)[0]
+    _check_columns(world)
+    return max((schedule.sample(seed)[0] for seed in range(len(schedule.files))), key=len)
+
+
+def _model_use(world: Cases, schedule: Schedule, policy: Policy | MemorySystem) -> ModelUse | None:
+    if not world.model:
+        return None
+    log, contexts = _longest_log(world, schedule), 1
+    if isinstance(policy, Policy) and world.feedback != "none":
+        contexts = policy.most_contexts(len(set(log.labels)) if log.labels else MOST_LABELS)
+    return ModelUse(Model(world.model, world.revision), len(log) * contexts)
+
+
+def _more_metrics(world: Cases) -> dict[str, Metric]:
+    return {**(_OF_THE_AGENT if world.has_agent else {}), **CYCLE.more_metrics(world)}
+
+
+def _check_metrics(world: Cases) -> None:
+    for name in world.metrics or ():
+        if world.has_agent and name in _OF_THE_AGENT:
+            raise ValueError(f"'{name}' is a metric of the agent. Take another name")
 
 
 def _check_columns(world: Cases) -> None:
@@ -50,6 +90,11 @@ def _check_columns(world: Cases) -> None:
 
 
 def _evidence(world: Cases, schedule: Schedule, _policy: object) -> str:
+    agent = "; a real model acts" if world.model else "; simulated success" if world.rates else ""
+    return _evidence_of_hits(world, schedule) + agent
+
+
+def _evidence_of_hits(world: Cases, schedule: Schedule) -> str:
     embedder = f"embedded by {embedder_name(world.embedder)}"
     if not isinstance(schedule, Recorded):
         text = "Real text" if world.pool else "Generated text"
@@ -112,7 +157,8 @@ DESCRIPTION = Description(
     checks={case: partial(_for_policies, check) for case, check in CYCLE.checks.items()},
     explain=explain,
     provides=_provides,
-    more_metrics=CYCLE.more_metrics,
+    more_metrics=_more_metrics,
+    model_use=_model_use,
     texts=_texts,
     check_seeds=_check_seeds,
     sample_name=_sample_name,

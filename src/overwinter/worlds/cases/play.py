@@ -1,4 +1,4 @@
-"""Play a script to a policy. Nothing is drawn: a task is a hit if a shown note has its answer."""
+"""Play a script to a policy. A task is a hit if a shown note has its answer."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,6 +9,7 @@ from overwinter.memory.answers import note_text
 from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.worlds.cases.agents import Agent, Attempt, agent_for
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
 
@@ -29,6 +30,7 @@ class Record:
     context_tokens: list[int] = field(default_factory=list)
     held_tokens: list[int] = field(default_factory=list)  # as the task leaves memory
     seconds: list[float] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)  # empty if no agent acts
 
 
 class Notes:
@@ -54,6 +56,9 @@ class Notes:
         answers, cut = self._script.answers, self._cut
         misses = answers[now].isdisjoint
         return [e for e in context if not misses(answers[e._written_at]) and e not in cut]
+
+    def answers(self, note: Entry) -> Sequence[int]:
+        return () if note in self._cut else self._script.log.answers[note.written_at]
 
     def why_missed(self, now: int) -> int:
         if self._script.silence[now] < 0:
@@ -98,12 +103,17 @@ def play(
     )
     has_kinds, is_told = settings.has_kinds, settings.feedback != "none"
     is_told_which = settings.feedback == "notes"
+    agent = agent_for(settings, script, seed)
     for task in script.tasks:
         now, choice, began = task.now, 0, perf_counter()
         contexts = harness.contexts(task)
         helped = notes.helping(contexts[0], now)
         record.first_choice.append(bool(helped) and helped[0] is contexts[0][0])
-        if len(contexts) > 1 and is_told and not helped:  # only feedback tells which was best
+        if agent:
+            tried = contexts if is_told else contexts[:1]
+            choice, attempt = _best_attempt(agent, notes, tried, now)
+            helped = notes.helping(contexts[choice], now)
+        elif len(contexts) > 1 and is_told and not helped:  # only feedback tells which was best
             choice = next((n for n, each in enumerate(contexts) if notes.helping(each, now)), 0)
             helped = notes.helping(contexts[choice], now)
         record.result.append(HIT if helped else notes.why_missed(now))
@@ -113,8 +123,13 @@ def play(
             shown += entry._tokens
         record.context_tokens.append(shown)
 
-        note = notes.write(task, is_skill=not (has_kinds and helped))
-        quality = float(bool(helped)) if is_told else None
+        is_right = bool(helped)
+        if agent:
+            record.attempts.append(attempt)
+            is_right, helped = attempt.is_right, [contexts[choice][n] for n in attempt.helped]
+            began, agent.seconds = began + agent.seconds, 0
+        note = notes.write(task, is_skill=not (has_kinds and is_right))
+        quality = float(is_right) if is_told else None
         told = helped if is_told_which else None
         harness.finish(task, Outcome(quality, contexts[choice], choice, [note], told))
         record.held_tokens.append(harness.memory._tokens)
@@ -122,3 +137,16 @@ def play(
         if watcher:
             watcher(task, contexts[choice], note)
     return record
+
+
+def _best_attempt(
+    agent: Agent, notes: Notes, contexts: Sequence[Sequence[Entry]], now: int
+) -> tuple[int, Attempt]:
+    """A tie goes to the first, so the contexts after a right answer need not be tried."""
+    attempts = []
+    for context in contexts:
+        texts = [note.text or "" for note in context]
+        attempts.append(agent.attempt(now, texts, [notes.answers(note) for note in context]))
+        if attempts[-1].success == 1:
+            break
+    return max(enumerate(attempts), key=lambda each: each[1].success)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from overwinter.systems.system import MemorySystem
+from overwinter.worlds.cases.agents import agent_for
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, Record
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
@@ -21,6 +22,7 @@ def play_system(
     watcher: Watcher | None = None,
 ) -> Record:
     harness, record = SystemHarness(system, settings, script, budget), Record()
+    agent = agent_for(settings, script, seed)
     with harness.running(seed):
         for now, wanted in enumerate(script.answers):
             texts = harness.recall(now)
@@ -33,9 +35,13 @@ def play_system(
             if watcher:
                 watcher(now, texts, given, harness)
 
+            is_right, places = any(helps), [place for place, did in enumerate(helps) if did]
+            if agent:
+                record.attempts.append(attempt := agent.attempt(now, texts, given))
+                is_right, places = attempt.is_right, attempt.helped
             if settings.feedback != "none":
-                helped = [text for text, did in zip(texts, helps, strict=True) if did]
-                harness.feedback(any(helps), helped if settings.feedback == "notes" else None)
+                helped = [texts[place] for place in places]
+                harness.feedback(is_right, helped if settings.feedback == "notes" else None)
             harness.remember(now)
             record.held_tokens.append(harness.held.tokens)
             record.seconds.append(harness.seconds)

@@ -1,13 +1,34 @@
-"""What an outside system's texts say: which answers they give, and how many tokens they take."""
+"""What free text says: which answers it gives, and how many tokens it takes."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from overwinter.worlds.cases.script import Script
 
 # A path or a hyphenated name is one word, so that `url.c` is not found in `lib/url.c`.
 _WORD = re.compile(r"\w+(?:[/.\-]+\w+)*|\S")
+
+
+class Names:
+    """Finds answers by their names, as whole words in any case."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._by_words: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for answer, name in enumerate(names):
+            self._by_words[_words(name)].append(answer)
+        self._lengths = sorted({len(words) for words in self._by_words} - {0}, reverse=True)
+
+    def found_in(self, text: str) -> Iterator[list[int]]:
+        """The answers of each name in turn. Where one name starts another, the longer is meant."""
+        words, start = _words(text), 0
+        while start < len(words):
+            runs = (words[start : start + length] for length in self._lengths)
+            name = next((run for run in runs if run in self._by_words), ())
+            if name:
+                yield self._by_words[name]
+            start += len(name) or 1
 
 
 class Reader:
@@ -19,10 +40,7 @@ class Reader:
         self.notes: dict[str, int] = {}  # the latest task that wrote each text
         self.told: dict[int, int] = {}  # the latest task that had each answer
         self.widest = 1  # the most answers that a note has had
-        self._by_words: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for answer, name in enumerate(script.log.names):
-            self._by_words[_words(name)].append(answer)
-        self._lengths = sorted({len(words) for words in self._by_words} - {0}, reverse=True)
+        self._names = Names(script.log.names)
 
     def tell(self, now: int) -> None:
         answers = self._script.answers[now]
@@ -37,16 +55,7 @@ class Reader:
     def answers(self, text: str) -> Sequence[int]:
         if (note := self.notes.get(text)) is not None:
             return self._script.log.answers[note]
-        return list(dict.fromkeys(self._named(_words(text))))
-
-    def _named(self, words: tuple[str, ...]) -> Iterator[int]:
-        """Where one name starts another, the longer is meant."""
-        start = 0
-        while start < len(words):
-            runs = (words[start : start + length] for length in self._lengths)
-            name = next((run for run in runs if run in self._by_words), ())
-            yield from self._by_words[name] if name else ()
-            start += len(name) or 1
+        return list(dict.fromkeys(chain.from_iterable(self._names.found_in(text))))
 
 
 class Holdings:

@@ -1,10 +1,15 @@
 """Turn the record of a cell into its metrics and curves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from overwinter.arrays import Floats, Mask
 from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.silence import nearest_mark
+from overwinter.worlds.cases.agents import Attempt
 from overwinter.worlds.cases.columns import COLUMNS
+from overwinter.worlds.cases.contexts import CONTEXT_KINDS
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, Record
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.task_record import TaskRecord
@@ -19,7 +24,7 @@ def score(script: Script, record: Record, dormancy: int) -> Result:
     # Equal parts of the stream, each named by its end.
     stretch = np.arange(len(hit)) * STRETCHES // len(hit)
     ends = np.searchsorted(stretch, stretch, side="right") + scored.start
-    return Result(
+    of_hits = Result(
         metrics={
             "overall": mean_or_none(hit),
             "post_reactivation": mean_or_none(hit[is_return]),
@@ -39,6 +44,23 @@ def score(script: Script, record: Record, dormancy: int) -> Result:
             "progress_on_returns": mean_by(ends[is_return], hit[is_return]),
         },
     )
+    if not record.attempts:
+        return of_hits
+    return of_hits | _of_the_agent(record.attempts[scored], is_return)
+
+
+def _of_the_agent(attempts: Sequence[Attempt], is_return: Mask) -> Result:
+    success = np.array([attempt.success for attempt in attempts])
+    context = np.array([attempt.context for attempt in attempts])
+    samples: dict[str, Floats | Mask] = {
+        "success": success,
+        "success_on_return": success[is_return],
+        "success_on_hit": success[context != "none_right"],
+        **{f"success_{kind}": success[context == kind] for kind in CONTEXT_KINDS},
+        **{kind: context == kind for kind in CONTEXT_KINDS},
+        "cut_off_share": np.array([attempt.cut_off for attempt in attempts]),
+    }
+    return Result({name: mean_or_none(each) for name, each in samples.items()}, {})
 
 
 def task_record(script: Script, record: Record, dormancy: int) -> TaskRecord:
@@ -55,6 +77,7 @@ def task_record(script: Script, record: Record, dormancy: int) -> TaskRecord:
         silence=script.silence[scored],
         is_return=script.silence[scored] > dormancy,
         hit=result == HIT,
+        success=[each.success for each in record.attempts[scored]] or result == HIT,
         first_choice=record.first_choice[scored],
         never_seen=result == NEVER_SEEN,
         evicted=result == EVICTED,

@@ -17,7 +17,7 @@ from overwinter.signals.clustering import OnlineClusters
 from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.embedders import load_embedder
 
-_MOST_LABELS = 256  # bounds the cost of clustering a long log
+MOST_LABELS = 256  # bounds the cost of clustering a long log
 
 
 def all_texts(log: CaseLog) -> list[str]:
@@ -89,5 +89,5 @@ class Script:
 
 def _clusters(vectors: Floats, threshold: float) -> list[int]:
     """Each text is labelled from those before it alone."""
-    clusters = OnlineClusters(vectors.shape[1], threshold, _MOST_LABELS)
+    clusters = OnlineClusters(vectors.shape[1], threshold, MOST_LABELS)
     return list(map(clusters.assign, vectors))

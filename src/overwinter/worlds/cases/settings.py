@@ -8,7 +8,9 @@ from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, Probability
 from overwinter.logs.cases import CaseColumns
+from overwinter.models.chat import ChatSettings
 from overwinter.worlds.cases.columns import COLUMNS
+from overwinter.worlds.cases.contexts import CONTEXT_KINDS, ContextKind
 from overwinter.worlds.embedders import EmbedderName
 from overwinter.worlds.task_record import UsersMetrics
 
@@ -16,7 +18,7 @@ _METRICS = UsersMetrics("overwinter.worlds.cases.description", COLUMNS)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(CaseColumns):
+class Settings(CaseColumns, ChatSettings):
     """The columns are those of `pool`. A log names its own, in its schedule."""
 
     feedback: Literal["notes", "outcome", "none"] = "notes"
@@ -31,6 +33,25 @@ class Settings(CaseColumns):
     # For a generated schedule:
     pool: Path | None = None  # texts with answers, in any order; by default, generated ones
     families: Annotated[int, Ge(1), Le(100_000)] = 12  # among which the answers are shared out
+
+    # For an agent that acts on the notes: a real model, or a stand-in with its rates of success.
+    model: str = ""
+    revision: str = ""
+    reply_tokens: Count = 24
+    rates: dict[ContextKind, Probability] | None = None
+
+    def __post_init__(self) -> None:
+        ChatSettings.__post_init__(self)
+        if (self.model or self.revision) and not (self.model.strip() and self.revision.strip()):
+            raise ValueError("give both a `model` and its `revision`, or neither")
+        if self.rates is not None and self.model:
+            raise ValueError("`rates` stand in for a `model`, so give only one of the two")
+        if self.rates is not None and (absent := [k for k in CONTEXT_KINDS if k not in self.rates]):
+            raise ValueError(f"`rates` lacks {', '.join(absent)}")
+
+    @property
+    def has_agent(self) -> bool:
+        return bool(self.model or self.rates)
 
     @property
     def has_kinds(self) -> bool:
