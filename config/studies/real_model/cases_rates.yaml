@@ -1,0 +1,24 @@
+# It needs a model server: see docs/reference/models.md. The prompt was chosen on seed 1000.
+# `lru` often shows one answer several times and `unlimited` never, so all kinds of context occur.
+question: Does a hit make a real model right?
+world:
+  type: cases
+  pool: data:banking77_train
+  answer_column: category
+  families: 11
+  model: HuggingFaceTB/SmolLM2-360M-Instruct
+  revision: a10cc1512eabd3dde888204e902eca88bddb4951
+  request: {stop: ["\n"]}
+grid:
+  policy: [lru, unlimited]
+  schedule: {type: shuffled, visit: 10, cycles: 2}
+  budget: 600
+  seed: 1
+gates:
+  a_hit_helps: {metric: success_on_hit, versus: {metric: success_none_right}, test: threshold, at_least: 0.3}
+  a_hit_is_enough: {metric: success_on_hit, test: threshold, at_least: 0.9}
+figures:
+  rates:
+    type: metric
+    y: [success_first_right, success_second_right, success_none_right]
+    title: Success by the place of the right note
