@@ -68,6 +68,7 @@ class AgentMemory:
             budget=budget,
             make_policy=policy_maker(policy),
             embedder=embedding.name,
+            check_vectors=embedding.check,
             top_k=top_k,
             watch=_flag("watch", watch) or False,
             archive=archive,
@@ -75,11 +76,9 @@ class AgentMemory:
         )
         self._database = connect(path)
         try:
-            rows = open_rows(self._database, namespace)
             if reembed:
+                rows = open_rows(self._database, namespace)
                 rows.write(lambda: embedding.embed_again(rows))
-            else:
-                embedding.check(rows)
             self._space = Space(self._database, namespace, settings)
         except BaseException:
             self._database.close()
@@ -163,7 +162,7 @@ class AgentMemory:
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.
 
-        It takes time in proportion to the namespace, so give many keys in one call.
+        It writes an SQLite file afresh, which takes time, so give many keys in one call.
 
         Args:
             keys: Those of the notes. One that is unknown is passed over.

@@ -30,7 +30,7 @@ def apply(tasks: Tasks, call: Call, vector: Floats | None, fetch: Fetch) -> list
             tasks.end_due()
             records = [fetch(number) for number, _ in call["notes"]]
             for record, (_, kind) in zip(records, call["notes"], strict=True):
-                record.enter(kind, tasks.label(record.vector), keeper.harness.memory._now)
+                tasks.enter(record, kind)
             keeper.adopt(records)
         case "restore":
             tasks.end_due()
@@ -52,7 +52,7 @@ def _remove(tasks: Tasks, keys: list[str]) -> None:
 def _restore(tasks: Tasks, record: Record, call: Call) -> None:
     """Room is made first, or a policy that ranks it lowest would only evict it again."""
     keeper = tasks.keeper
-    record.enter(call["kind"], call["label"], keeper.harness.memory._now)
+    tasks.enter(record, call["kind"], call["label"])
     if call["pinned"]:
         keeper.pin(record)
     else:

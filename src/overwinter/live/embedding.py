@@ -37,17 +37,16 @@ class Embedding:
         """A function has no name to go by, so it must give a stored note the same vector."""
         if not self._is_users:
             return
-        found = rows.read(
-            lambda: rows.select("text, cue, vector", "notes", "ORDER BY id DESC LIMIT 1")
-        )
-        for text, cue, content in found:
+        for text, cue, content in rows.select(
+            "text, cue, vector", "notes", "ORDER BY id DESC LIMIT 1"
+        ):
             try:
                 text, stored = to_text(cue or text), vector_of(content)
             except (ValueError, TypeError):
                 raise rows.database.damaged("a note cannot be read") from None
             new = self._vector(text)
             if new.shape != stored.shape or new.dot(stored) < _SAME:
-                raise other_embedder(rows.database.name, rows.read(rows.settings)["embedder"])
+                raise other_embedder(rows.database.name, A_FUNCTION)
 
     def embed_again(self, rows: Rows) -> None:
         """Inside a transaction. The policy then starts from the notes."""
@@ -70,7 +69,9 @@ class Embedding:
                 changes.append((vector_bytes(vector), own, tokens, tokens, number))
             rows.update("vector = ?, text_tokens = ?, tokens = ?, size = ?", changes)
         rows.delete("notes", "AND state = 'dead'")
-        rows.set_settings(rows.settings() | {"embedder": self.name, "width": width})
+        stored = rows.settings()
+        made = {"embedder": self.name, "width": width, "embedding": stored.get("embedding", 0) + 1}
+        rows.set_settings(stored | made)
         rows.set_state(None)
         rows.outdate_steps()
 

@@ -63,6 +63,10 @@ class Keeper:
         memory = self.harness.memory
         memory._held = _Held(memory._held, self._left)
 
+    def in_order(self) -> list[Record]:
+        """Placed again in this order, equally near notes are found in the same order."""
+        return [self.by_entry[entry] for entry in (*self.harness.entries(), *self._aside._by_row)]
+
     def with_aside(self, context: Sequence[Entry], query: Floats) -> list[Record]:
         """A note that is set aside goes before the first of the policy's that is less near."""
         shown = list(context)

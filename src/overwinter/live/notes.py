@@ -44,7 +44,7 @@ class Recalled:
     Attributes:
         notes: The notes to show to the agent, best first.
         namespace: Where they came from.
-        task: The number of this recall in its namespace, from 0.
+        task: The number of this recall in its namespace.
     """
 
     notes: list[Note]

@@ -38,15 +38,18 @@ class Replica:
         self.is_stale = True  # RAM is not to be trusted, and is loaded again
         self._is_ahead = False  # of what is committed
         self._width = 0
+        self._embedding = -1  # how often the notes had been embedded again, when last checked
 
     def transact(self, work: Callable[[], T]) -> T:
         """All of `work` is committed, or none."""
 
         def in_step() -> T:
             self._catch_up()
-            if self.steps_since_checkpoint >= limits.CHECKPOINT_EVERY:
+            result = work()
+            is_due = self.steps_since_checkpoint >= limits.CHECKPOINT_EVERY
+            if is_due and self._is_ahead and not self.is_stale:  # so never for a mere look
                 self.checkpoint()
-            return work()
+            return result
 
         with self.rows.database.lock:
             if self.is_closed:
@@ -138,6 +141,9 @@ class Replica:
         rows, stored, self._width = self.rows, self.rows.settings(), 0
         if stored.get("embedder", self.settings.embedder) != self.settings.embedder:
             raise other_embedder(rows.database.name, stored["embedder"])
+        if stored.get("embedding", 0) != self._embedding:
+            self.settings.check_vectors(rows)
+            self._embedding = stored.get("embedding", 0)
         steps = rows.steps(since=0)
         if not (steps and self._resumed(steps, stored)):
             self.last = steps[-1] if steps else rows.step_from_notes()

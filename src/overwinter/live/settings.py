@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from overwinter.live import limits
 from overwinter.memory.policy import Policy
@@ -12,6 +13,7 @@ class Settings:
     budget: int
     make_policy: Callable[[], Policy]
     embedder: str  # vectors under another name are refused
+    check_vectors: Callable[[Any], None] = lambda rows: None  # where a name is not enough
     top_k: int = 3
     watch: bool = False
     archive: int = limits.ARCHIVE

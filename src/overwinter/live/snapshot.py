@@ -27,7 +27,7 @@ _DAMAGED = (OSError, EOFError, ValueError, TypeError, LookupError, zipfile.BadZi
 def save(tasks: Tasks) -> tuple[bytes, bytes]:
     """The policy's state, and the rest. It raises a `StateError` if the first cannot be saved."""
     keeper, clusters, waiting = tasks.keeper, tasks.clusters, tasks.waiting
-    records = list(keeper.by_key.values())
+    records = keeper.in_order()
     entries = [record.entry for record in records]
     moved = [n for n, record in enumerate(records) if record.entry._vector is not record.vector]
     in_use = {entry._written_at for entry in entries} | {entry._used_at for entry in entries}

@@ -95,10 +95,7 @@ class Space:
         database = self.rows.database
         with database.lock:
             done = self._do(lambda: erase(self.replica, keys))
-            try:
-                database.scrub()
-            except database.failures as error:
-                raise database.explain(error) from None
+            database.scrub()
         return done
 
     def notes(self) -> list[Note]:

@@ -96,15 +96,22 @@ class Sqlite(Database):
             self._connection.rollback()
 
     def scrub(self) -> None:
-        """Deleted rows are overwritten, but their old pages stay in the write-ahead log."""
+        """Even with `secure_delete`, a row that has moved between pages can leave a copy. So the
+        file is written afresh, and then the write-ahead log is emptied."""
+        if not self._path:
+            return
         deadline = time.monotonic() + limits.WAIT_SECONDS
-        while self.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-            if time.monotonic() > deadline:
-                raise OverwinterError(
-                    f"the note is forgotten, but its text is still in {self.name}-wal, which "
-                    "another program is reading. Call `forget` again when that has finished."
-                )
-            time.sleep(0.01)
+        try:
+            self.run("VACUUM")
+            while self.run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                if time.monotonic() > deadline:
+                    raise sqlite3.OperationalError("another program is reading it")
+                time.sleep(0.01)
+        except sqlite3.Error as error:
+            raise OverwinterError(
+                f"the note is forgotten, but copies of its text may remain in {self.name}: "
+                f"{error}. Call `forget` again later."
+            ) from None
 
     def close(self) -> None:
         if self._process == os.getpid():

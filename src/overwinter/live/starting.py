@@ -8,15 +8,16 @@ from overwinter.live.settings import Settings
 from overwinter.live.tasks import Tasks
 
 _HISTORY = "id, state, size, kind, written_task, written_time, used_task, used_time, uses"
+_IDLEST_FIRST = "used_task, COALESCE(used_time, written_time), id"
 
 
 def from_notes(rows: Rows, settings: Settings, width: int, count: int) -> Tasks:
     """`count` is the tasks so far. The keeper's `changed` has the rows that must be written."""
     records = rows.records(width, f"AND {HERE}")
-    history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY id")
+    history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY {_IDLEST_FIRST}")
     days = Days(pair for row in history for pair in (row[4:6], row[6:8]) if pair[1] is not None)
     tasks = Tasks(keeper := Keeper(settings, days), count)
-    latest = {records[row[0]].key: row[0] for row in history}  # a waiting note replaces another
+    latest = {records[number].key: number for number in sorted(records)}  # one may be waiting
     offers = []
     for number, state, _, kind, written, _, used, _, uses in history:
         record = records[number]

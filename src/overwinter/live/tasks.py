@@ -111,8 +111,7 @@ class Tasks:
                 self._learn(pending)
             self.has_written = True
             return
-        label = pending.task.label if pending else self.label(record.vector)
-        record.enter(kind or _kind_after(pending), label, keeper.harness.memory._now)
+        self.enter(record, kind or _kind_after(pending), pending.task.label if pending else None)
         if is_pinned:
             keeper.pin(record)
         else:
@@ -129,6 +128,13 @@ class Tasks:
             if oldest is but or (self.reports and self.count - oldest.task.now <= _PATIENCE):
                 break
             self._learn(oldest)
+
+    def enter(self, record: Record, kind: Kind, label: int | None = None) -> None:
+        """Date a note that comes between tasks by the last one. Before any, it takes up task 0,
+        or being shown in that task would not count as a later use."""
+        self.count = max(self.count, 1)
+        label = self.label(record.vector) if label is None else label
+        record.enter(kind, label, self.keeper.harness.memory._now)
 
     def label(self, vector: Floats) -> int:
         if not self._needs_labels:

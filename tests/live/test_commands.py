@@ -1,0 +1,80 @@
+"""`overwinter memory`, and a journal as the log of `overwinter advise`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from overwinter import OverwinterError
+from overwinter.advice.text.journal import journal_setup
+
+CASES = [
+    ("card abroad", "Lift\nthe block."),
+    ("pin lost", "=Reset \x1b[2J it."),
+    ("card is abroad", "Lift\nthe block."),
+]
+
+
+def work(memory, *, reports=True):
+    for text, answer in CASES:
+        recall = memory.recall(text)
+        if reports:
+            memory.report(recall, helped=[note for note in recall.notes if note.text == answer])
+        memory.remember(answer, cue=text)
+
+
+def test_it_shows_and_exports_the_notes_of_a_running_agent(opened, address, here):
+    work(opened(20))
+    code, said = here.cli("memory", address)
+    assert code == 0
+    assert "default: 16 tokens of a budget of 20, under Lru. Notes: 2 held, 1 archived." in said
+    assert r"never =Reset \x1b[2J it." in said
+    assert "helped once" in here.cli("memory", address, "note-1")[1]
+    assert "Wrote 3 notes" in here.cli("memory", address, "--export", "notes.jsonl")[1]
+    notes = sorted(
+        map(json.loads, Path("notes.jsonl").read_text().splitlines()), key=lambda n: n["key"]
+    )
+    assert [(note["cue"], note["text"]) for note in notes] == CASES
+    assert [note["state"] for note in notes] == ["held", "held", "archived"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["none.db"], "there is no file none.db"),
+        (["agent.db", "k"], "Name one with --namespace: 'ann', 'bob'"),
+        (["agent.db", "--namespace", "anne"], "Did you mean 'ann'?"),
+        (["agent.db", "k", "--namespace", "ann"], "has no note 'k'"),
+        (["agent.db", "--namespace", "ann", "--export", "agent.db"], "belongs to a database"),
+    ],
+)
+def test_a_mistake_is_named(on_file, here, arguments, said):
+    for name in ("ann", "bob"):
+        on_file(namespace=name).close()
+    code, output = here.cli("memory", *arguments)
+    assert (code, said in output) == (1, True)
+    assert not Path("none.db").exists()
+
+
+@pytest.mark.parametrize("watch", [True, False])
+def test_a_journal_is_the_log_that_the_agent_worked_through(opened, address, here, watch):
+    work(opened(watch=watch, top_k=2))
+    opened(namespace="other").recall("another's task")
+    setup = journal_setup(address, "default", {})
+    assert setup.reading.texts == tuple(text for text, _ in CASES)
+    assert setup.reading.answers == ((0,), (1,), (0,))
+    assert (setup.world.embedder, setup.world.top_k, setup.world.feedback) == (
+        "lexical",
+        2,
+        "notes",
+    )
+    assert ("knows only of notes that were shown" in setup.notes[0]) == (not watch)
+    with pytest.raises(OverwinterError, match="no task with an answer"):
+        journal_setup(address, "other", {})
+
+
+def test_an_agent_that_never_reports_is_replayed_without_feedback(on_file, here):
+    work(on_file(), reports=False)
+    assert journal_setup("agent.db", None, {}).world.feedback == "none"
+    assert journal_setup("agent.db", None, {"feedback": "notes"}).world.feedback == "notes"
+    assert "--sheet is not for" in here.cli("advise", "agent.db", "--sheet", "a")[1]
