@@ -24,6 +24,72 @@ cargo:
   repository: https://github.com/rust-lang/cargo
   commit: af373f761aa4e42b093c2e453078fd73c8ce54dd
   sha256: b543b8f9a26aa13d268fc1895747882b43ede8ba450bc7f5102db2f05bef4c8e
+# For confirming only. The split was fixed before any policy ran on these.
+nginx:
+  repository: https://github.com/nginx/nginx
+  commit: 3f6f7824d4e2eb1ac37dec76683d525ac0ff521c
+  sha256: 70ba9161b2a54e1c87ffbc22f7c572d85c78473458906d7d89c9d00278a6e4b8
+libuv:
+  repository: https://github.com/libuv/libuv
+  commit: 6179e7af87413396d5853a1c3722c8b5749336c8
+  sha256: 564b1c27eb8ba274a00942698d44502503e6b574c545746cd50b1d6ee69e3b65
+sphinx:
+  repository: https://github.com/sphinx-doc/sphinx
+  commit: e44a40eb2f810558ccd9da1425421270ccb81351
+  sha256: 1766fa187a462a5014e00f9305154c8909117d5122870232b96e57278dae3599
+homebrew:
+  repository: https://github.com/Homebrew/brew
+  commit: aad366ffaf6a8c94c66d35e4b990d42ac4195305
+  sha256: 851dbeb6e313df07a16bc7445e991f89e719085914ae023e647d4ed4573020f8
+scrapy:
+  repository: https://github.com/scrapy/scrapy
+  commit: 11079cb1c85b9e75a39a7269943c69d1a975d485
+  sha256: d4a2862753ef064673a20d2a0b76275c568e4cbb05f4b1b0713f90b8f1b50613
+celery:
+  repository: https://github.com/celery/celery
+  commit: 5dc781f0bd5f36186bfcc74e0a4f9f654452c69b
+  sha256: 8f9209318fee42ee6ed4052c20551c72fb9de0048e6d523d9aec9f8357026cc4
+openssh:
+  repository: https://github.com/openssh/openssh-portable
+  commit: 0ef0f5a839831c213f24e3f2ae434765c607fb50
+  sha256: 98ed62e3dca4fa495e637c85453ad29f37dba81c79f88adec5006b79469bd43d
+sway:
+  repository: https://github.com/swaywm/sway
+  commit: 6959a78a8f0d52f79ad7465135b3295307a5146a
+  sha256: 17dea51a641519dcd9760781dbbcb2c38798193a7d9250fdfa26605d9a7e1202
+express:
+  repository: https://github.com/expressjs/express
+  commit: a3714473feb3d2908add734d340e7755fd85e0a3
+  sha256: 27145de7a96e8436273efb1fad36e34245cd5a42c8c8c080da8e07760df51c2b
+jquery:
+  repository: https://github.com/jquery/jquery
+  commit: 51eb576cca6ffce252dc152bf8e91d5230a0d887
+  sha256: 817e4d733b890b160b101ec6104bca83b6bf05bacffd38733f58c42103446f67
+numpy:
+  repository: https://github.com/numpy/numpy
+  commit: 1f90bbb55e65e7de68921bc3f1a2d94492fdf689
+  sha256: 37e089741b9e63e2eb3aab9c5143cb15ea80767bb306b9dfac122606641de140
+hugo:
+  repository: https://github.com/gohugoio/hugo
+  commit: 7b5199fdeff7d7682e9f979f468d55bc7b67b934
+  sha256: 50a67a96145b74a66d140f9a0f3fb05d76bc7c4c8d76261c5ce608e1aa252f36
+sqlalchemy:
+  repository: https://github.com/sqlalchemy/sqlalchemy
+  commit: f35da7e2b9349a08b8de1f6bd3b07c8bf8616790
+  sha256: a8285bdd8104d0be8df2dc66da5f841d775063402fae3d0e341f3761f6188817
+libgit2:
+  repository: https://github.com/libgit2/libgit2
+  commit: 0551dfd4ad989b6a3d5683c0d4cf326c6efef929
+  sha256: 642e2af75bd70cca886ab854abea4f5dd2eb13c9d766c6c23cb5adb385dfd9dc
+ipython:
+  repository: https://github.com/ipython/ipython
+  commit: 7f0ee55684f08f5af18190aa58d4bb3018fb20d2
+  sha256: ee30d5cff2e979af05390e29bf8d45a1a64d34a13778794479c38618baa1629a
+jekyll:
+  repository: https://github.com/jekyll/jekyll
+  commit: 202df571314ba1d18e9fccd81d12aaad4a703c38
+  sha256: eb7592ee8e81f4b7fc5ef906399505087a30262a287ae167f2ae61e17194393b
+
 banking77_train:
   url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
   sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b

@@ -128,6 +128,6 @@ DESCRIPTION = Description(
         *("lru", "nichemem", "quota", "skills_first", "usage_compress", "score_decay"),
         *("learned_utility", "oracle", "unbounded", "no_memory", "belady", "s3_fifo", "lfu"),
         *("random", "fifo", "ttl", "summarise_oldest", "recency_importance", "oracle_lru"),
-        *("regime_banks", "structural_decay", "perennial", "unlimited", "clairvoyant"),
+        *("regime_banks", "structural_decay", "perennial", "unlimited", "clairvoyant", "evergreen"),
     ),
 )

@@ -1,9 +1,9 @@
 """Tell when a new note says what an earlier one said."""
 
 from collections.abc import Collection, Hashable
-from zlib import crc32
 
 from overwinter.memory.answers import answer_of
+from overwinter.memory.distinct import checksum
 from overwinter.memory.entry import Entry
 
 
@@ -23,7 +23,7 @@ class Answers:
         if self._held.get(answer) is note:
             del self._held[answer]
             if note.key in ghosts:
-                self._evicted[_checksum(answer)] = note.key
+                self._evicted[checksum(answer)] = note.key
         if len(self._evicted) > 2 * len(ghosts):
             self._evicted = {each: key for each, key in self._evicted.items() if key in ghosts}
 
@@ -31,12 +31,8 @@ class Answers:
         return self._held.get(_answer(offer))
 
     def evicted_key(self, offer: Entry) -> int | None:
-        return self._evicted.get(_checksum(answer)) if (answer := _answer(offer)) else None
+        return self._evicted.get(checksum(answer)) if (answer := _answer(offer)) else None
 
 
 def _answer(note: Entry) -> str:
     return str(answer_of(note)) if note.text else ""
-
-
-def _checksum(answer: str) -> int:
-    return crc32(answer.encode(errors="replace"))

@@ -1,0 +1,30 @@
+"""For the policies that tell notes apart by their answers."""
+
+from collections.abc import Hashable
+from zlib import crc32
+
+from overwinter.arrays import Floats
+from overwinter.memory.answers import answer_of
+from overwinter.memory.entry import Entry
+from overwinter.memory.store import Store
+
+_WIDENING = 8
+
+
+def nearest_distinct(store: Store, query: Floats, count: int) -> list[Entry]:
+    """A search that wastes no place on an answer that it already shows."""
+    reach = count
+    while True:
+        reach *= _WIDENING
+        nearest: dict[Hashable, Entry] = {}
+        for entry in store.search(query, reach):
+            nearest.setdefault(answer_of(entry), entry)
+            if len(nearest) == count:
+                break
+        if len(nearest) == count or reach >= len(store):
+            return list(nearest.values())
+
+
+def checksum(answer: Hashable) -> int:
+    """For a count that outlives its note, and so may not keep the text."""
+    return crc32(str(answer).encode(errors="replace"))
