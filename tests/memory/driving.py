@@ -7,6 +7,8 @@ from collections import defaultdict
 import numpy as np
 
 from overwinter import Entry, Outcome, Task
+from overwinter.arrays import unit
+from overwinter.memory.answers import answer_of, note_text
 from overwinter.memory.harness import Harness
 
 AXES = np.eye(8)
@@ -63,3 +65,35 @@ class Requests:
             hits.append(entry is not None)
             driver.task(skills=[] if entry else [key], show=[entry] if entry else [])
         return hits
+
+
+class Desk:
+    """An agent with text. A task's cue lies along an axis, or between several."""
+
+    def __init__(self, policy, notes=10, top_k=3, feedback="notes"):
+        self.policy, self.feedback, self.now = policy, feedback, 0
+        days = range(0, 1_000_000, 10)
+        self.harness = Harness(
+            policy,
+            budget=10 * notes,
+            seed=0,
+            top_k=top_k,
+            days=days,
+            halving_fidelity=1,
+            truth=None,
+        )
+
+    def task(self, axes, answer, text="some task", writes=True, overlooks=False):
+        """Returns the answers shown. It succeeds if its own is among them, and writes 10 tokens."""
+        task = Task(self.now, 0, unit(np.eye(64)[axes].reshape(-1, 64).sum(axis=0)), text)
+        (context,) = self.harness.contexts(task)
+        helped = [note for note in context if answer_of(note) == answer and not overlooks]
+        note = Entry(self.now, "skill", 10, 0, task.query, self.now, note_text(text, answer))
+        quality = None if self.feedback == "none" else float(bool(helped))
+        told = helped if self.feedback == "notes" else None
+        self.harness.finish(task, Outcome(quality, context, 0, [note] * writes, told))
+        self.now += 1
+        return [answer_of(note) for note in context]
+
+    def held(self):
+        return sorted(answer_of(note) for note in self.harness.entries())

@@ -11,6 +11,7 @@ from overwinter.memory.policies.belady import Belady
 from overwinter.memory.policies.fifo import Fifo
 from overwinter.memory.policies.lru import Lru
 from overwinter.memory.policies.s3_fifo import S3Fifo
+from overwinter.memory.policies.w_tinylfu import WTinylfu
 
 if sys.platform != "linux":
     pytest.skip("the lock has libcachesim for Linux only", allow_module_level=True)
@@ -66,3 +67,11 @@ def test_belady_is_within_half_a_point_and_never_behind(shape, objects):
     theirs = sum(their_hits("Belady", requests, objects))
     assert theirs <= ours <= sum(their_hits("Belady", requests, objects + 1))
     assert ours - theirs <= 0.005 * REQUESTS
+
+
+@every_case
+def test_w_tinylfu_is_within_three_points(shape, objects):
+    """Not hit for hit: theirs counts in a sketch, and ages it by another rule."""
+    requests = trace(shape)
+    ours = np.mean(requests.hits(WTinylfu(), objects))
+    assert -0.02 < ours - np.mean(their_hits("WTinyLFU", requests, objects)) < 0.03

@@ -46,7 +46,7 @@ class Agent:
         return context
 
     def needs(self, key):
-        return self.policy._held[key].needs
+        return self.policy._evictor.skills[key].needs
 
     def held(self, kind):
         return {entry.key for entry in self.policy.store if entry.kind == kind}
@@ -125,9 +125,9 @@ def test_what_it_notes_outside_the_store_stays_in_proportion_to_the_store():
     agent = Agent(200)
     for now in range(1500):
         agent.task(now % 7, lessons=[now], episode=True)
-    assert 20 < len(agent.policy._ghosts) <= 3 * 20
-    assert len(agent.policy._ranking) <= 2 * 20
-    assert agent.policy._held.keys() == agent.held("skill")
+    assert 20 < len(agent.policy._evictor.ghosts) <= 3 * 20
+    assert len(agent.policy._evictor._ranking) <= 2 * 20
+    assert agent.policy._evictor.skills.keys() == agent.held("skill")
 
 
 def test_it_has_no_unit_of_size_and_reads_no_label():
@@ -138,7 +138,7 @@ def test_it_has_no_unit_of_size_and_reads_no_label():
 
 def test_old_evidence_fades_so_that_a_past_drift_is_not_held_against_skills_for_ever():
     agent = Agent(100)
-    table, dormant = agent.policy._table, History(0, 1)
+    table, dormant = agent.policy._evictor._table, History(0, 1)
     for found, quality in (("sound", 1), ("missing", 0.5), ("stale", 0)):
         table.count_task([found], quality)
     for _ in range(20):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from overwinter import Entry, Outcome, Policy, Task
 from overwinter.arrays import Floats
 from overwinter.memory.policies.perennial import Perennial
+from overwinter.memory.policies.perennial.eviction import Evictor
 from overwinter.memory.policies.perennial.life_table import Found, History, LifeTable
 
 
@@ -22,12 +23,27 @@ class _Harmless(LifeTable):
         return 0
 
 
+class _Level(Evictor):
+    def _rank(self, skill: Entry, now: int) -> tuple[float, History, int]:
+        self.skills[skill.key] = self.skills[skill.key]._replace(needs=1)
+        return super()._rank(skill, now)
+
+    def count(self, needs: dict[int, Found], quality: float, now: int) -> None:
+        super().count(needs, quality, now)
+        self.skills.update(dict.fromkeys(needs, History(now, 1)))
+
+
+class _SkillsFirst(Evictor):
+    def _episode_worth(self, episode: Entry, now: int) -> float:
+        return 0
+
+
 class NoLearnedOdds(Perennial):
     """The chance of a need stays at its prior: by recency, with probation."""
 
     def start(self) -> None:
         super().start()
-        self._table = _Unlearned()
+        self._evictor._table = _Unlearned()
 
 
 class NoStaleDrop(Perennial):
@@ -35,19 +51,15 @@ class NoStaleDrop(Perennial):
 
     def start(self) -> None:
         super().start()
-        self._table = _Harmless()
+        self._evictor._table = _Harmless()
 
 
 class NoProbation(Perennial):
     """Every skill has the same standing, however often it was needed."""
 
-    def _rank(self, skill: Entry, now: int) -> tuple[float, History, int]:
-        self._held[skill.key] = self._held[skill.key]._replace(needs=1)
-        return super()._rank(skill, now)
-
-    def _note(self, needs: dict[int, Found], quality: float, now: int) -> None:
-        super()._note(needs, quality, now)
-        self._held.update(dict.fromkeys(needs, History(now, 1)))
+    def start(self) -> None:
+        super().start()
+        self._evictor = _Level(self.memory, self.store)
 
 
 class ShownIsNeeded(Perennial):
@@ -63,15 +75,16 @@ class NoGhosts(Perennial):
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         super().learn(task, outcome)
-        while self._ghosts:
-            self._table.count_forgotten(self._ghosts.popitem()[1], task.now)
+        while ghosts := self._evictor.ghosts:
+            self._evictor._table.count_forgotten(ghosts.popitem()[1], task.now)
 
 
 class EpisodesFirst(Perennial):
     """Every episode goes before any skill."""
 
-    def _episode_worth(self, now: int) -> float:
-        return 0
+    def start(self) -> None:
+        super().start()
+        self._evictor = _SkillsFirst(self.memory, self.store)
 
 
 class PlainContext(Perennial):

@@ -28,6 +28,7 @@ class BalancedReservoir(Policy):
         self._notes: dict[Hashable, list[Entry]] = {}  # by answer, oldest first
         self._sizes: list[dict[Hashable, None]] = [{}]  # the answers with so many notes
         self._seen: Counter[int] = Counter()
+        self._full: set[int] = set()  # the answers that have ever had the most notes
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         if self.distinct:
@@ -43,11 +44,13 @@ class BalancedReservoir(Policy):
         if replaced := self.store.get(entry.key):
             self._evict(replaced)
         answer = answer_of(entry)
-        self._seen[checksum(answer)] += 1
-        notes = self._notes.get(answer, [])
-        is_full = self.memory.tokens + entry.tokens > self.memory.budget
-        if is_full and notes and len(notes) == len(self._sizes) - 1:
-            if not self.recent and self.rng.random() * self._seen[checksum(answer)] >= len(notes):
+        name, notes = checksum(answer), self._notes.get(answer, [])
+        self._seen[name] += 1
+        lacks_room = self.memory.tokens + entry.tokens > self.memory.budget
+        if lacks_room and len(notes) == len(self._sizes) - 1:
+            self._full.add(name)
+        if lacks_room and notes and name in self._full:
+            if not self.recent and self.rng.random() * self._seen[name] >= len(notes):
                 return
             self._evict(self._pick(notes))
         self.store.add(entry)

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.perennial.eviction import Evictor
+from overwinter.memory.policies.perennial.life_table import Found
 from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
 
@@ -38,11 +39,7 @@ class Perennial(Policy):
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         now, evictor = task.now, self._evictor
-        self._usual_quality += (outcome.quality - self._usual_quality) / (now + 1)
-        shown = [entry for entry in outcome.context if entry.kind == "skill"]
-        lessons = [entry for entry in outcome.offers if entry.kind == "skill"]
-        went_well = outcome.quality >= self._usual_quality
-        evictor.count(likely_needs(task, went_well, shown, lessons, evictor), outcome.quality, now)
+        evictor.count(self._needs(task, outcome), outcome.quality, now)
         for entry in outcome.offers:
             evictor.keep(entry, entry.kind == "skill", now, needs=0)  # a skill is on probation
         evictor.end_task(now)
@@ -54,3 +51,10 @@ class Perennial(Policy):
 
     def on_removed(self, entry: Entry) -> None:
         self._evictor.forget(entry)
+
+    def _needs(self, task: Task, outcome: Outcome) -> dict[int, Found]:
+        self._usual_quality += (outcome.quality - self._usual_quality) / (task.now + 1)
+        shown = [entry for entry in outcome.context if entry.kind == "skill"]
+        lessons = [entry for entry in outcome.offers if entry.kind == "skill"]
+        went_well = outcome.quality >= self._usual_quality
+        return likely_needs(task, went_well, shown, lessons, self._evictor)

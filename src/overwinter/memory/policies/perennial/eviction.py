@@ -114,14 +114,16 @@ class Evictor:
             # Needed since it was ranked, or gone.
             if skill := self._skill(heapq.heappop(ranking)[2]):
                 heapq.heappush(ranking, self._rank(skill, now))
-        if oldest := next(iter(self.episodes), None):
-            # Assumed, since no outcome shows that an episode was missed.
-            worth = _EPISODE_WORTH / (now + 1 - oldest.written_at) ** 2 / oldest.tokens
-            if not ranking or worth <= ranking[0][0]:
-                del self.episodes[oldest]
-                self._memory.drop(oldest)
-                return [oldest]
+        oldest = next(iter(self.episodes), None)
+        if oldest and (not ranking or self._episode_worth(oldest, now) <= ranking[0][0]):
+            del self.episodes[oldest]
+            self._memory.drop(oldest)
+            return [oldest]
         return self._evict_skill()
+
+    def _episode_worth(self, episode: Entry, now: int) -> float:
+        """Assumed, since no outcome shows that an episode was missed."""
+        return _EPISODE_WORTH / (now + 1 - episode.written_at) ** 2 / episode.tokens
 
     def _evict_skill(self) -> list[Entry]:
         key = heapq.heappop(self._ranking)[2]
