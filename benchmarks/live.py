@@ -106,8 +106,8 @@ def measure(notes, policy, folder):
     task, search, search_32, commit = np.median(rounds, axis=0)
     print(
         f"{len(memory.notes()):,} notes: a task takes {task:.2f} ms, a search {search:.2f} ms and "
-        f"three commits {commit:.2f} ms. That is {task / (search + commit):.1f} times the floor, or "
-        f"{task / (search_32 + commit):.1f} times with a search in float32."
+        f"three commits {commit:.2f} ms. That is {task / (search + commit):.1f} times the floor, "
+        f"or {task / (search_32 + commit):.1f} times with a search in float32."
     )
 
     in_memory(memory, work.tasks((limits.CHECKPOINT_EVERY - 5) // 3 - 3))

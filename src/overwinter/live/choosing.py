@@ -19,7 +19,7 @@ from overwinter.files import digest
 from overwinter.memory.policy import Policy
 from overwinter.models.embedding import Embedder
 
-DEFAULT_POLICY = "perennial"
+DEFAULT_POLICY = "evergreen"
 USERS_EMBEDDER = "function"  # in the place of a version: it is known by its vectors
 _POLICIES, _EMBEDDERS = "overwinter.memory.policies", "overwinter.models.embedders"
 

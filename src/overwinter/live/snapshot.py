@@ -16,6 +16,7 @@ from overwinter.live.notes import Record
 from overwinter.live.settings import Settings
 from overwinter.live.tasks import Pending, Tasks, new_clusters
 from overwinter.memory.codec import StateError
+from overwinter.memory.policy import Policy
 from overwinter.memory.state import restore_state, save_state
 from overwinter.memory.task import Task
 
@@ -125,7 +126,9 @@ def _tasks(keeper: Keeper, about: Any, arrays: Any, fetch: Callable[[int], Recor
     tasks.half_done = pending.get(about["half_done"])
     if about["waiting"]:
         tasks.waiting = fetch(about["waiting"][0]), about["waiting"][1]
-    if about["open"] in pending:
+    # A policy that picks what to save may leave out what `contexts` worked out for `learn`.
+    # With no task open, the harness puts the task to it again.
+    if about["open"] in pending and type(keeper.harness.policy).get_state is Policy.get_state:
         keeper.harness._open = pending[about["open"]].task
     if len(arrays["sums"]):
         tasks.clusters = new_clusters(arrays["sums"].shape[1])

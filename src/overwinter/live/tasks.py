@@ -114,6 +114,8 @@ class Tasks:
         self.enter(record, kind or _kind_after(pending), pending.task.label if pending else None)
         if is_pinned:
             keeper.pin(record)
+        elif pending:  # the policy has had its outcome, but can still learn from its text
+            keeper.finish(pending.task._replace(), Outcome(None, [], 0, [record.entry]), record)
         else:
             keeper.adopt([record])
         if pending and pending.is_reported:
