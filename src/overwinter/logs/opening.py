@@ -11,7 +11,7 @@ from typing import IO, TypeVar, cast
 
 from overwinter.errors import OverwinterError
 from overwinter.logs.formats.delimited import read_delimited
-from overwinter.logs.formats.json_records import read_json, read_json_lines
+from overwinter.logs.formats.json_records import has_own_columns, read_json, read_json_lines
 from overwinter.logs.formats.json_text import json_start
 from overwinter.logs.formats.text import as_text
 from overwinter.logs.options import LogOptions, option
@@ -134,25 +134,20 @@ def _table(file: IO[bytes], start: bytes, options: LogOptions) -> Table:
 
 
 def _json_table(text: IO[str], skip: int, options: LogOptions) -> Table:
-    """JSON Lines with the very columns that were asked for is a plain log, whatever else it has."""
+    """Records that have the very columns asked for are a plain log, whatever else they hold."""
     lacking = None
     try:
         if table := read_json_lines(text, skip, options):
             return table
-    except LogError as error:
+    except NoColumnError as error:
         lacking = error
-    try:
-        if steps := steps_in(text, skip):
-            runs = Runs(options)
-            runs.add(steps)
-            return runs.table()
-    except NoColumnError:
-        raise
-    except LogError as error:
-        raise (error if not lacking or isinstance(lacking, NoColumnError) else lacking) from None
+    if not has_own_columns(text, skip, options) and (steps := steps_in(text, skip)):
+        runs = Runs(options)
+        runs.add(steps)
+        return runs.table()
     try:
         return read_json(text, skip, options)
-    except LogError as error:
+    except NoColumnError as error:
         raise lacking or error from None
 
 

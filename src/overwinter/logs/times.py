@@ -80,7 +80,7 @@ class TimeColumn:
                     "a spreadsheet had swapped day and month wherever the day is 12 or less. "
                     "They were swapped back, which puts the rows in order."
                 )
-        order = _in_order_of_time(moments)
+        order = _in_order_of_time(moments, places[rows])
         return rows[order], moments[order], notes
 
     def as_datetime(self, time: int) -> np.datetime64 | None:
@@ -188,8 +188,9 @@ def from_iso(text: str) -> int | None:
     return (moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)) // _MICROSECOND
 
 
-def _in_order_of_time(moments: Ints) -> Ints:
+def _in_order_of_time(moments: Ints, places: Ints) -> Ints:
     """Ties keep the file's order, which is from the bottom up if the file is newest first."""
     direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
-    rows = np.arange(len(moments))[:: -1 if direction < 0 else 1]
+    # By place, so that the several tasks of one row are not reversed among themselves.
+    rows = np.argsort(-places, kind="stable") if direction < 0 else np.arange(len(moments))
     return rows[np.argsort(moments[rows], kind="stable")]

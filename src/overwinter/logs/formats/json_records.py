@@ -7,8 +7,9 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from overwinter.logs.fields import DECODER, decoded, look_up, names_in
+from overwinter.logs.formats.json_tables import reshaped
 from overwinter.logs.formats.json_text import Route, Scanner, arrays_in
-from overwinter.logs.names import identity
+from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     HEADER_REACH,
@@ -44,19 +45,40 @@ def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
     """The records are those of the array that has the columns, or else the top-level objects."""
     scanner = Scanner(file, skip)
     outline = scanner.outline()
+    is_alone = isinstance(outline, dict) and not scanner.peek()
     arrays = sorted(arrays_in(outline), key=lambda array: -len(array[1]))
     routes = [route for route, items in arrays if route and items and isinstance(items[0], dict)]
     errors = []
-    for route in [(), *routes] if scanner.peek() and len(routes) > 1 else [*routes, ()]:
-        records = partial(_records, file, skip, route, options)
+    ways = [
+        (route, partial(_records, file, skip, route, options))
+        for route in ([*routes, ()] if is_alone else [(), *routes])
+    ]
+    if not scanner.peek() and reshaped(outline):
+        ways.insert(0, ((), partial(_reshaped_records, file, skip)))
+    for route, records in ways:
         try:
             columns = _columns(records, options)
         except NoColumnError as error:
             errors.append(error)
             continue
         check_size(_count(records()))  # which also finds any fault of syntax, with its line
-        return Table(columns, _rows(records(), columns, options), noun="record")
+        is_choice = bool(route) and (len(routes) > 1 or not is_alone)
+        notes = [f"a task is an object in '{tidy('.'.join(route))}'."] * is_choice
+        return Table(columns, _rows(records(), columns, options), notes, "record")
     raise errors[0]
+
+
+def has_own_columns(file: IO[str], skip: int, options: LogOptions) -> bool:
+    """Whether it is a bare array whose first record has all that was asked for.
+
+    A field of a run that the user names is not enough without a time: the run's own would be lost.
+    """
+    scanner = Scanner(file, skip)
+    first = next(scanner.records(), None) if scanner.peek() == "[" else None
+    names = options.column_names
+    if not set(names) <= {"text", "answer", "family"}:
+        names.append(options.time_column or "time")
+    return all(look_up(first, name) is not None for name in names)
 
 
 def _count(rows: Iterable[object]) -> int:
@@ -93,6 +115,10 @@ def _records(file: IO[str], skip: int, route: Route, options: LogOptions) -> Rec
     for number, record in enumerate(chain.from_iterable(items), start=1):
         if isinstance(record, dict):
             yield number, {prefix: record} | record if is_named else record
+
+
+def _reshaped_records(file: IO[str], skip: int) -> Records:
+    return enumerate(reshaped(Scanner(file, skip).value()) or (), start=1)
 
 
 def _columns(records: Callable[[], Records], options: LogOptions) -> Columns:

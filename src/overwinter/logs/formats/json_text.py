@@ -64,7 +64,7 @@ class Scanner:
             return {key: self.outline(depth - 1) for key in self._keys()}
         if self.peek() == "[":
             return [each for place, each in enumerate(self._items()) if place < HEADER_REACH]
-        return self._value()
+        return self.value()
 
     def _records(self, route: Route) -> Iterator[Any]:
         if route and self.peek() == "{":
@@ -74,16 +74,17 @@ class Scanner:
                 else:
                     self.outline()
         elif self.peek() == "[":
-            yield from self._items()
-        elif (value := self._value()) is not None:
+            for _ in self._members("]"):
+                yield from self._records(route) if route else [self.value()]
+        elif (value := self.value()) is not None:
             yield value
 
     def _items(self) -> Iterator[Any]:
-        return (self._value() for _ in self._members("]"))
+        return (self.value() for _ in self._members("]"))
 
     def _keys(self) -> Iterator[str]:
         for _ in self._members("}"):
-            key = self._value()
+            key = self.value()
             if not isinstance(key, str) or self.peek() != ":":
                 raise self._fault("Expecting a key and ':'", self._at)
             self._at += 1
@@ -99,7 +100,7 @@ class Scanner:
                 raise self._fault(f"Expecting ',' or '{end}'", self._at)
         self._at += 1
 
-    def _value(self) -> Any:
+    def value(self) -> Any:
         self.peek()
         while True:
             try:
@@ -137,6 +138,8 @@ class Scanner:
 def arrays_in(outline: Any, route: Route = ()) -> Iterator[tuple[Route, list[Any]]]:
     if isinstance(outline, list):
         yield route, outline
+        if not route and outline and isinstance(outline[0], dict):  # perhaps an array of pages
+            yield from arrays_in(outline[0])
     elif isinstance(outline, dict):
         for key, inner in outline.items():
             yield from arrays_in(inner, (*route, key))

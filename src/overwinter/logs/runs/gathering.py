@@ -134,7 +134,7 @@ class Runs:
         """What was taken for what."""
         runs = self._runs.values()
         requests: list[Request] = [run.get("text") for run in runs if run.get("text")]
-        tools = "the tools that a run called"
+        tools = "any tool that the run called"
         meanings = {
             "text": f"the request, from {_commonest(request.source for request in requests)}",
             "time": _commonest(run.get("time")[1] for run in runs if run.get("time")),
