@@ -105,6 +105,7 @@ def test_a_name_that_the_terminal_cannot_encode_is_no_crash(folder):
         *("2024-03-14 11:05 America/New_York", "14-MAR-24 04.05.00 PM EUROPE/BERLIN"),
         *("2024-03-14T16:05+01:00[Europe/Paris]", "2024-03-14T15:05Z[UTC]", "3/14/24 8:05 AM PT"),
         *("2024-03-14 20:35:00 +0530 IST m=+0.001", "2024-03-14 20:50:00 +0545 +0545"),
+        *("14/三月/24 3:05 下午", "14/3月/24 3:05 午後", "3/14/2024 8:05 AM (PDT)"),
         *("2024-03-15 04:05 NZDT", "Thu Mar 14 2024 23:05:00 GMT+0800 (中国标准时间)"),
     ],
 )
@@ -125,6 +126,7 @@ def test_another_zone_in_the_log_settles_an_ambiguous_one(saved, other, hour):
     [
         *("", "\\N", "NULL", "NaT", "-", "0", "-1", "infinity", "0000-00-00 00:00:00"),
         *("1970-01-01T01:00:00+01:00", "12/31/1969 19:00", "1900-01-01", "1899-12-30"),
+        *("-62135596800000", "253402300799"),
         *("1601-01-01", "1753-01-01", "9999-12-31 23:59:59", "0001-01-01 00:00:00 +0000 UTC"),
     ],
 )
@@ -147,6 +149,16 @@ def test_rounded_epoch_times_are_noted_even_when_written_in_full(saved):
     rows = "time,family\n1709390000000,a\n1709740000000,b\n1710090000000,c"
     assert "lost precision" in Log(saved(rows)).read().notes[0]
     assert not Log(saved("time,family\n1.709391901e9,a\n1.709391977e9,b")).read().notes
+
+
+@pytest.mark.parametrize("year", [1, 1601])
+def test_windows_ticks_are_not_taken_for_nanoseconds(saved, year):
+    ticks = [
+        (time - datetime(year, 1, 1)) // timedelta(seconds=1) * 10**7 for time in (FIRST, LAST)
+    ]
+    reading = Log(saved("time,family\n{},a\n{},b".format(*ticks))).read()
+    assert times(reading) == [FIRST, LAST]
+    assert "Windows ticks" in reading.notes[0]
 
 
 @pytest.mark.parametrize("unit", ["s", "ms", "us", "ns", "csv", "xlsx"])

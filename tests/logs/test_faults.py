@@ -60,6 +60,8 @@ def read(tmp_path):
         ('[\n{"family": "a"},\n{"family": "b', {}, "line 3: the JSON is cut off"),
         ('[\n{"family": "a"}\n{"family": "b"}]', {}, "line 3: it is not valid JSON"),
         ('{"result": []}', {}, "no column 'family'"),
+        ("time,family\n1/13/24 9:30 Pacific Standard Time,a", {}, "zone 'PACIFIC STANDARD TIME'"),
+        ("time,family\n45325,a\n14/03/2024,b", {"time_format": "days"}, "line 3: a spreadsheet"),
         ("[]", {}, "it has no records"),
         ("[" * 5000, {}, "nested too deeply"),
         ('meta\n"{""a"": 1}"', {"family_column": "meta.b"}, "no column 'meta.b'"),

@@ -282,6 +282,11 @@ def test_lines_with_columns_of_their_own_are_a_plain_log(tmp_path):
         assert (log.texts, log.names) == (("mine",) * 3, ("too",))
 
 
+def test_tickets_that_hold_a_conversation_are_still_tickets(tmp_path):
+    tickets = [{"family": "billing", "comments": CHATS["openai"]("Help", [])}]
+    assert Log(saved(tmp_path / "log", {"tickets": tickets})).read().stream.names == ("billing",)
+
+
 def damaged(value, path, junk):
     """With one value, at the end of the path, replaced."""
     if not path or not value or not isinstance(value, list | dict):

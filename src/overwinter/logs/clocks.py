@@ -28,6 +28,7 @@ def split_time(text: str) -> tuple[str, int, str]:
     It raises ValueError for a clock that is impossible."""
     if not text.isascii():
         text = _HALF_FIRST.sub(lambda half: f" {half[2]} {'AM' if half[1] else 'PM'}", text)
+        text = re.sub("(上午|午前|오전)$", "AM", re.sub("(下午|午後|오후)$", "PM", text))
     clock = _CLOCK.search(text) or _DOTTED_CLOCK.search(text)
     if not clock:
         return text, 0, ""
@@ -61,9 +62,14 @@ def _after_clock(text: str) -> tuple[str, int, str]:
     """The year, which git and `date` put after the clock; the offset; and the zone's name."""
     found = _YEAR.search(text)
     year = found[0] if found else ""
-    zone = _ZONE.fullmatch(_YEAR.sub("", text).removeprefix(" Uhr"))
+    rest = _YEAR.sub("", text).removeprefix(" Uhr").strip()
+    if enclosed := re.fullmatch(r"\(([A-Z]+(?:[-+][\d:]+)?)\)", rest):
+        rest = enclosed[1]
+    zone = _ZONE.fullmatch(rest)
     if not zone:
-        raise ValueError(text)
+        if not rest[:1].isalpha():
+            raise ValueError(text)
+        return year, 0, rest.upper()  # for the caller to know or to refuse
     name, sign, hours, minutes, bracketed = zone.groups()
     if not sign:
         return year, 0, (name or bracketed or "").upper()

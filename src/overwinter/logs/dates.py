@@ -16,7 +16,7 @@ ORDERS = {"day_first": (2, 1, 0), "month_first": (2, 0, 1), "year_first": (0, 1,
 
 _NUMERIC = re.compile(r"(\d{1,4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d{1,4})[.日일]?")
 _NAMED_MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_JIRA = re.compile(r"\d\d?/[A-Za-z]+/\d\d")  # its day always stands first
+_JIRA = re.compile(r"\d\d?/[A-Za-z]+\.?/\d\d")  # its day always stands first
 _FIRST_YEAR_OF_TWO_DIGITS = 1969  # as in POSIX
 
 

@@ -15,6 +15,7 @@ _ZEROS = np.array(
     "datetime64[us]",
 ).astype(np.int64)
 _NEVER = np.datetime64("2099-12-30", "us").astype(np.int64)  # from here on, as in 9999-12-31
+_TICKS_FROM, _TICKS_TO = np.array(["2000", "2040"], "datetime64[us]").astype(np.int64)
 _FAR = 3650 * DAY
 _ROUNDED = 100 * SECOND
 
@@ -45,6 +46,16 @@ def rounding(moments: Ints, has_exponents: bool) -> str | None:
         f"its times have lost precision: they are rounded to {size}, as a spreadsheet does to long "
         "numbers. Tasks closer than that keep the order of the file."
     )
+
+
+def from_ticks(moments: Ints) -> Ints | None:
+    """Windows counts 100 ns from 1601, and .NET from the year 1. Taken for nanoseconds, all such
+    times from 2000 to 2040 fall within five months of 1974 or of 1990. None if these do not."""
+    for zero in _ZEROS[:2]:
+        times: Ints = np.minimum(moments, 10**15) * 100 + zero
+        if ((times >= _TICKS_FROM) & (times < _TICKS_TO)).all():
+            return times
+    return None
 
 
 def unswapped(moments: Ints, converted: Mask, place: int) -> Ints | None:

@@ -9,12 +9,18 @@ LANGUAGES = (
 )
 _ENGLISH = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WORD = re.compile(r"([^\W\d_]+(?:-feira)?)\.?")
+_CHINESE = {name: n for n, name in enumerate([*"一二三四五六七八九十", "十一", "十二"], start=1)}
+_NUMBERED = re.compile(rf"/(0?[1-9]|1[0-2]|{'|'.join(_CHINESE)})[月월]/")  # Jira in East Asia
 _SHORTEST_NAME = 3  # a shorter word is a filler, such as the "de" of "2 de marzo"
 _LONGEST_DATE = 60
 
 
 def translations(text: str) -> dict[str, str]:
     """The date with its month in English, for each language that knows all its words."""
+    if numbered := _NUMBERED.search(text):
+        number = _CHINESE.get(numbered[1]) or int(numbered[1])
+        english = text.replace(numbered[0], f"/{_ENGLISH[number - 1]}/")
+        return dict.fromkeys(LANGUAGES, english)
     words = [word for word in _WORD.finditer(text) if len(word[1]) >= _SHORTEST_NAME]
     if not words or len(text) > _LONGEST_DATE or not any(map(str.isdigit, text)):
         return {}

@@ -144,7 +144,10 @@ def _json_table(text: IO[str], skip: int, options: LogOptions) -> Table:
     if not has_own_columns(text, skip, options) and (steps := steps_in(text, skip)):
         runs = Runs(options)
         runs.add(steps)
-        return runs.table()
+        try:
+            return runs.table()
+        except NoColumnError as error:  # tickets, say, that each hold a conversation
+            lacking = error
     try:
         return read_json(text, skip, options)
     except NoColumnError as error:

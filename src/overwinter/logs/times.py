@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -10,21 +10,19 @@ from overwinter.arrays import Ints
 from overwinter.logs import mending, zones
 from overwinter.logs.clocks import DAY, SECOND, split_time
 from overwinter.logs.dates import check_date, is_in_figures, read_dates
+from overwinter.logs.iso import MICROSECOND, from_duration, from_iso
 from overwinter.logs.names import is_unset, may_be_unset, tidy
 from overwinter.logs.options import option
 from overwinter.logs.table import LogError, counted
 
 _UNITS = {"days": DAY, "seconds": SECOND, "milliseconds": 1000}
-_EPOCH, _NAIVE_EPOCH = datetime(1970, 1, 1, tzinfo=UTC), datetime(1970, 1, 1)
-_MICROSECOND = timedelta(microseconds=1)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d\d?)?")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
 _NO_TIME = re.compile(r"|-?infinity|0000-00-00.*|00[./]00[./]0000.*|1/0/1900.*|00[./]01[./]1900.*")
+# Also the years 1 and 9999, in any unit.
+_NO_EPOCH = re.compile(r"0|0\.0+|-1|-62135596800[\d.]*|253402[23]\d{5}(?:\d{3})*")
 _DOT_NET = re.compile(r"/Date\((\d+)(?:[-+]\d{4})?\)/")
-_DURATIONS = (  # days, hours, minutes and seconds, as ISO 8601 and as pandas write them
-    re.compile(r"P(?=.)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(-?[\d.]+)S)?)?"),
-    re.compile(r"(\d+) days?(?:,? (\d\d?):(\d\d):([\d.]+))?"),
-)
+_PLAINLY_LOCAL = re.compile(r"(?!00|1/0/)\d\d?[-/.].{1,60}")  # the usual case skips the rarer ones
 _LONGEST = 100  # characters
 _WHOLE, _UNSET = 0, -1  # in the place of a local date's number
 
@@ -41,7 +39,7 @@ class TimeColumn:
         self._date_numbers: dict[tuple[str, str], int] = {}  # by date and zone
         self._date_places: dict[str, int] = {}
         self._is_elapsed = self._unit is not None
-        self._has_epochs = self._has_exponents = False
+        self._has_epochs = self._has_exponents = self._has_nanoseconds = self._has_days = False
 
     def add(self, text: str, place: int) -> None:
         text = text.strip()
@@ -69,23 +67,39 @@ class TimeColumn:
                 f"(first at {noun} {places[~is_set][0]})."
             )
         rows = np.flatnonzero(is_set)
-        moments, converted = moments[rows], numbers[rows] == _WHOLE
-        if self._has_epochs and not self._unit:
-            notes += filter(None, [mending.rounding(moments, self._has_exponents)])
-        if converted.any() and not converted.all() and any(map(is_in_figures, self._date_places)):
-            mended = mending.unswapped(moments, converted, places[rows[converted][0]])
-            if mended is not None:
-                moments = mended
-                notes.append(
-                    "a spreadsheet had swapped day and month wherever the day is 12 or less. "
-                    "They were swapped back, which puts the rows in order."
-                )
+        moments = self._mended(moments[rows], numbers[rows] == _WHOLE, places[rows], notes)
         order = _in_order_of_time(moments, places[rows])
         return rows[order], moments[order], notes
 
     def as_datetime(self, time: int) -> np.datetime64 | None:
         """A duration, or a number in the user's unit, counts from a start that we do not know."""
         return None if self._is_elapsed else np.datetime64(int(time), "us")
+
+    def _mended(
+        self, moments: Ints, is_whole: mending.Mask, places: Ints, notes: list[str]
+    ) -> Ints:
+        if self._has_epochs:
+            notes += filter(None, [mending.rounding(moments, self._has_exponents)])
+        if self._has_nanoseconds and (mended := mending.from_ticks(moments)) is not None:
+            notes.append("its times were read as Windows ticks of 100 nanoseconds.")
+            return mended
+        if is_whole.all() or not is_whole.any():
+            return moments
+        if self._has_days:
+            raise LogError(
+                "a spreadsheet has turned only some of the dates into day numbers, and not this "
+                "one. Export the log again, and do not save it from a spreadsheet.",
+                places[~is_whole][0],
+            )
+        if not any(map(is_in_figures, self._date_places)):
+            return moments
+        if (mended := mending.unswapped(moments, is_whole, places[is_whole][0])) is None:
+            return moments
+        notes.append(
+            "a spreadsheet had swapped day and month wherever the day is 12 or less. "
+            "They were swapped back, which puts the rows in order."
+        )
+        return mended
 
     def _moments(self, numbers: Ints, notes: list[str]) -> Ints:
         dates = read_dates(self._date_places, self._format) if self._date_places else []
@@ -101,7 +115,7 @@ class TimeColumn:
             if region := zones.region(name):
                 local = moments[rows].astype("datetime64[us]").tolist()
                 moments[rows] -= [
-                    (region.utcoffset(t) or timedelta()) // _MICROSECOND for t in local
+                    (region.utcoffset(t) or timedelta()) // MICROSECOND for t in local
                 ]
             else:
                 hours, note = zones.hours_of(name, names)
@@ -111,11 +125,13 @@ class TimeColumn:
 
     def _read(self, text: str, place: int) -> tuple[int, int]:
         if _NUMBER.fullmatch(text):
-            if not self._unit and text in ("0", "0.0", "-1"):
+            if not self._unit and text.startswith(("0", "-", "2534")) and _NO_EPOCH.fullmatch(text):
                 return 0, _UNSET
             return self._from_number(text, place), _WHOLE
         if (iso := from_iso(text)) is not None:
             return iso, _WHOLE
+        if _PLAINLY_LOCAL.fullmatch(text):
+            return self._from_local(text, place)
         if text[:1] in "\"'=" and (bare := text.lstrip("=").strip("\"' ")) != text:
             return self._read(bare, place)
         if _NO_TIME.fullmatch(text) or is_unset(text) or may_be_unset(text):
@@ -125,15 +141,15 @@ class TimeColumn:
             raise ValueError(text)
         if epoch := _DOT_NET.fullmatch(text):
             return 1000 * int(epoch[1]), _WHOLE
-        if duration := _DURATIONS[0].fullmatch(text) or _DURATIONS[1].fullmatch(text):
+        if (duration := from_duration(text)) is not None:
             self._is_elapsed = True
-            days, hours, minutes, seconds = (float(part or 0) for part in duration.groups())
-            return round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * SECOND), _WHOLE
+            return duration, _WHOLE
         return self._from_local(text, place)
 
     def _from_number(self, text: str, place: int) -> int:
         value = int(text) if text.isdecimal() else float(text.replace(",", "."))
         if self._unit:
+            self._has_days = self._unit == DAY
             return round(value * self._unit)
         if compact := _COMPACT.fullmatch(text):
             time = from_iso(f"{compact[1]}T{compact[2] or '00'}")
@@ -146,6 +162,7 @@ class TimeColumn:
             if lowest <= value < 1000 * lowest:
                 return round(value * unit)
         if value >= 1e17:
+            self._has_nanoseconds = True
             return int(value // 1000)
         raise LogError(
             f"the time '{text}' is too small for an epoch time, so its unit is unknown. "
@@ -175,17 +192,6 @@ def is_time(text: str) -> bool:
     except LogError:
         return False
     return bool(text.strip())
-
-
-def from_iso(text: str) -> int | None:
-    """A time with no zone is taken as it stands, so the machine's own zone never matters."""
-    if text[13:14] == "." and text[4:5] == "-":  # Python would take 15.05 for 15:00:00.05
-        return None
-    try:
-        moment = datetime.fromisoformat(text.upper())
-    except ValueError:
-        return None
-    return (moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)) // _MICROSECOND
 
 
 def _in_order_of_time(moments: Ints, places: Ints) -> Ints:

@@ -8,7 +8,15 @@ from itertools import islice
 from overwinter.logs.fields import decoded, labels_in, look_up
 from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions
-from overwinter.logs.table import LogError, NoColumnError, Row, Table, as_cell, find_columns
+from overwinter.logs.table import (
+    LogError,
+    NoColumnError,
+    Row,
+    Table,
+    as_cell,
+    counted,
+    find_columns,
+)
 from overwinter.logs.times import is_time
 
 Numbered = Iterable[tuple[int, list[str]]]
@@ -20,6 +28,8 @@ _FOOTER = re.compile(
     r"|(?:grand )?total\b.{0,12}[: (]\d.{0,20}|[-=* ]*end of (?:report|file|export)[-=* ]*",
     re.IGNORECASE,
 )
+_AMOUNT = re.compile(r"[\d., ]+")
+_RULE = re.compile(r"[-+=: ]{5,}")  # as SQL shells and Markdown draw below the header
 _FOOTER_LABEL = re.compile(rf"(?:grand )?totals?:?|sum|count|{_STAMP}", re.IGNORECASE)
 
 
@@ -93,14 +103,17 @@ class Grid:
         """Without blank rows. The last few are held back until the end shows what they are."""
         rows = (row for row in numbered if any(map(str.strip, row[1])))
         held = deque(islice(rows, _FOOTER_REACH))
+        if held and _RULE.fullmatch("".join(held[0][1])):
+            held.popleft()
         for row in rows:
             yield held.popleft()
             held.append(row)
-        footer = None
+        footer = []
         while len(held) > 1 and self._is_footer(held[-1][1]):
-            footer = " ".join(held.pop()[1])
+            footer.append(tidy(" ".join(held.pop()[1])))
         if footer:
-            self._notes.append(f"skipped a footer, from '{tidy(footer):.60}'.")
+            size = counted(len(footer), "row")
+            self._notes.append(f"skipped a footer of {size}, from '{footer[-1]:.60}'.")
         yield from held
 
     def _is_footer(self, cells: list[str]) -> bool:
@@ -112,6 +125,8 @@ class Grid:
             return bool(_FOOTER.fullmatch(first))
         if time < len(cells) and is_time(cells[time]):
             return len(rest) == 1 and bool(re.fullmatch(rf"{_STAMP}(?<=[tn:])", first, re.I))
-        if not rest:
-            return not first.replace(".", "").isdigit()
-        return bool(_FOOTER_LABEL.fullmatch(first) or _FOOTER.fullmatch(" ".join([first, *rest])))
+        if _FOOTER_LABEL.fullmatch(first) or _FOOTER.fullmatch(" ".join([first, *rest])):
+            return True
+        # A remark alone in the first column, or totals in any language.
+        is_remark = bool(cells[0].strip()) and not first[:1].isdigit()
+        return is_remark and all(map(_AMOUNT.fullmatch, rest)) and not (rest and time)

@@ -48,11 +48,12 @@ def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
     is_alone = isinstance(outline, dict) and not scanner.peek()
     arrays = sorted(arrays_in(outline), key=lambda array: -len(array[1]))
     routes = [route for route, items in arrays if route and items and isinstance(items[0], dict)]
+    if not is_alone:
+        routes.insert(0, ())
+    elif not routes or len(arrays[0][1]) < HEADER_REACH:  # else it is too long to be one record
+        routes.append(())
     errors = []
-    ways = [
-        (route, partial(_records, file, skip, route, options))
-        for route in ([*routes, ()] if is_alone else [(), *routes])
-    ]
+    ways = [(route, partial(_records, file, skip, route, options)) for route in routes]
     if not scanner.peek() and reshaped(outline):
         ways.insert(0, ((), partial(_reshaped_records, file, skip)))
     for route, records in ways:
@@ -62,7 +63,7 @@ def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
             errors.append(error)
             continue
         check_size(_count(records()))  # which also finds any fault of syntax, with its line
-        is_choice = bool(route) and (len(routes) > 1 or not is_alone)
+        is_choice = bool(route) and (sum(map(bool, routes)) > 1 or not is_alone)
         notes = [f"a task is an object in '{tidy('.'.join(route))}'."] * is_choice
         return Table(columns, _rows(records(), columns, options), notes, "record")
     raise errors[0]

@@ -25,7 +25,7 @@ def json_start(file: IO[str]) -> int | None:
     filled = islice(((skip, line) for skip, line in lines if line.strip()), _TITLE_REACH)
     has_quotes = False  # then the line may lie within a quoted cell of a CSV file
     for place, (skip, line) in enumerate(filled):
-        is_whole = isinstance(decoded(line.rstrip().rstrip(",")), dict)
+        is_whole = line.startswith('[{"') or isinstance(decoded(line.rstrip().rstrip(",")), dict)
         if _START.match(line) and (not place or is_whole or not (has_quotes or line[1:].strip())):
             return skip
         has_quotes |= '"' in line

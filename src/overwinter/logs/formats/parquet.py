@@ -85,11 +85,19 @@ def _is_list(kind: Any) -> bool:
     return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
 
 
+def _as_field(values: Any) -> list[Any]:
+    """A field of bytes must not keep the others of its struct from being read."""
+    try:
+        return _as_python(values)
+    except pa.ArrowException:
+        return [None] * len(values)
+
+
 def _as_python(values: Any) -> list[Any]:
     """Text or None, within dicts and lists as JSON would have them."""
     kind = values.type
     if pa.types.is_struct(kind):
-        names, fields = [field.name for field in kind], map(_as_python, values.flatten())
+        names, fields = [field.name for field in kind], map(_as_field, values.flatten())
         return [dict(zip(names, row, strict=True)) for row in zip(*fields, strict=True)]
     if pa.types.is_map(kind):
         pairs = values.cast(pa.list_(pa.struct([kind.key_field, kind.item_field])))

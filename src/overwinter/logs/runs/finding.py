@@ -19,19 +19,23 @@ _SMALL = 2**22  # characters; a smaller file is not worth a pass to find its lon
 def steps_in(file: IO[str], skip: int) -> Iterator[Step] | None:
     """None if its first records hold none."""
     route = _route(file, skip)
-    head = list(islice(Scanner(file, skip).records(route), HEADER_REACH))
-    is_chat = any(is_conversation([record]) for record in head)
-    if not (is_chat or any(any(_steps(record)) for record in head)):
+    if route is None:
         return None
-    return _all_steps(Scanner(file, skip), route, is_chat)
+    for record in islice(Scanner(file, skip).records(route), HEADER_REACH):
+        is_chat = is_conversation([record])
+        if is_chat or any(_steps(record)):
+            return _all_steps(Scanner(file, skip), route, is_chat)
+    return None
 
 
-def _route(file: IO[str], skip: int) -> Route:
+def _route(file: IO[str], skip: int) -> Route | None:
     """To the long array of an export that is one great object, so that it is never held whole."""
     file.seek(0)
     if len(file.read(_SMALL)) < _SMALL or (scanner := Scanner(file, skip)).peek() != "{":
         return ()
     outline = scanner.outline()
+    if not any(_steps(outline)):
+        return () if scanner.peek() else None
     arrays = [(route, items) for route, items in arrays_in(outline) if any(_steps(items))]
     if len(arrays) != 1 or _own_steps(outline) is not None or is_conversation(arrays[0][1]):
         return ()

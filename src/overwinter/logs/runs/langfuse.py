@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from overwinter.logs.fields import decoded, look_up, plain_values
+from overwinter.logs.iso import from_iso
 from overwinter.logs.runs.messages import called, request_in, tools_in_output
 from overwinter.logs.runs.step import Step, objects, word
-from overwinter.logs.times import from_iso
 
 _MARKS_OF_A_TRACE = {"observations", "htmlPath", "projectId", "project_id", "bookmarked"}
 _TOOL_TYPES = ("TOOL", "RETRIEVER")
@@ -31,7 +31,7 @@ def _trace(trace: dict[str, Any]) -> Iterator[Step]:
 
 
 def _observation(run: str, fields: dict[str, Any]) -> Step:
-    kind, name = word(fields, "type").upper(), word(fields, "name")
+    kind, name = word(fields, "type").strip().upper(), word(fields, "name")
     request, tools = None, []
     if kind in _TOOL_TYPES or name.startswith("ai.toolCall"):
         # The AI SDK gives all its tools' spans one name.

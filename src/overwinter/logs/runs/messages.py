@@ -38,7 +38,7 @@ def role_of(message: Any) -> str:
         return ""
     message = opened(message)
     if role := word(message, "role"):
-        return role.lower() if len(message) > 1 else ""
+        return role.strip().lower() if len(message) > 1 else ""
     path = message.get("id")  # LangChain's serialised form ends it with the class
     kind = path[-1] if isinstance(path, list) and path else word(message, "from", "type", "sender")
     kind = str(kind).lower()

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from overwinter.logs.fields import decoded
+from overwinter.logs.iso import from_iso
 from overwinter.logs.runs.messages import called, request_in, tools_in_output
 from overwinter.logs.runs.step import Request, Step, objects, part, word
-from overwinter.logs.times import from_iso
 
 _SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
 _INPUTS = (
