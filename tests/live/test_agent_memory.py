@@ -119,6 +119,23 @@ def test_an_outdated_text_is_never_shown_though_the_new_one_is_declined(on_file)
     assert [note.text for note in memory.notes()] == ["lives in Bergen"]
 
 
+def test_of_equal_notes_that_no_task_has_needed_the_oldest_go_first():
+    with AgentMemory(None, 9, embedder="lexical") as memory:
+        written = [
+            memory.remember(f"filler number {n}", key=key) for n, key in enumerate("qwertyu")
+        ]
+        assert keys(memory.notes()) == written[-3:]
+
+
+def test_a_note_that_comes_late_is_still_merged_with_its_twin():
+    with AgentMemory(None, 100, embedder="lexical") as memory:
+        key = memory.remember("Lift the block.")
+        for query in ("card abroad", "pin lost"):
+            memory.report(memory.recall(query), helped=[])
+        copy = memory.remember("Lift the block.", cue="card abroad")
+        assert (keys(memory.notes()), keys(memory.archived())) == ([key], [copy])
+
+
 def test_a_key_that_is_given_out_replaces_no_note(on_file):
     memory = on_file()
     memory.remember("mine", key="note-2")

@@ -1,6 +1,5 @@
 """A note: as the agent sees it, as it is written, and as the memory keeps it."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -70,6 +69,7 @@ class Record:
     """What never changes in a note's row, and the entry that stands for it now."""
 
     id: int
+    entry_key: int  # its key, as a policy knows it
     key: str
     text: str
     cue: str | None
@@ -81,8 +81,8 @@ class Record:
 
     def enter(self, kind: Kind, label: int, now: int) -> Entry:
         """Make a new entry for it."""
-        key = _policy_key(self.key)
-        self.entry = Entry(key, kind, self.tokens, label, self.vector, now, self.entry_text())
+        text = self.entry_text()
+        self.entry = Entry(self.entry_key, kind, self.tokens, label, self.vector, now, text)
         return self.entry
 
     def entry_text(self, tokens: int | None = None) -> str:
@@ -114,10 +114,3 @@ def to_bytes(text: str) -> bytes:
 
 def to_text(content: bytes) -> str:
     return str(content, "utf-8", "surrogatepass")
-
-
-def _policy_key(key: str) -> int:
-    """The same number for the same key. A key that is a number stays that number."""
-    if key.isascii() and key.isdigit() and len(key) < 18 and key == str(int(key)):
-        return int(key)
-    return int.from_bytes(hashlib.blake2b(to_bytes(key), digest_size=8).digest()) >> 2 | 1 << 62

@@ -73,24 +73,18 @@ class Rows:
         self.database.run(statement, (json.dumps(settings), self.space))
 
     def records(self, width: int, rest: str, *values: Any) -> dict[int, Record]:
-        rows = self.select(
-            "id, key, text, cue, tokens, text_tokens, vector", "notes", rest, *values
-        )
-        if not rows:
-            return {}
+        columns = "vector, id, entry_key, key, text, cue, tokens, text_tokens"
+        rows = self.select(columns, "notes", rest, *values)
         try:
-            stored = np.frombuffer(b"".join(row[6] for row in rows), _STORED)
-            with np.errstate(all="raise"):
+            stored = np.frombuffer(b"".join(row[0] for row in rows), _STORED)
+            with np.errstate(all="ignore"):
                 vectors = frozen(unit(stored.reshape(len(rows), width).astype(float)))
-            if not np.isfinite(vectors.sum()):
-                raise ValueError
+                if not np.isfinite(vectors.sum()):
+                    raise ValueError
             return {
-                n: Record(
-                    n, to_text(key), to_text(text), cue and to_text(cue), +size, +part, vector
-                )
-                for (n, key, text, cue, size, part, _), vector in zip(rows, vectors, strict=True)
+                row[1]: _record(vector, *row[1:]) for row, vector in zip(rows, vectors, strict=True)
             }
-        except (ValueError, TypeError, FloatingPointError):
+        except (ValueError, TypeError):
             raise self.database.damaged("a note cannot be read") from None
 
     def add_notes(self, notes: Sequence[tuple[Record, Draft]], step: int, time: float) -> None:
@@ -99,9 +93,15 @@ class Rows:
             entry, cue = record.entry, to_bytes(record.cue) if record.cue else None
             names = self.space, record.id, to_bytes(record.key), record.state, "", entry.kind
             use = entry.label, entry.tokens, entry.written_at, time, entry.used_at, None, 0, 0, None
-            content = record.tokens, record.text_tokens, to_bytes(record.text), cue
+            content = (
+                record.tokens,
+                record.text_tokens,
+                record.entry_key,
+                to_bytes(record.text),
+                cue,
+            )
             rows.append((*names, *use, step, time, *content, vector_bytes(draft.vector)))
-        self.database.run_many(f"INSERT INTO overwinter_notes VALUES (?{', ?' * 21})", rows)
+        self.database.run_many(f"INSERT INTO overwinter_notes VALUES (?{', ?' * 22})", rows)
 
     def move_notes(self, changed: Mapping[Record, Reason], step: int, time: float) -> None:
         self.update(
@@ -191,6 +191,12 @@ class Rows:
         rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
         for (task,) in self.select("DISTINCT task", "journal", rest, journal):
             self.delete("journal", "AND task <= ?", task)
+
+
+def _record(vector: Floats, number: int, entry_key: int, *rest: Any) -> Record:
+    key, text, cue, tokens, text_tokens = rest
+    texts = to_text(key), to_text(text), to_text(cue) if cue else None
+    return Record(number, int(entry_key), *texts, int(tokens), int(text_tokens), vector)
 
 
 def find_space(database: Database, name: str) -> int | None:

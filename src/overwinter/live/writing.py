@@ -9,6 +9,8 @@ from overwinter.live.notes import Draft, Record, to_bytes
 from overwinter.live.replica import Replica
 from overwinter.live.rows import vector_bytes, vector_of
 
+_OWN_KEYS = 10**18  # above every number that a caller's key can be
+
 
 def write(replica: Replica, draft: Draft) -> str:
     tasks = replica.tasks
@@ -73,7 +75,22 @@ def _record(replica: Replica, draft: Draft, number: int) -> Record:
         key += "+"  # the caller has given a note this very name
     tokens = max(draft.text_tokens + draft.cue_tokens, 1)
     vector = vector_of(vector_bytes(draft.vector))
-    return Record(number, key, draft.text, draft.cue, tokens, draft.text_tokens, vector)
+    entry_key = _entry_key(replica, draft.key, number)
+    return Record(number, entry_key, key, draft.text, draft.cue, tokens, draft.text_tokens, vector)
+
+
+def _entry_key(replica: Replica, key: str | None, number: int) -> int:
+    """The same for the same key, and higher for a later one, since policies break ties by it.
+
+    A key that is a number stays that number, so that an agent can repeat a study to the last tie.
+    """
+    if key is None:
+        return _OWN_KEYS + number
+    if key.isascii() and key.isdigit() and len(key) < 18 and key == str(int(key)):
+        return int(key)
+    rest = "AND key = ? AND state != 'dead'"
+    earlier = replica.rows.select("entry_key", "notes", rest, to_bytes(key))
+    return int(earlier[0][0]) if earlier else _OWN_KEYS + number
 
 
 def _add(replica: Replica, call: dict[str, object], notes: list[tuple[Record, Draft]]) -> None:
