@@ -116,9 +116,7 @@ def measure(notes, policy, folder):
     killed = seconds(opened, "killed.db")
     memory.close()
     clean = statistics.median(seconds(opened, "memory.db") for _ in range(3))
-    print(
-        f"  Opening takes {clean:.3f} s, or {killed:.3f} s after the worst-timed kill."
-    )
+    print(f"  Opening takes {clean:.3f} s, or {killed:.3f} s after the worst-timed kill.")
     bare.close()
 
 

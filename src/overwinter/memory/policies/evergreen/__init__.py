@@ -12,6 +12,7 @@ from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
 
 _LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
+_PROBATION = 3  # tasks in which a note that was never needed may displace one that was
 _LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
 _SMOOTHING = 0.01  # the latest task's weight in that share
 
@@ -29,11 +30,11 @@ class Evergreen(Policy):
     history: bool = True  # notes that were needed often or lately rank higher
     fit: bool = True  # the ranking's weights are learned
     reserve: bool = True  # the best match by content is shown, however long it was silent
-    narrow: bool = True  # one note is shown alone, where more would distract the agent
+    narrow: bool = True  # one skill is shown alone, where more would distract the agent
     life_table: bool = True  # eviction learns which silences end; else it goes by recency
 
     def start(self) -> None:
-        self._evictor = Evictor(self.memory, self.store)
+        self._evictor = Evictor(self.memory, self.store, _PROBATION)
         self._ranking = Ranking(self.words, self.history)
         self._answers = Answers()
         self._crowding = Crowding()
@@ -43,9 +44,9 @@ class Evergreen(Policy):
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         context = self._ranking.best(task, self.memory.top_k, self.reserve)
-        if len(context) > 1 and self._crowding.has_evidence:
-            odds = self._ranking.odds(context)
-            return [context[:1] if self._crowding.first_alone_is_better(odds) else context]
+        skills = self._skills(context) if self._crowding.has_evidence else []
+        if len(skills) > 1 and self._crowding.first_alone_is_better(self._ranking.odds(skills)):
+            return [[note for note in context if note not in skills[1:]]]
         return [context]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
@@ -56,17 +57,16 @@ class Evergreen(Policy):
         lessons = [offer for offer in offers if keeps_skills and offer.kind == "skill"]
 
         needed = self._surely_needed(twins, outcome, task.now)
-        if needed or outcome.helped is not None or not outcome.quality_known:
-            needs: dict[int, Found] = dict.fromkeys([note.key for note in needed], "sound")
-            for lesson in lessons:
-                is_stale = self.store.get(lesson.key) in outcome.context
-                needs.setdefault(lesson.key, "stale" if is_stale else "missing")
-        else:
-            shown = [note for note in outcome.context if note not in self._evictor.episodes]
+        needs: dict[int, Found] = dict.fromkeys([note.key for note in needed], "sound")
+        shown, guesses = self._skills(outcome.context), not needed and outcome.helped is None
+        if lessons or guesses:
             shown.sort(key=lambda note: -task.query.dot(note.vector))
-            needs = likely_needs(task, went_well, shown, lessons, self._evictor)
-        if self.narrow and outcome.quality_known:
-            self._watch_crowding(outcome, twins, went_well)
+            needs |= likely_needs(task, guesses and went_well, shown, lessons, self._evictor)
+        if self.narrow and outcome.quality_known and shown:
+            if twins and twins[0] in shown:  # after a failure, it was there and was overlooked
+                self._crowding.count(len(shown), outcome.quality)
+            elif went_well:
+                self._crowding.count(len(shown), 1)
 
         self._count(needs, lessons, outcome.quality, task.now)
         for note in needed if self.move else ():
@@ -132,12 +132,8 @@ class Evergreen(Policy):
             return [helped[0]]
         return needed
 
-    def _watch_crowding(self, outcome: Outcome, twins: list[Entry], went_well: bool) -> None:
-        """A note that was shown, and had to be written again, was overlooked."""
-        if twins and twins[0] in outcome.context:
-            self._crowding.count(len(outcome.context), outcome.quality)
-        elif went_well and outcome.context:
-            self._crowding.count(len(outcome.context), 1)
+    def _skills(self, notes: Sequence[Entry]) -> list[Entry]:
+        return [note for note in notes if note not in self._evictor.episodes]
 
     def _count(
         self, needs: dict[int, Found], lessons: list[Entry], quality: float, now: int

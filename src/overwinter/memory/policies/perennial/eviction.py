@@ -19,7 +19,9 @@ class Evictor:
     """Keeps a store within the budget. Its owner says which entries are skills, and when one was
     needed. The methods that evict return what went."""
 
-    def __init__(self, memory: Memory, store: Store) -> None:
+    def __init__(self, memory: Memory, store: Store, probation: float = math.inf) -> None:
+        """After `probation` tasks, an episode or a skill that was never needed is worth nothing."""
+        self._probation = probation
         self.skills: dict[int, History] = {}  # by key
         self.ghosts: OrderedDict[int, History] = OrderedDict()  # of evicted skills
         self.episodes: OrderedDict[Entry, None] = OrderedDict()  # oldest first
@@ -105,7 +107,10 @@ class Evictor:
     def _rank(self, skill: Entry, now: int) -> tuple[float, History, int]:
         key = skill.key
         history = self.skills[key]
-        return self._table.worth(history, now) / skill.tokens, history, key
+        worth = self._table.worth(history, now) / skill.tokens
+        if not history.needs and now - skill.written_at >= self._probation:
+            worth = min(worth, 0)
+        return worth, history, key
 
     def _evict_one(self, now: int) -> list[Entry]:
         """The oldest episode or the weakest skill, whichever is worth less for its tokens."""
@@ -123,7 +128,8 @@ class Evictor:
 
     def _episode_worth(self, episode: Entry, now: int) -> float:
         """Assumed, since no outcome shows that an episode was missed."""
-        return _EPISODE_WORTH / (now + 1 - episode.written_at) ** 2 / episode.tokens
+        age = now - episode.written_at
+        return _EPISODE_WORTH / (age + 1) ** 2 / episode.tokens if age < self._probation else 0
 
     def _evict_skill(self) -> list[Entry]:
         key = heapq.heappop(self._ranking)[2]
