@@ -1,4 +1,4 @@
-"""What an `lru` task costs in `cases` once memory is full, over a bare search of the same store.
+"""What a task costs in `cases` once memory is full: lru over a bare search, and evergreen over lru.
 
 Times are CPU seconds, the least of several interleaved rounds.
 """
@@ -13,58 +13,65 @@ import time
 import numpy as np
 
 from overwinter.logs.cases import CaseLog
+from overwinter.memory.policies.evergreen import Evergreen
 from overwinter.memory.policies.lru import Lru
 from overwinter.worlds.cases.generated import generated_pool
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.simulation import Cases
 
 WORLD = Cases(embedder="lexical")
-SIZES = {200: 3000, 20_000: 300}  # notes held, and tasks timed
+SIZES = {200: (3000, 7), 20_000: (600, 2)}  # by notes held: tasks timed, and rounds
+NEW_ANSWERS = 0.25  # about the share of a git history's tasks that no held note answers
 
 
-class Timed(Lru):
-    """Fills without searching, and then starts the clock."""
+def timed(base, filling):
+    class Timed(base):
+        """Fills without searching, and then starts the clock."""
 
-    def __init__(self, filling):
-        self.filling = filling
+        def contexts(self, task):
+            if task.now == filling:
+                self.started = time.process_time()
+            return super().contexts(task) if task.now >= filling else [[]]
 
-    def contexts(self, task):
-        if task.now == self.filling:
-            self.started = time.process_time()
-        return super().contexts(task) if task.now >= self.filling else [[]]
+        def learn(self, task, outcome):
+            super().learn(task, outcome)
+            self.ended = time.process_time()
 
-    def learn(self, task, outcome):
-        super().learn(task, outcome)
-        self.ended = time.process_time()
-
-
-def script_of(tasks):
-    pool = generated_pool()
-    rows = np.random.default_rng(1000).integers(len(pool), size=tasks).tolist()
-    texts = tuple(f"{pool.texts[row]} {number}" for number, row in enumerate(rows))
-    log = CaseLog(texts, tuple(pool.answers[row] for row in rows), pool.names, np.arange(tasks))
-    return Script(WORLD, log, range(tasks))
+    return Timed()
 
 
-def ratio(notes, tasks):
-    script = script_of(notes + tasks)
+def script_of(notes, tasks):
+    """The first `notes` answers all differ, so that evergreen merges none and holds as many."""
+    pool, rng, answers = generated_pool(), np.random.default_rng(1000), list(range(notes))
+    for now in range(notes, notes + tasks):
+        answers.append(now if rng.random() < NEW_ANSWERS else answers[-rng.integers(1, 100)])
+    texts = [pool.texts[each % len(pool)] for each in answers]
+    texts = tuple(f"{text} {now}" for now, text in enumerate(texts))
+    names = tuple(f"{text.split()[1]}/{now}.md" for now, text in enumerate(texts))
+    log = CaseLog(texts, tuple((each,) for each in answers), names, np.arange(len(texts)))
+    return Script(WORLD, log, range(len(texts)))
+
+
+def costs(notes, tasks, rounds):
+    script = script_of(notes, tasks)
     queries = [task.query for task in script.tasks[notes:]]
-    cell = bare = float("inf")
-    for _ in range(5):
-        policy = Timed(notes)
-        WORLD.simulate(script, policy, sum(script.note_tokens[:notes]), 1000)
-        cell = min(cell, policy.ended - policy.started)
+    least, held = dict.fromkeys(["bare", Lru, Evergreen], float("inf")), {}
+    for _ in range(rounds):
+        for base in Evergreen, Lru:
+            policy = timed(base, notes)
+            WORLD.simulate(script, policy, sum(script.note_tokens[:notes]), 1000)
+            least[base] = min(least[base], policy.ended - policy.started)
+            held[base] = len(policy.store)
         matrix, start = np.array([entry.vector for entry in policy.store]), time.process_time()
         for query in queries:
             matrix.dot(query).argpartition(-WORLD.top_k)[-WORLD.top_k :]
-        bare = min(bare, time.process_time() - start)
-    return len(matrix), cell / bare
+        least["bare"] = min(least["bare"], time.process_time() - start)
+    print(f"lru over a bare search, at {held[Lru]:,} notes: {least[Lru] / least['bare']:.2f}")
+    print(f"evergreen over lru, at {held[Evergreen]:,} notes: {least[Evergreen] / least[Lru]:.2f}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
         os.environ["OVERWINTER_VECTOR_CACHE"] = cache
-        for notes, tasks in SIZES.items():
-            print(
-                "An lru task over a bare search, at {:,} notes: {:.2f}".format(*ratio(notes, tasks))
-            )
+        for notes, (tasks, rounds) in SIZES.items():
+            costs(notes, tasks, rounds)

@@ -79,7 +79,7 @@ def test_the_weight_of_recency_rises_on_bursty_work_and_falls_on_work_in_turns()
         desk = Desk(Evergreen())
         for now in range(400):
             desk.task(0, "abcde"[now // run % 5])
-        return desk.policy._ranking.weights[2]
+        return desk.policy._ranking.weights[3]
 
     assert recency_weight(run=1) < 0.1 < 0.6 < recency_weight(run=20)
 

@@ -12,6 +12,7 @@ from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
 
 _LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
+_FIT_EVERY = 3  # tasks with a known need. Fitting on each costs time, and gains nothing.
 _PROBATION = 3  # tasks in which a note that was never needed may displace one that was
 _LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
 _SMOOTHING = 0.01  # the latest task's weight in that share
@@ -40,7 +41,7 @@ class Evergreen(Policy):
         self._crowding = Crowding()
         self._has_kinds = False
         self._outcomes, self._usual_quality = 0, 0.0
-        self._evidence = _LEAST_EVIDENCE
+        self._evidence, self._sure_tasks = _LEAST_EVIDENCE, 0
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         context = self._ranking.best(task, self.memory.top_k, self.reserve)
@@ -59,8 +60,9 @@ class Evergreen(Policy):
         needed = self._surely_needed(twins, outcome, task.now)
         needs: dict[int, Found] = dict.fromkeys([note.key for note in needed], "sound")
         shown, guesses = self._skills(outcome.context), not needed and outcome.helped is None
-        if lessons or guesses:
+        if guesses:
             shown.sort(key=lambda note: -task.query.dot(note.vector))
+        if lessons or guesses:
             needs |= likely_needs(task, guesses and went_well, shown, lessons, self._evictor)
         if self.narrow and outcome.quality_known and shown:
             if twins and twins[0] in shown:  # after a failure, it was there and was overlooked
@@ -121,11 +123,16 @@ class Evergreen(Policy):
         """The skills that were repeated or that helped. Only these teach the ranking: a guess
         would teach it its own mistakes."""
         evictor, helped = self._evictor, outcome.helped or ()
-        if self.fit and twins:
-            self._ranking.fit(twins[0])
-        elif self.fit and helped and helped[0] in outcome.context:
-            self._ranking.fit(helped[0], among=outcome.context)
-        needed = twins + [n for n in helped if n not in twins and n not in evictor.episodes]
+        self._sure_tasks += bool(twins or helped)
+        if self.fit and self._sure_tasks % _FIT_EVERY == 0:
+            if twins:
+                self._ranking.fit(twins[0])
+            elif helped and helped[0] in outcome.context:
+                self._ranking.fit(helped[0], among=outcome.context)
+        needed = list(twins)
+        for note in helped:
+            if note not in needed and note not in evictor.episodes:
+                needed.append(note)
         if helped and not needed:  # an episode did what no skill could
             evictor.promote(helped[0], now)
             self._list_answer(helped[0])

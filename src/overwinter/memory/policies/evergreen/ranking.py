@@ -9,22 +9,24 @@ from overwinter.memory.entry import Entry
 from overwinter.memory.policies.evergreen.words import WordIndex
 from overwinter.memory.policy import Task
 
-# The features of a note for a task, each a row of `_features`. The last two are logarithms.
-_SIMILARITY, _WORDS, _RECENCY, _NEEDS = range(4)
+# The features of a note for a task, each a row of `_features`. Recency is minus the logarithm of
+# the tasks since it was needed, and needs are a logarithm too. Marking the vacant columns
+# saves slicing every array on every task.
+_SIMILARITY, _WORDS, _VACANT, _RECENCY, _NEEDS = range(5)
+_LAST = 1000.0  # taken from a score, it puts a note behind all others
 # For each feature, from tuning logs: its first weight, its learning rate, and its least weight.
-_FIRST = (12.0, 3.0, 0.35, 0.2)
-_RATE = (0.3, 0.05, 0.005, 0.005)
-_LEAST = (4.0, 0.0, 0.0, 0.0)
+_FIRST = (12.0, 3.0, -4 * _LAST, 0.35, 0.2)
+_RATE = (0.7, 0.12, 0.0, 0.012, 0.012)
+_LEAST = (4.0, 0.0, -4 * _LAST, 0.0, 0.0)
 
 _MOST_VOTES = 2.0  # so that a long note does not win by its length
-_LAST = 1000.0  # taken from a score, it puts a note behind all others
 
 
 class Ranking:
     """Has a row for each note held. `fit` and `odds` are about the task last given to `best`."""
 
     def __init__(self, uses_words: bool, uses_history: bool) -> None:
-        used = np.array([True, uses_words, uses_history, uses_history], dtype=np.float32)
+        used = np.array([True, uses_words, True, uses_history, uses_history], dtype=np.float32)
         self.weights = used * np.array(_FIRST, dtype=np.float32)
         self._rate = used * np.array(_RATE, dtype=np.float32)
         self._least = np.array(_LEAST, dtype=np.float32)
@@ -34,24 +36,20 @@ class Ranking:
         self._vectors = np.empty((0, 0), dtype=np.float32)  # single precision halves the search
         self._needed_at = np.empty(0)
         self._episode_penalty = np.empty(0, dtype=np.float32)
-        self._features = np.empty((4, 0), dtype=np.float32)
+        self._features = np.empty((5, 0), dtype=np.float32)
         self._scores = np.empty(0, dtype=np.float32)
 
     def add(self, note: Entry) -> None:
         """As an episode, until `record` says that it is a skill."""
         row = len(self.notes)
         if row == len(self._vectors):
-            room = row + row // 4 + 16
-            self._vectors = np.resize(self._vectors, (room, len(note.vector)))
-            self._needed_at = np.resize(self._needed_at, room)
-            self._episode_penalty = np.resize(self._episode_penalty, room)
-            self._features = np.pad(self._features, [(0, 0), (0, room - row)])
+            self._grow(row // 4 + 16, len(note.vector))
         self.notes.append(note)
         self._rows[note] = row
         self._vectors[row] = note.vector
         self._needed_at[row] = note.written_at
         self._episode_penalty[row] = _LAST
-        self._features[_NEEDS, row] = 0
+        self._features[_VACANT, row] = self._features[_NEEDS, row] = 0
         if self._index:
             self._index.add(note)
 
@@ -71,6 +69,7 @@ class Ranking:
             for column in self._vectors, self._needed_at, self._episode_penalty:
                 column[row] = column[end]
             self._features[_NEEDS, row] = self._features[_NEEDS, end]
+        self._features[_VACANT, len(self.notes)] = 1
         if self._index:
             self._index.remove(note)
 
@@ -81,7 +80,7 @@ class Ranking:
         count = len(self.notes)
         if not count:
             return []
-        features, penalty = self._features_for(task), self._episode_penalty[:count]
+        features, penalty = self._features_for(task), self._episode_penalty
         self._scores = self.weights.dot(features)
         episode_places = (places - 1) // 2
         left = self._scores.copy() if episode_places else self._scores - penalty
@@ -106,9 +105,11 @@ class Ranking:
 
     def fit(self, needed: Entry, among: Sequence[Entry] | None = None) -> None:
         """A step of gradient ascent. Give `among` if only those could have been seen to help."""
-        scores, features = self._scores, self._features[:, : len(self.notes)]
+        scores, features = self._scores, self._features
         observed = features[:, self._rows[needed]]
-        if among is not None:
+        if among is None:
+            scores, features = scores[: len(self.notes)], features[:, : len(self.notes)]
+        else:
             rows = [self._rows[note] for note in among]
             scores, features = scores.take(rows), features.take(rows, axis=1)
         odds = np.exp(scores - scores[scores.argmax()])
@@ -116,15 +117,19 @@ class Ranking:
         self.weights = np.maximum(self.weights + self._rate * (observed - expected), self._least)
 
     def _features_for(self, task: Task) -> np.ndarray:
-        count = len(self.notes)
-        features = self._features[:, :count]
-        self._vectors[:count].dot(task.query.astype(np.float32), out=features[_SIMILARITY])
-        features[_RECENCY] = -np.log(task.now + 1 - self._needed_at[:count])
+        features, count = self._features, len(self.notes)
+        self._vectors[:count].dot(task.query.astype(np.float32), out=features[_SIMILARITY, :count])
+        features[_RECENCY] = -np.log(task.now + 1.0 - self._needed_at)
+        words, rows = features[_WORDS], self._rows
+        words.fill(0)
         if self._index and task.text:
-            words, rows = features[_WORDS], self._rows
-            words.fill(0)
             for note, votes in self._index.matches(task.text).items():
                 words[rows[note]] = votes if votes < _MOST_VOTES else _MOST_VOTES
-        else:
-            features[_WORDS] = 0
         return features
+
+    def _grow(self, more: int, width: int) -> None:
+        self._vectors = np.resize(self._vectors, (len(self._vectors) + more, width))
+        self._needed_at = np.pad(self._needed_at, (0, more))
+        self._episode_penalty = np.pad(self._episode_penalty, (0, more))
+        self._features = np.pad(self._features, [(0, 0), (0, more)])
+        self._features[_VACANT, -more:] = 1

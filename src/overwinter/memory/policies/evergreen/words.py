@@ -7,12 +7,13 @@ from overwinter.memory.answers import answer_of
 from overwinter.memory.entry import Entry
 
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = bytes(n if bytes([n]).isalnum() else ord(" ") for n in range(256)).lower()
 _COMMON = 16  # a word that more notes share says little, and would cost time
 
 
 class WordIndex:
     def __init__(self) -> None:
-        self._having: dict[str, dict[Entry, None]] = {}
+        self._having: dict[bytes, dict[Entry, None]] = {}
 
     def add(self, note: Entry) -> None:
         for word in _said(note):
@@ -36,9 +37,11 @@ class WordIndex:
         return votes
 
 
-def _said(note: Entry) -> Iterable[str]:
+def _said(note: Entry) -> Iterable[bytes]:
     return _words(str(answer_of(note))) if note.text else ()
 
 
-def _words(text: str) -> Iterable[str]:
-    return dict.fromkeys(_WORD.findall(text.casefold()))
+def _words(text: str) -> Iterable[bytes]:
+    if text.isascii():  # the same words, several times faster
+        return dict.fromkeys(text.encode().translate(_ASCII_WORDS).split())
+    return dict.fromkeys(word.encode() for word in _WORD.findall(text.casefold()))
