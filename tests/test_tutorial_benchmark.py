@@ -1,8 +1,11 @@
 import json
 import os
 
+import pytest
 from support import Folder
 from tutorials import follow
+
+pytestmark = pytest.mark.integration
 
 
 def test_the_benchmark_tutorial_works_as_written(tmp_path, monkeypatch):

@@ -1,8 +1,11 @@
 import subprocess
 import sys
 
+import pytest
 from support import Folder, missing_cells
 from tutorials import blocks_of, follow
+
+pytestmark = pytest.mark.integration
 
 PAGE = "tutorials/researcher.md"
 

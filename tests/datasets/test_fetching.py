@@ -115,6 +115,7 @@ def test_a_mistake_in_naming_data_has_its_line(tmp_path, path, cause):
         load_study(write_study(tmp_path / "s.yaml", study(path)))
 
 
+@pytest.mark.integration
 def test_the_workflow_fetches_and_embeds_and_a_bad_download_stops_only_its_study(history, folder):
     source = {"repository": history.repository, "commit": history.commit, "sha256": SHA}
     write_study(folder.path / "good.yaml", study(source))

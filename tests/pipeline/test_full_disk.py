@@ -8,6 +8,8 @@ from faulty import FaultyFolder
 from pandas.testing import assert_frame_equal
 from support import BIN, INTEGRATION
 
+pytestmark = pytest.mark.integration
+
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
 # Copy the folder to the small disk, fill that but for $1 bytes, run, and copy back what is left.
 SCRIPT = """

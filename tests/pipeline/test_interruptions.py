@@ -9,6 +9,8 @@ from faulty import CELLS
 from pandas.testing import assert_frame_equal
 from support import missing_cells, wait_until
 
+pytestmark = pytest.mark.integration
+
 RUN = ("run", "main.yaml", "--cores", "1", "--config", "job_size=5")
 BEFORE_THE_WAIT = 2  # cells of the second job
 

@@ -14,6 +14,8 @@ from overwinter.pipeline import receipts
 from overwinter.pipeline.invocation import read_invocation
 from overwinter.sweep import isolation
 
+pytestmark = pytest.mark.integration
+
 READS_A_FILE = """\
 from overwinter import ScoredPolicy
 class Mine(ScoredPolicy):

@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 from pipeline.checkout import Checkout
 from support import missing_cells, small_study
 
-pytestmark = pytest.mark.xdist_group("reruns")
+pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("reruns")]
 
 MINE = """\
 from overwinter import Entry, ScoredPolicy

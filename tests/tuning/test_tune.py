@@ -68,6 +68,7 @@ def test_nothing_is_written_if_every_trial_fails(tuner):
     assert not tuner.tuned.exists()
 
 
+@pytest.mark.integration
 def test_an_interrupted_search_resumes_to_the_same_file(tuner, tmp_path):
     tuner.write({"most": {"from": 14, "to": 60}, "spare": {"from": 0, "to": 1}}, trials=18).tune()
     whole = tuner.tuned.read_text()
@@ -252,6 +253,7 @@ def test_a_figure_that_only_all_seeds_have_is_taken_over_them():
     assert _values(study, "b", by_seed) == [2, 4]
 
 
+@pytest.mark.integration
 def test_the_command_tunes_on_other_logs_and_leaves_only_cells_behind(tuner, tmp_path):
     for name in ("a", "b", "c"):
         case_log(tuner.path.with_name(f"{name}.csv"), name)

@@ -62,6 +62,7 @@ def test_an_honest_study_verifies_also_after_a_refactoring_and_a_move(done):
 
 
 @pytest.mark.parametrize("options", [[], ["--sample", 4]])
+@pytest.mark.integration
 def test_a_clone_with_only_the_committed_files_verifies_until_a_number_moves(done, options):
     as_a_clone()
     assert verify(done, *options)[0] == 0

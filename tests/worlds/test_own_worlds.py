@@ -56,6 +56,7 @@ def here(here):
     return here
 
 
+@pytest.mark.integration
 def test_the_smallest_world_runs_through_the_workflow_to_every_output(here):
     here.overwinter("run", "s.yaml", "-c", 1)
     assert here.verdict("s")["verdict"] == "ACCEPT"
@@ -68,6 +69,7 @@ def test_the_smallest_world_runs_through_the_workflow_to_every_output(here):
     assert len(here.plan("s.yaml").studies["s"].missing) == 12
 
 
+@pytest.mark.integration
 def test_labels_curves_schedules_and_parameters_are_there_to_be_had(here):
     gate = GATE | {"metric": "path@3"}
     axes = {"schedule": {"type": "Walk", "length": 4}, "world.offset": [0, 1]}

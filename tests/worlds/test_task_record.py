@@ -121,6 +121,7 @@ def test_a_metric_is_any_one_number_or_none(tmp_path, expression, value):
     assert simulate_study(study(tmp_path, returning(expression)))[0].metrics["own"] == value
 
 
+@pytest.mark.integration
 def test_a_metric_is_gated_drawn_and_cached_and_the_record_is_written(folder):
     gate = {"metric": "own", "policy": "lru", "versus": "fifo", "test": "greater"}
     more = {"gates": {"g": gate}, "figures": {"f": {"type": "metric", "y": "own"}}}

@@ -254,6 +254,7 @@ def test_check_puts_a_system_through_the_trials_alone(tmp_path):
     assert set(found.values()) == {None}
 
 
+@pytest.mark.integration
 def test_a_users_system_runs_in_a_study_and_stays_cached(faulty):
     (faulty.path / "last.py").write_text(MINE)
     grid = {"policy": ["lru", "last.py:Last"], "budget": 300, "seed": 2}

@@ -17,6 +17,7 @@ from overwinter.worlds.crafter.game_rules import GOALS
 STUDIES = shipped_studies()
 
 
+@pytest.mark.integration
 def test_the_pages_own_arm_runs_and_pooled_metrics_reach_gates_and_figures(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arm, study = example("(Adviser)"), example("world: crafter")

@@ -136,6 +136,7 @@ def test_a_studys_settings_reach_the_server_and_its_replies_replay_it(stub, tmp_
         assert simulate_study(path)[0].metrics == first.metrics
 
 
+@pytest.mark.integration
 def test_a_run_says_what_it_needs_stops_at_its_cap_and_resumes(folder, stub, monkeypatch):
     grid = {"policy": "lru", "schedule": {"type": "cyclic", "visit": 5, "cycles": 2}}
     study = {"world": {"type": "quirks", **WORLD}, "grid": grid | {"budget": 100, "seed": 1}}
