@@ -1,5 +1,5 @@
 # It needs a model server: see docs/reference/models.md. The prompt was chosen on seed 1000.
-# `lru` often shows one answer several times and `unlimited` never, so all kinds of context occur.
+# Two policies and two widths, so that all kinds of context occur.
 question: Does a hit make a real model right?
 world:
   type: cases
@@ -13,6 +13,7 @@ grid:
   policy: [lru, unlimited]
   schedule: {type: shuffled, visit: 10, cycles: 2}
   budget: 600
+  world.top_k: [3, 1]
   seed: 1
 gates:
   a_hit_helps: {metric: success_on_hit, versus: {metric: success_none_right}, test: threshold, at_least: 0.3}
@@ -20,5 +21,5 @@ gates:
 figures:
   rates:
     type: metric
-    y: [success_first_right, success_second_right, success_none_right]
-    title: Success by the place of the right note
+    y: [overall, success, success_on_hit]
+    title: A hit often leaves the small model wrong
