@@ -12,7 +12,7 @@ world:
   dormancy: 100
   return_window: 1 # a second task could use a note that was learned anew
 grid:
-  policy: [lru, {type: nichemem, modules: 5}, skills_first, perennial]
+  policy: [lru, {type: nichemem, modules: 5}, skills_first, perennial, evergreen]
   schedule: {type: graded, silences: [800], repeats: 4, visit: 6}
   budget: 150
   world.clutter: [0, 0.02]
@@ -29,7 +29,7 @@ gates:
       claim: An owned note survives 800 tasks of silence, with a real model
       figure: not run
   survives_episodes: &survives
-    {metric: post_reactivation, policy: [perennial], where: {world.clutter: 0}, test: threshold, at_least: 0.75}
+    {metric: post_reactivation, policy: [perennial, evergreen], where: {world.clutter: 0}, test: threshold, at_least: 0.75}
   survives_clutter: {<<: *survives, where: {world.clutter: 0.02}}
 figures:
   survival:
