@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from overwinter.errors import OverwinterError as OverwinterError
     from overwinter.live.accounts import Account as Account
     from overwinter.live.agent_memory import AgentMemory as AgentMemory
+    from overwinter.live.langgraph.bounded_store import BoundedStore as BoundedStore
     from overwinter.live.notes import Note as Note
     from overwinter.live.notes import Recalled as Recalled
     from overwinter.logs.traces.reading import validate_stream as validate_stream
@@ -36,6 +37,7 @@ _EXPORTS = {
     "Adviser": "overwinter.worlds.crafter.policy",
     "AgentMemory": "overwinter.live.agent_memory",
     "BanditPolicy": "overwinter.worlds.regime.policy",
+    "BoundedStore": "overwinter.live.langgraph.bounded_store",
     "Clock": "overwinter.signals.clocks",
     "Entry": "overwinter.memory.entry",
     "Feedback": "overwinter.worlds.regime.policy",
@@ -58,7 +60,7 @@ _EXPORTS = {
     "run_study": "overwinter.api",
     "validate_stream": "overwinter.logs.traces.reading",
 }
-__all__ = sorted(_EXPORTS)
+__all__ = sorted(_EXPORTS.keys() - {"BoundedStore"})  # so that `import *` needs no LangGraph
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,101 @@
+"""A namespace's evicted items, in a hidden namespace of the user's store.
+
+A store never tells how an item was put. So an item with its own `index` or `ttl` has a record
+there from the start, which gains the `value` when the item is evicted.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from langgraph.store.base import Item, PutOp
+
+from overwinter.errors import OverwinterError
+from overwinter.live.langgraph.inner import HIDDEN, Inner, Namespace
+
+_AT_ONCE = 500  # items in a batch: the SQL stores make one statement of it
+
+
+class Archive:
+    def __init__(self, inner: Inner, namespace: Namespace, size: int) -> None:
+        self._inner, self._namespace, self._size = inner, namespace, size
+        self._hidden = (HIDDEN, *namespace)
+
+    def beside(self, put: PutOp) -> PutOp:
+        """What goes with a put or a deletion. It also drops an evicted version of the item."""
+        is_usual = put.index is None and put.ttl == self._inner.default_ttl
+        if put.value is None or is_usual:
+            return self._put(put.key, None)
+        return self._put(put.key, {"index": put.index, "ttl": put.ttl})
+
+    def take_in(self, keys: Sequence[str]) -> None:
+        """Copied first and deleted after, so that a crash loses nothing."""
+        if 0 < self._size < len(keys):
+            raise OverwinterError(
+                f"{len(keys):,} items of {self._namespace} are over the budget, and its archive "
+                f"holds {self._size:,}. None was moved. Give a larger `archive` or `budget`."
+            )
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
+        for start in range(0, len(keys), _AT_ONCE):
+            part = keys[start : start + _AT_ONCE]
+            found = self._inner.get([(n, key) for key in part for n in self._both()])
+            copies, deletions = [], []
+            for item, record in zip(found[::2], found[1::2], strict=True):
+                if item:
+                    put = self._as_put(item.key, item.value, record)
+                    times = {"created_at": item.created_at.isoformat(), "evicted_at": now}
+                    copy = {"index": put.index, "ttl": put.ttl, "value": item.value, **times}
+                    copies.append(self._put(item.key, copy if self._size else None, put.ttl))
+                    deletions.append(PutOp(self._namespace, item.key, None))
+            self._inner.batch(copies)
+            self._inner.batch(deletions)
+
+    def put_back(self, key: str) -> PutOp | None:
+        """The put that would restore it, or None if it is there."""
+        item, record = self._inner.get([(each, key) for each in self._both()])
+        if item:
+            return None
+        if not record or "value" not in record.value:
+            raise OverwinterError(f"the archive of {self._namespace} has no item {key!r:.80}.")
+        return self._as_put(key, record.value["value"], record)
+
+    def items(self) -> list[Item]:
+        """Latest evicted first."""
+        return [
+            Item(
+                namespace=self._namespace,
+                key=record.key,
+                value=record.value["value"],
+                created_at=record.value["created_at"],
+                updated_at=record.value["evicted_at"],
+            )
+            for record in _evicted(self._inner.items(self._hidden))[: self._size]
+        ]
+
+    def survey(self) -> list[PutOp]:
+        """The namespace's items as they were put, oldest first. It also tidies the archive."""
+        records, items = self._inner.items(self._hidden), self._inner.items(self._namespace)
+        kept = {record.key for record in _evicted(records)[: self._size]}
+        old = [key for key in records if key not in items and key not in kept]
+        for start in range(0, len(old), _AT_ONCE):
+            # Read again, since another process may have just evicted into one of them.
+            again = self._inner.get([(self._hidden, key) for key in old[start : start + _AT_ONCE]])
+            same = [each.key for each in again if each and each.value == records[each.key].value]
+            self._inner.batch([self._put(key, None) for key in same])
+        by_age = sorted(items.values(), key=lambda item: item.updated_at)
+        return [self._as_put(item.key, item.value, records.get(item.key)) for item in by_age]
+
+    def _both(self) -> tuple[Namespace, Namespace]:
+        return self._namespace, self._hidden
+
+    def _as_put(self, key: str, value: dict[str, Any], record: Item | None) -> PutOp:
+        how = record.value if record else {"index": None, "ttl": self._inner.default_ttl}
+        return PutOp(self._namespace, key, value, how["index"], how["ttl"])
+
+    def _put(self, key: str, value: dict[str, Any] | None, ttl: float | None = None) -> PutOp:
+        return PutOp(self._hidden, key, value, index=False, ttl=ttl)
+
+
+def _evicted(records: Mapping[str, Item]) -> list[Item]:
+    found = [record for record in records.values() if "value" in record.value]
+    return sorted(found, key=lambda record: (record.value["evicted_at"], record.key), reverse=True)

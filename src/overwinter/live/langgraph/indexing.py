@@ -1,0 +1,108 @@
+"""The note that stands for an item: what it says, what it is found by, and what it costs."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from typing import Any, NamedTuple
+
+from langgraph.store.base import PutOp, get_text_at_path
+
+from overwinter.errors import OverwinterError
+from overwinter.live.choosing import EmbedderChoice
+from overwinter.live.embedding import Embedding
+from overwinter.live.langgraph.inner import Inner, Namespace
+from overwinter.live.notes import Draft
+from overwinter.models.embedding import Vectors
+
+NOT_INDEXED = "(not indexed)"  # the cue of an item that no query finds, so no embedder reads it
+_BATCH = 64
+
+Pinned = Callable[[Namespace, str], bool]
+
+
+class Description(NamedTuple):
+    key: str
+    text: str
+    cue: str
+    tokens: int
+    pinned: bool
+    has_several_texts: bool
+
+
+class _Embedding(Embedding):
+    def __init__(self, choice: EmbedderChoice, *, is_shared: bool) -> None:
+        super().__init__(choice)
+        if is_shared:  # LangGraph calls it from many threads too
+            self._lock = nullcontext()
+
+    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        for start in range(0, len(texts), _BATCH):
+            yield from self._vectors(texts[start : start + _BATCH])
+
+
+class Indexing:
+    def __init__(
+        self,
+        inner: Inner,
+        embedder: EmbedderChoice | None,
+        fields: Sequence[str] | None,
+        answer: str | None,
+        pinned: Pinned | None,
+    ) -> None:
+        if isinstance(fields, str) or not all(isinstance(each, str) for each in fields or ()):
+            raise OverwinterError(f"`fields` must be a list of strings, not {fields!r:.60}.")
+        if not isinstance(answer, str | None):
+            raise OverwinterError(f"`answer` must be the name of a field, not {answer!r:.60}.")
+        if pinned is not None and not callable(pinned):
+            raise OverwinterError("`pinned` must be a function of a namespace and a key.")
+        config = getattr(inner.store, "index_config", None) or {}
+        own_fields = [path for path, _ in config.get("__tokenized_fields", ())]
+        self._fields = fields or own_fields or config.get("fields") or ["$"]
+        self._answer, self._pinned = answer, pinned
+        shares_embedder = embedder is None and inner.embeddings is not None
+        if shares_embedder:
+            self.documents = _Embedding(inner.embed_documents, is_shared=True)
+            self.queries = _Embedding(inner.embed_queries, is_shared=True)
+        else:
+            self.documents = self.queries = _Embedding(embedder or "lexical", is_shared=False)
+        self.store_can_rank = shares_embedder and not fields
+        self.is_cosine = config.get("distance_type", "cosine") == "cosine"
+
+    def describe(self, put: PutOp) -> Description:
+        value = _plain(put.value)
+        whole = json.dumps(value, sort_keys=True, ensure_ascii=False)
+        paths = () if put.index is False else self._fields if put.index is None else put.index
+        texts = [text for path in paths for text in get_text_at_path(value, path) if text.strip()]
+        answers = get_text_at_path(value, self._answer) if self._answer else []
+        # A policy merges notes of one text. Equal values under two keys are two facts.
+        text = "\n".join(answers).strip() or f"{put.key!r}: {whole}"
+        pinned = bool(self._pinned and self._pinned(put.namespace, put.key))
+        cue, tokens = "\n".join(texts) or NOT_INDEXED, self.documents.tokens(whole)
+        return Description(note_key(put.key), text, cue, tokens, pinned, len(texts) > 1)
+
+    def drafts(self, items: Sequence[Description]) -> list[Draft]:
+        vectors = self.documents.vectors([item.cue for item in items])
+        return [
+            Draft(item.text, vector, item.tokens, item.cue, key=item.key, pinned=item.pinned)
+            for item, vector in zip(items, vectors, strict=True)
+        ]
+
+
+def note_key(key: str) -> str:
+    """An item's key can be empty, and a note's cannot."""
+    return key if key and key[0] != "\0" else f"\0{key}"
+
+
+def item_key(key: str) -> str:
+    return key.removeprefix("\0")
+
+
+def _plain(value: Any) -> Any:
+    """As JSON would give it back. An InMemoryStore takes any object."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if hasattr(value, "items"):
+        return {str(name): _plain(each) for name, each in value.items()}
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)

@@ -1,0 +1,114 @@
+"""The user's store, called from any thread, with our own namespaces hidden."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Collection, Coroutine, Sequence
+from contextlib import nullcontext
+from typing import Any, TypeVar
+
+from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, Op, SearchItem, SearchOp
+from langgraph.store.memory import InMemoryStore
+
+T = TypeVar("T")
+Namespace = tuple[str, ...]
+Place = tuple[Namespace, str]  # of an item: its namespace and its key
+
+HIDDEN = "overwinter-archive"  # the first label of our namespaces
+_ALL = 2**31 - 1  # a limit. Pages would miss items, since the SQL stores order them by time alone.
+
+
+class Inner:
+    def __init__(self, store: BaseStore) -> None:
+        self.store = store
+        self.loop: asyncio.AbstractEventLoop | None = None  # of the latest async call
+        self.embeddings = getattr(store, "embeddings", None)
+        self._only_awaits = hasattr(self.embeddings, "afunc")
+        # It is the one store that has no lock of its own.
+        self._lock = threading.Lock() if isinstance(store, InMemoryStore) else nullcontext()
+
+    @property
+    def default_ttl(self) -> float | None:
+        return (self.store.ttl_config or {}).get("default_ttl") if self.store.supports_ttl else None
+
+    def check_thread(self) -> None:
+        """Waiting for a lock on an async store's own loop would stop the call that holds it."""
+        loop = _running_loop()
+        if loop and (self._only_awaits or loop is getattr(self.store, "_loop", None)):
+            raise asyncio.InvalidStateError(
+                f"this {type(self.store).__name__} is async, so in the event loop await the async "
+                "method, such as `aput`, or else use `asyncio.to_thread`."
+            )
+
+    def batch(self, ops: Sequence[Op]) -> list[Any]:
+        if not ops:
+            return []
+        with self._lock:
+            return list(
+                self._wait(self.store.abatch(ops)) if self._only_awaits else self.store.batch(ops)
+            )
+
+    def embed_documents(self, texts: list[str]) -> Any:
+        assert self.embeddings
+        if self._only_awaits:
+            return self._wait(self.embeddings.aembed_documents(texts))
+        return self.embeddings.embed_documents(texts)
+
+    def embed_queries(self, texts: list[str]) -> Any:
+        assert self.embeddings
+        if self._only_awaits:
+            return [self._wait(self.embeddings.aembed_query(text)) for text in texts]
+        return list(map(self.embeddings.embed_query, texts))
+
+    def get(self, places: Sequence[Place], *, refresh_ttl: bool = False) -> list[Item | None]:
+        return self.batch([GetOp(*place, refresh_ttl) for place in places])
+
+    def matches(self, prefix: Namespace, filter: dict[str, Any] | None = None) -> list[SearchItem]:
+        return self.search(SearchOp(prefix, filter, _ALL, refresh_ttl=False))
+
+    def items(self, namespace: Namespace) -> dict[str, Item]:
+        """By key. Those of longer namespaces are left out."""
+        return {item.key: item for item in self.matches(namespace) if item.namespace == namespace}
+
+    def namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
+        return self._page(op, lambda namespace: namespace[:1] != (HIDDEN,))
+
+    def search(self, op: SearchOp, without: Collection[Place] = ()) -> list[SearchItem]:
+        if op.namespace_prefix and not without:
+            return list(self.batch([op])[0])
+        found = self._page(
+            op._replace(refresh_ttl=False),
+            lambda item: item.namespace[:1] != (HIDDEN,) and place_of(item) not in without,
+        )
+        self.refresh(found, op)
+        return found
+
+    def refresh(self, items: Sequence[Item], op: SearchOp) -> None:
+        """Their time to live, as the store's own search would have."""
+        if op.refresh_ttl and self.store.supports_ttl:
+            self.get(list(map(place_of, items)), refresh_ttl=True)
+
+    def _page(self, op: SearchOp | ListNamespacesOp, counts: Callable[[Any], bool]) -> list[Any]:
+        """As if the results that do not count were not there."""
+        end = limit = op.offset + op.limit
+        while True:
+            found = self.batch([op._replace(offset=0, limit=min(limit, _ALL))])[0]
+            kept = list(filter(counts, found))
+            if len(kept) >= end or len(found) < limit:
+                return kept[op.offset : end]
+            limit *= 4
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        if self.loop and self.loop.is_running():
+            return asyncio.run_coroutine_threadsafe(work, self.loop).result()
+        return asyncio.run(work)
+
+
+def place_of(item: Item) -> Place:
+    return item.namespace, item.key
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
