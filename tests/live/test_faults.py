@@ -92,11 +92,22 @@ def test_eight_processes_on_one_new_database(address, monkeypatch):
         assert memory.recall("next").task == 120
 
 
-def test_a_memory_that_was_opened_before_a_fork(address):
+def test_a_child_goes_on_with_a_memory_that_its_parent_has_closed(address):
+    def child(pipe):
+        pipe.send(task(memory, "before"))
+        is_closed.wait(60)
+        pipe.send(task(memory, "after"))
+
+    is_closed = processes.Event()
     with open_at(address) as memory:
-        first = task(memory, "parent")
-        _, sent = started(lambda pipe: pipe.send(task(memory, "child")) or memory.close())
-        check_whole(memory, [first, *sent, task(memory, "later"), "child"])
+        written = [task(memory, "parent")]
+        _, sent = started(child)
+        written += [next(sent), task(memory, "later")]
+    is_closed.set()
+    written += sent
+    assert len(written) == 4
+    with open_at(address) as memory:
+        check_whole(memory, written)
 
 
 def until_full(memory):

@@ -63,7 +63,8 @@ class Account:
 
 def accounts(rows: Rows, rest: str = "", *values: Any) -> list[Account]:
     """Oldest first."""
-    found = rows.select(_COLUMNS, "notes", f"AND state != 'dead' {rest} ORDER BY id", *values)
+    order = "ORDER BY id + 0"  # or SQLite would go through every note to find one key
+    found = rows.select(_COLUMNS, "notes", f"AND state != 'dead' {rest} {order}", *values)
     return _read(rows, found)
 
 

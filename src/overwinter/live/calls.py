@@ -18,7 +18,9 @@ def apply(tasks: Tasks, call: Call, vector: Floats | None, fetch: Fetch) -> list
     match call["do"]:
         case "recall":
             assert vector is not None
-            return tasks.recall(call["query"], vector, call["time"], call["keys"])
+            return tasks.recall(
+                call["query"], vector, call["time"], call["keys"], call.get("limit")
+            )
         case "report":
             return tasks.report(call["task"], call["helped"], call["success"])
         case "write":

@@ -57,4 +57,6 @@ def _is_kept(secret: str, state: bytes, replica: Replica) -> bool:
     if not any(each.encode() in state for each in written):
         return False
     remaining = replica.tasks.keeper.by_key.values()
-    return not any(secret in (each.text, each.cue) for each in remaining)
+    texts = (to_bytes(text) for each in remaining for text in (each.text, each.cue or ""))
+    sought = {to_bytes(secret)}
+    return not any(_quotes(text, sought) for text in texts)

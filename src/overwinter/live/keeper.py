@@ -67,14 +67,22 @@ class Keeper:
         """Placed again in this order, equally near notes are found in the same order."""
         return [self.by_entry[entry] for entry in (*self.harness.entries(), *self._aside._by_row)]
 
-    def with_aside(self, context: Sequence[Entry], query: Floats) -> list[Record]:
+    def context(self, task: Task, limit: int) -> list[Record]:
+        """The policy's first, of at most `limit` notes."""
+        self.harness.memory._top_k = limit
+        found = [self.by_entry[entry] for entry in self.harness.contexts(task)[0]]
+        self.harness.memory._top_k = self.settings.top_k
+        self.settle([])
+        return found
+
+    def with_aside(self, context: Sequence[Entry], query: Floats, limit: int) -> list[Record]:
         """A note that is set aside goes before the first of the policy's that is less near."""
         shown = list(context)
-        for entry in self._aside.search(query):
+        for entry in self._aside.search(query, limit):
             near = query.dot(entry.vector)
             farther = (n for n, each in enumerate(shown) if query.dot(each.vector) < near)
             shown.insert(next(farther, len(shown)), entry)
-        return [self.by_entry[entry] for entry in shown[: self.settings.top_k]]
+        return [self.by_entry[entry] for entry in shown[:limit]]
 
     def finish(self, task: Task, outcome: Outcome, offer: Record | None) -> None:
         offers = [offer] if offer else []

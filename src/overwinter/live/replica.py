@@ -35,6 +35,7 @@ class Replica:
         self.last = Step(0, 0, 0, "", None)
         self.steps_since_checkpoint = 0
         self.evicted: list[str] = []  # the keys that left in the latest transaction
+        self.shortened: list[str] = []  # and those that the policy shrank
         self.is_stale = True  # RAM is not to be trusted, and is loaded again
         self._is_ahead = False  # of what is committed
         self._width = 0
@@ -54,7 +55,7 @@ class Replica:
         with self.rows.database.lock:
             if self.is_closed:
                 raise OverwinterError(f"{self.rows.database.name} has been closed.")
-            self.evicted, self._is_ahead = [], False
+            self.evicted, self.shortened, self._is_ahead = [], [], False
             try:
                 return self.rows.write(in_step)
             except BaseException:
@@ -79,6 +80,9 @@ class Replica:
     def write_changes(self, but: Mapping[int, Record] = {}) -> None:
         changed = self.tasks.keeper.changed
         self.evicted += [record.key for record in changed if record.state == "archived"]
+        self.shortened += [
+            r.key for r in changed if r.state == "held" and r.entry.tokens < r.tokens
+        ]
         moved = {record: why for record, why in changed.items() if why or record.id not in but}
         self.rows.move_notes(moved, self.last.number, time.time())
         changed.clear()

@@ -24,6 +24,7 @@ class Done(NamedTuple):
 
     value: Any
     evicted: list[str]  # keys, also of a new note that the policy declined
+    shortened: Sequence[str] = ()  # keys of the held notes that the policy shrank
 
 
 class Space:
@@ -35,13 +36,20 @@ class Space:
         self.replica = Replica(self.rows, settings)
         self.evicted_on_opening = self._do(lambda: None).evicted
 
-    def recall(self, query: str, vector: Vectors, shown: Sequence[str] | None = None) -> Done:
-        """A `Recalled`. `shown` are the keys that another search found, in the policy's place."""
+    def recall(
+        self,
+        query: str,
+        vector: Vectors,
+        shown: Sequence[str] | None = None,
+        limit: int | None = None,
+    ) -> Done:
+        """A `Recalled`. `shown` are the keys that another search found, in the policy's place.
+        `limit` stands in for `top_k`."""
 
         def work() -> Recalled:
             self.replica.check_width(len(vector))
             call = {"do": "recall", "query": query, "keys": None if shown is None else list(shown)}
-            found = self.replica.call(call, vector_bytes(vector))
+            found = self.replica.call(call | {"limit": limit}, vector_bytes(vector))
             task, now = self.replica.tasks.count - 1, time()
             changes = "used_task = ?, used_time = ?, uses = uses + 1"
             self.rows.update(changes, [(task, now, record.id) for record in found])
@@ -139,4 +147,4 @@ class Space:
 
     def _do(self, work: Callable[[], object]) -> Done:
         with self.rows.database.lock:
-            return Done(self.replica.transact(work), self.replica.evicted)
+            return Done(self.replica.transact(work), self.replica.evicted, self.replica.shortened)

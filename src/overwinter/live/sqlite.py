@@ -2,11 +2,13 @@
 
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits
@@ -17,7 +19,9 @@ PRAGMAS = (
     "secure_delete = ON",
     "journal_size_limit = 8000000",
 )
-_inherited: list[sqlite3.Connection] = []  # closing one after a fork would harm the parent's
+_files: "WeakSet[Sqlite]" = WeakSet()
+_paused: "list[Sqlite]" = []
+_registering = threading.RLock()
 
 
 class Sqlite(Database):
@@ -29,10 +33,15 @@ class Sqlite(Database):
         self._path = None if path is None else Path(path).expanduser().absolute()
         if self._path and not create and not self._path.is_file():
             raise OverwinterError(f"there is no file {self.name}.")
+        self._is_connected = False
+        if self._path:
+            with _registering:
+                _files.add(self)
         try:
-            self._connect()
             try:
-                self._prepare(create)
+                with self.lock:
+                    self._connect()
+                    self._prepare(create)
             except BaseException:
                 self.close()
                 raise
@@ -40,13 +49,13 @@ class Sqlite(Database):
             raise self.explain(error) from None
 
     def _connect(self) -> None:
-        self._process = os.getpid()
         self._connection = sqlite3.connect(
             self._path or ":memory:",
             timeout=limits.WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
         )
+        self._is_connected = True
         for pragma in PRAGMAS:
             self.run(f"PRAGMA {pragma}")
 
@@ -80,8 +89,7 @@ class Sqlite(Database):
                 time.sleep(0.01)
 
     def begin(self, space: int | None = None, *, writes: bool = True) -> None:
-        if self._path and self._process != os.getpid():
-            _inherited.append(self._connection)
+        if not self._is_connected:
             self._connect()
         self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
 
@@ -114,7 +122,8 @@ class Sqlite(Database):
             ) from None
 
     def close(self) -> None:
-        if self._process == os.getpid():
+        if self._is_connected:
+            self._is_connected = False
             self._connection.close()
 
     def explain(self, error: Exception) -> OverwinterError:
@@ -134,3 +143,26 @@ class Sqlite(Database):
         else:
             cause = str(error)
         return OverwinterError(f"cannot use {self.name}: {cause}.")
+
+
+def _before_fork() -> None:
+    """A child would take its parent's locks on a file for its own, and lose writes. So no
+    connection crosses a fork: each side makes a new one at its next call."""
+    _registering.acquire()
+    _paused.extend(_files)
+    for database in _paused:
+        database.lock.acquire()
+        if database._is_connected and not database._connection.in_transaction:
+            database.close()
+
+
+def _after_fork() -> None:
+    while _paused:
+        _paused.pop().lock.release()
+    _registering.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
+    )

@@ -50,7 +50,7 @@ class Tasks:
         self._needs_labels = "labels" in policy.requires or not is_built_in
 
     def recall(
-        self, query: str, vector: Floats, time: float, keys: list[str] | None
+        self, query: str, vector: Floats, time: float, keys: list[str] | None, limit: int | None
     ) -> list[Record]:
         """`keys` are the notes that were shown, if something else has done the search."""
         keeper = self.keeper
@@ -58,10 +58,10 @@ class Tasks:
         task = Task(self.count, self.label(vector), vector, query)
         self.count += 1
         keeper.days.add(task.now, time)
-        context = [keeper.by_entry[entry] for entry in keeper.harness.contexts(task)[0]]
-        keeper.settle([])
+        limit = limit or keeper.settings.top_k
+        context = keeper.context(task, limit)
         if keys is None:
-            shown = keeper.with_aside([record.entry for record in context], vector)
+            shown = keeper.with_aside([record.entry for record in context], vector, limit)
         else:
             shown = [keeper.by_key[key] for key in dict.fromkeys(keys) if key in keeper.by_key]
         if not keeper.settings.watch:
