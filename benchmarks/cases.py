@@ -46,8 +46,8 @@ def script_of(notes, tasks):
     for now in range(notes, notes + tasks):
         answers.append(now if rng.random() < NEW_ANSWERS else answers[-rng.integers(1, 100)])
     texts = [pool.texts[each % len(pool)] for each in answers]
-    texts = tuple(f"{text} {now}" for now, text in enumerate(texts))
-    names = tuple(f"{text.split()[1]}/{now}.md" for now, text in enumerate(texts))
+    texts = tuple(f"{text} {now:06}" for now, text in enumerate(texts))
+    names = tuple(f"{text.split()[1]}/{now:06}.md" for now, text in enumerate(texts))
     log = CaseLog(texts, tuple((each,) for each in answers), names, np.arange(len(texts)))
     return Script(WORLD, log, range(len(texts)))
 

@@ -1,5 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from overwinter.memory.distinct import nearest_distinct
 from overwinter.memory.entry import Entry
@@ -14,7 +15,7 @@ class HelpedLru(Policy):
     after_success: bool = True  # off: keep no note from a task that went perfectly
     distinct: bool = False  # on: read the answers, and show different ones
 
-    requires = ("helped",)
+    requires: ClassVar[Collection[str]] = ("helped",)
 
     def start(self) -> None:
         self._order = Priorities(self.store)

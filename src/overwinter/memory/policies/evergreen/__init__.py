@@ -12,6 +12,7 @@ from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
 
 _LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
+_MOST_MOVE = 0.49  # under a half, so that opposite vectors cannot cancel
 _FIT_EVERY = 3  # tasks with a known need. Fitting on each costs time, and gains nothing.
 _PROBATION = 3  # tasks in which a note that was never needed may displace one that was
 _LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
@@ -55,10 +56,10 @@ class Evergreen(Policy):
         went_well = self._judge(outcome)
         # An agent that marks no episodes has its notes after a success taken for them.
         keeps_skills = self._has_kinds or not went_well
-        lessons = [offer for offer in offers if keeps_skills and offer.kind == "skill"]
+        lessons = [e for e in offers if e.kind == "skill"] if offers and keeps_skills else []
 
         needed = self._surely_needed(twins, outcome, task.now)
-        needs: dict[int, Found] = dict.fromkeys([note.key for note in needed], "sound")
+        needs: dict[int, Found] = {note.key: "sound" for note in needed}
         shown, guesses = self._skills(outcome.context), not needed and outcome.helped is None
         if guesses:
             shown.sort(key=lambda note: -task.query.dot(note.vector))
@@ -140,15 +141,16 @@ class Evergreen(Policy):
         return needed
 
     def _skills(self, notes: Sequence[Entry]) -> list[Entry]:
-        return [note for note in notes if note not in self._evictor.episodes]
+        episodes = self._evictor.episodes
+        return [note for note in notes if note not in episodes] if episodes else list(notes)
 
     def _count(
         self, needs: dict[int, Found], lessons: list[Entry], quality: float, now: int
     ) -> None:
         evictor = self._evictor
-        for lesson in lessons:  # one that repeats an evicted note takes over its history
-            if lesson.key in needs and (key := self._answers.evicted_key(lesson)) in evictor.ghosts:
-                evictor.ghosts[lesson.key] = evictor.ghosts.pop(key)
+        for lesson in lessons:
+            if lesson.key in needs:
+                self._answers.pass_on_history(lesson, evictor.ghosts)
         is_evidence = not evictor.skills.keys().isdisjoint(needs)
         self._evidence += _SMOOTHING * (is_evidence - self._evidence)
         evictor.count(needs, quality, now)
@@ -158,8 +160,8 @@ class Evergreen(Policy):
 
     def _move(self, note: Entry, task: Task) -> None:
         """To the mean of the tasks that needed it, as in learning vector quantisation."""
-        share = max(1 / (self._evictor.skills[note.key].needs or 1), _LEAST_MOVE)
-        share = min(share, 0.49)  # so that opposite vectors cannot cancel
+        needs = self._evictor.skills[note.key].needs
+        share = max(1 / needs, _LEAST_MOVE) if needs > 2 else _MOST_MOVE
         self.memory.set_vector(note, note.vector + share / (1 - share) * task.query)
         self._ranking.reload_vector(note)
 

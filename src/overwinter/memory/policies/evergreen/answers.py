@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable
 from overwinter.memory.answers import answer_of
 from overwinter.memory.distinct import checksum
 from overwinter.memory.entry import Entry
+from overwinter.memory.policies.perennial.life_table import History
 
 
 class Answers:
@@ -15,11 +16,11 @@ class Answers:
         self._evicted: dict[int, int] = {}  # keys, by checksum
 
     def add(self, skill: Entry) -> None:
-        if answer := _answer(skill):
+        if skill.text and (answer := answer_of(skill)):
             self._held.setdefault(answer, skill)
 
     def remove(self, note: Entry, ghosts: Collection[int]) -> None:
-        answer = _answer(note)
+        answer = answer_of(note)
         if self._held.get(answer) is note:
             del self._held[answer]
             if note.key in ghosts:
@@ -28,11 +29,10 @@ class Answers:
             self._evicted = {each: key for each, key in self._evicted.items() if key in ghosts}
 
     def twin(self, offer: Entry) -> Entry | None:
-        return self._held.get(_answer(offer))
+        return self._held.get(answer_of(offer))
 
-    def evicted_key(self, offer: Entry) -> int | None:
-        return self._evicted.get(checksum(answer)) if (answer := _answer(offer)) else None
-
-
-def _answer(note: Entry) -> str:
-    return str(answer_of(note)) if note.text else ""
+    def pass_on_history(self, offer: Entry, ghosts: dict[int, History]) -> None:
+        """A note that repeats an evicted one takes over its history."""
+        key = self._evicted.get(checksum(answer_of(offer))) if offer.text else None
+        if key is not None and key in ghosts:
+            ghosts[offer.key] = ghosts.pop(key)

@@ -84,19 +84,19 @@ class Ranking:
         self._scores = self.weights.dot(features)
         episode_places = (places - 1) // 2
         left = self._scores.copy() if episode_places else self._scores - penalty
-        rows = []
+        chosen = []
         for _ in range(min(places, count)):  # for a few places, faster than sorting
-            rows.append(row := int(left.argmax()))
+            chosen.append(self.notes[row := left.argmax()])
             left[row] = -math.inf
-            if penalty[row]:
+            if penalty.item(row):
                 episode_places -= 1
                 if not episode_places:
                     left -= penalty
         if reserves and count > places > 1:
-            row = int(self.weights[:_RECENCY].dot(features[:_RECENCY]).argmax())
-            if row not in rows and not penalty[row]:
-                rows[-1] = row
-        return [self.notes[row] for row in rows]
+            row = self.weights[:_VACANT].dot(features[:_VACANT])[:count].argmax()
+            if self.notes[row] not in chosen and not penalty.item(row):
+                chosen[-1] = self.notes[row]
+        return chosen
 
     def odds(self, notes: Sequence[Entry]) -> list[float]:
         """That each is the one needed, against the likeliest of them."""
@@ -119,7 +119,8 @@ class Ranking:
     def _features_for(self, task: Task) -> np.ndarray:
         features, count = self._features, len(self.notes)
         self._vectors[:count].dot(task.query.astype(np.float32), out=features[_SIMILARITY, :count])
-        features[_RECENCY] = -np.log(task.now + 1.0 - self._needed_at)
+        silence = (task.now + 1.0) - self._needed_at
+        features[_RECENCY] = np.negative(np.log(silence, silence), silence)
         words, rows = features[_WORDS], self._rows
         words.fill(0)
         if self._index and task.text:
