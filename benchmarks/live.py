@@ -1,6 +1,6 @@
 """AgentMemory's speed, with embedding left out, as ratios within one run.
 
-    python benchmarks/live.py [--policy NAME] [--folder FOLDER] [NOTES...]
+    python benchmarks/live.py [--policy NAME] [--folder FOLDER] [--cpu] [NOTES...]
 
 A task is a recall, a report and a write, in a full memory. The floor is a bare NumPy search of as
 many vectors, plus three SQLite commits of one small row each, as durable as the memory's own.
@@ -25,6 +25,7 @@ from overwinter.live.sqlite import PRAGMAS
 
 WIDTH, TOP_K, NOTE_TOKENS = 384, 3, 6
 ROUNDS = 3
+clock = time.perf_counter
 TASKS = limits.CHECKPOINT_EVERY // 3 + 1  # in a round, so that each pays for a checkpoint
 
 
@@ -70,9 +71,9 @@ def commits(connection, count):
 
 
 def seconds(work, *arguments):
-    began = time.perf_counter()
+    began = clock()
     work(*arguments)
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def measure(notes, policy, folder):
@@ -122,7 +123,7 @@ def measure(notes, policy, folder):
 
 def history(policy, folder, notes=1000):
     """Opening, as the tasks that went before grow and the notes do not."""
-    work, path, done, times = Work(notes), folder / "history.db", 0, []
+    work, path, done = Work(notes), folder / "history.db", 0
     for total in (2_000, 8_000):
         with AgentMemory(path, notes * NOTE_TOKENS, policy=policy, embedder=work.embed) as memory:
             in_memory(memory, work.tasks(total - done))
@@ -143,7 +144,10 @@ if __name__ == "__main__":
     parser.add_argument("notes", type=int, nargs="*", default=[1_000, 100_000])
     parser.add_argument("--policy", default=DEFAULT_POLICY)
     parser.add_argument("--folder", help="where the files go, since a commit's cost is the disk's")
+    parser.add_argument("--cpu", action="store_true", help="CPU time: waiting for a disk is free")
     given = parser.parse_args()
+    if given.cpu:
+        clock = time.process_time
     for count in given.notes:
         with tempfile.TemporaryDirectory(dir=given.folder) as scratch:
             measure(count, given.policy, Path(scratch))

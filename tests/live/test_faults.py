@@ -201,7 +201,7 @@ def run_sql(statement):
         (run_sql("DROP TABLE overwinter_format"), "not the file of an AgentMemory"),
         (run_sql("DROP TABLE overwinter_notes"), "is damaged"),
         (run_sql("UPDATE overwinter_notes SET vector = x'00'"), "is damaged"),
-        (run_sql("UPDATE overwinter_notes SET text = x'ff'"), "is damaged"),
+        (run_sql("UPDATE overwinter_notes SET text = CAST('fix b' AS BLOB)"), "is damaged"),
         (run_sql("UPDATE overwinter_spaces SET settings = '{'"), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "is damaged"),
         (lambda path: path.write_text("text,answer\n" * 100), "not the file of an AgentMemory"),

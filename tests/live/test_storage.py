@@ -94,6 +94,7 @@ def test_a_smaller_budget_goes_by_how_the_notes_were_used(on_file):
         "DELETE FROM overwinter_steps WHERE step = 20",
         "UPDATE overwinter_steps SET call = '{' WHERE step = 9",
         "UPDATE overwinter_steps SET call = '[]' WHERE step = 9",
+        "UPDATE overwinter_steps SET call = CAST(x'ff' AS TEXT) WHERE step = 9",
         "UPDATE overwinter_steps SET vector = NULL",
     ],
 )

@@ -70,7 +70,10 @@ def _accounts(rows: "Rows") -> "list[Account]":
 
 
 def _summary(name: str, rows: "Rows", notes: "list[Account]") -> str:
-    settings, counts = rows.read(rows.settings), Counter(each.state for each in notes)
+    from overwinter.live import reading
+
+    settings = rows.read(lambda: reading.settings(rows))
+    counts = Counter(each.state for each in notes)
     tokens = sum(each.note.tokens for each in notes if each.state not in ("archived", "waiting"))
     states = ", ".join(f"{counts[state]:,} {state}" for state in _ORDER if counts[state])
     watches = ", which only watches" * settings["watch"]

@@ -23,8 +23,8 @@ CREATE TABLE overwinter_notes (
     used_task BIGINT NOT NULL, used_time DOUBLE PRECISION, uses BIGINT NOT NULL,
     helps BIGINT NOT NULL, helped_time DOUBLE PRECISION, moved_step BIGINT NOT NULL,
     moved_time DOUBLE PRECISION NOT NULL, tokens BIGINT NOT NULL, text_tokens BIGINT NOT NULL,
-    entry_key BIGINT NOT NULL, text {bytes} NOT NULL, cue {bytes}, vector {bytes} NOT NULL,
-    PRIMARY KEY (space, id));
+    entry_key BIGINT NOT NULL, checksum BIGINT NOT NULL, text {bytes} NOT NULL, cue {bytes},
+    vector {bytes} NOT NULL, PRIMARY KEY (space, id));
 CREATE INDEX overwinter_keys ON overwinter_notes (space, key);
 CREATE TABLE overwinter_journal (
     space BIGINT NOT NULL, task BIGINT NOT NULL, note BIGINT NOT NULL, key {bytes} NOT NULL,

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.live import limits
@@ -61,6 +61,14 @@ def chosen(found: dict[str, Rows], namespace: str | None) -> str:
         near = sorted(found, key=lambda name: -len({*name} & {*namespace}))[:_LISTED]
         raise OverwinterError(f"{where}: {unknown('namespace', namespace, near)}")
     return next(iter(found)) if namespace is None else namespace
+
+
+def settings(rows: Rows) -> dict[str, Any]:
+    """Those that the namespace was last opened with."""
+    found = rows.settings()
+    if not found.keys() >= {"budget", "embedder", "policy", "top_k", "watch"}:
+        raise rows.database.damaged("a namespace's settings cannot be read")
+    return found
 
 
 def journal(rows: Rows) -> Journal:

@@ -73,7 +73,7 @@ class Rows:
         self.database.run(statement, (json.dumps(settings), self.space))
 
     def records(self, width: int, rest: str, *values: Any) -> dict[int, Record]:
-        columns = "vector, id, entry_key, key, text, cue, tokens, text_tokens"
+        columns = "vector, id, entry_key, key, text, cue, checksum, tokens, text_tokens"
         rows = self.select(columns, "notes", rest, *values)
         try:
             stored = np.frombuffer(b"".join(row[0] for row in rows), _STORED)
@@ -91,17 +91,13 @@ class Rows:
         rows = []
         for record, draft in notes:
             entry, cue = record.entry, to_bytes(record.cue) if record.cue else None
-            names = self.space, record.id, to_bytes(record.key), record.state, "", entry.kind
-            use = entry.label, entry.tokens, entry.written_at, time, entry.used_at, None, 0, 0, None
-            content = (
-                record.tokens,
-                record.text_tokens,
-                record.entry_key,
-                to_bytes(record.text),
-                cue,
-            )
-            rows.append((*names, *use, step, time, *content, vector_bytes(draft.vector)))
-        self.database.run_many(f"INSERT INTO overwinter_notes VALUES (?{', ?' * 22})", rows)
+            key, text = to_bytes(record.key), to_bytes(record.text)
+            names = self.space, record.id, key, record.state, "", entry.kind, entry.label
+            use = entry.tokens, entry.written_at, time, entry.used_at, None, 0, 0, None, step, time
+            sizes = record.tokens, record.text_tokens, record.entry_key
+            content = _checksum(key, text, cue), text, cue, vector_bytes(draft.vector)
+            rows.append((*names, *use, *sizes, *content))
+        self.database.run_many(f"INSERT INTO overwinter_notes VALUES (?{', ?' * 23})", rows)
 
     def move_notes(self, changed: Mapping[Record, Reason], step: int, time: float) -> None:
         self.update(
@@ -193,8 +189,15 @@ class Rows:
             self.delete("journal", "AND task <= ?", task)
 
 
+def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
+    """SQLite does not notice a changed byte."""
+    return zlib.crc32(key + text + (cue or b""))
+
+
 def _record(vector: Floats, number: int, entry_key: int, *rest: Any) -> Record:
-    key, text, cue, tokens, text_tokens = rest
+    key, text, cue, checksum, tokens, text_tokens = rest
+    if checksum != _checksum(key, text, cue):
+        raise ValueError
     texts = to_text(key), to_text(text), to_text(cue) if cue else None
     return Record(number, int(entry_key), *texts, int(tokens), int(text_tokens), vector)
 

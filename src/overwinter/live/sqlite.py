@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -56,6 +57,7 @@ class Sqlite(Database):
             check_same_thread=False,
         )
         self._is_connected = True
+        self._connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         for pragma in PRAGMAS:
             self.run(f"PRAGMA {pragma}")
 
@@ -130,7 +132,8 @@ class Sqlite(Database):
         code = getattr(error, "sqlite_errorname", "")
         if "NOTADB" in code:
             return OverwinterError(f"{self.name} is not the file of an AgentMemory, or is damaged.")
-        if "CORRUPT" in code or code in ("SQLITE_ERROR", "SQLITE_CONSTRAINT_PRIMARYKEY"):
+        is_unreadable = isinstance(error, UnicodeDecodeError)  # even SQLite's message about it
+        if is_unreadable or "CORRUPT" in code or "CONSTRAINT" in code or code == "SQLITE_ERROR":
             return self.damaged(error)
         if "BUSY" in code:
             cause = f"another program has kept it locked for {limits.WAIT_SECONDS} seconds"

@@ -30,7 +30,7 @@ def journal_setup(
         journal, settings, helped = rows.read(
             lambda: (
                 reading.journal(rows),
-                rows.settings(),
+                reading.settings(rows),
                 rows.select("1", "notes", "AND helps > 0 LIMIT 1"),
             )
         )
