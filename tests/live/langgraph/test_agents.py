@@ -17,6 +17,7 @@ from langmem import create_manage_memory_tool, create_search_memory_tool
 from stores import INDEX, ITEM, NOTES, TOPICS, embed, fill, held, keys, size
 
 from overwinter import AgentMemory, BoundedStore, OverwinterError
+from overwinter.cli.memory import memory as memory_command
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.worlds.cases.simulation import Cases
 
@@ -152,6 +153,19 @@ def test_reports_keep_an_item_that_helps(reports):
             assert not store.report(NOTES, "audit", helped=found)
         fill(store, 1, start=number)
     assert ("useful" in held(store)) == reports
+
+
+def test_the_memory_command_reads_its_journal(tmp_path):
+    path, journal = tmp_path / "m.db", tmp_path / "journal.jsonl"
+    store = BoundedStore(InMemoryStore(index=INDEX), BUDGET, path=path, answer="fix")
+    store.search(NOTES, query="card declined")
+    store.put(NOTES, "ticket", {"text": "card declined", "fix": "lift the block"})
+    store.report(NOTES, "card refused", helped=store.search(NOTES, query="card refused"))
+    memory_command(str(path), namespace="notes.user-1", journal=journal)
+    cases = [json.loads(line) for line in journal.read_text().splitlines()]
+    assert [(case["text"], case["answer"]) for case in cases] == [
+        (text, ["lift the block"]) for text in ("card declined", "card refused")
+    ]
 
 
 @pytest.mark.parametrize("outcome", [{}, {"helped": "k0"}, {"helped": [1]}, {"success": "yes"}])

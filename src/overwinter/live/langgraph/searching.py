@@ -57,7 +57,8 @@ class Searches:
 
     def _chosen(self, op: SearchOp, shelf: Shelf) -> list[SearchItem]:
         """In the order of their scores, which callers sort by and cut at."""
-        done = shelf.space.choose(op.query, self._indexing.queries.vector(op.query), op.limit)
+        vector = self._indexing.queries.vector(op.query)
+        done = shelf.space.recall(op.query, vector, limit=op.limit)
         shelf.evict(done)
         keys = [item_key(note.key) for note in done.value.notes if note.cue != NOT_INDEXED]
         items = self._inner.get([(shelf.namespace, k) for k in keys], refresh_ttl=op.refresh_ttl)

@@ -13,12 +13,11 @@ from overwinter.live.database import Database
 from overwinter.live.langgraph.archive import Archive
 from overwinter.live.langgraph.indexing import Description, Indexing, item_key, note_key
 from overwinter.live.langgraph.inner import Inner, Namespace
-from overwinter.live.langgraph.item_space import ItemSpace
 from overwinter.live.notes import Draft, Record
 from overwinter.live.replica import other_embedder
 from overwinter.live.rows import Rows, open_rows
 from overwinter.live.settings import Settings
-from overwinter.live.space import Done
+from overwinter.live.space import Done, Space
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,10 @@ class Shelf:
         self._evictions = 0  # since the last scan
 
     @cached_property
-    def space(self) -> ItemSpace:
+    def space(self) -> Space:
         name = ".".join(self.namespace)
-        rows = open_rows(self._setup.database, name)
-        self._check_embedder(rows)
-        space = ItemSpace(rows, name, self.settings)
+        self._check_embedder(open_rows(self._setup.database, name))
+        space = Space(self._setup.database, name, self.settings)
         self.archive.take_in(list(map(item_key, space.evicted_on_opening)))
         return space
 
@@ -117,8 +115,10 @@ class Shelf:
     def evict(self, *calls: Done) -> None:
         """Archive what these calls let go. An item cannot be cut, so a shortened one goes too."""
         keys = [key for done in calls for key in done.evicted if key not in self.records]
-        while (cut := self.space.take_shortened()) and not self.settings.watch:
-            keys += cut + self.space.remove(cut).evicted
+        cut = [key for done in calls for key in done.shortened]
+        while cut and not self.settings.watch:
+            done = self.space.remove(cut)
+            keys, cut = keys + cut + done.evicted, list(done.shortened)
         self.archive.take_in(list(map(item_key, dict.fromkeys(keys))))
         self._evictions += len(keys)
 
