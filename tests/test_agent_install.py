@@ -69,8 +69,9 @@ def first_example(page):
 @pytest.mark.integration
 def test_pip_installs_it_with_numpy_and_little_else(tmp_path):
     environment = Environment(tmp_path)
-    environment.run(sys.executable, "-m", "pip", "--python", "env/bin/python", "install", AGENT)
-    assert environment.packages() == {"annotated-types", "numpy", "overwinter"}
+    environment.pip("install", "pip")
+    environment.run("env/bin/pip", "install", "--no-compile", AGENT)
+    assert environment.packages() == {"annotated-types", "numpy", "overwinter", "pip"}
     assert "Held" in environment.python(first_example("agent-memory.md"))
     names = sorted(set(module_names("overwinter.memory.policies")) - {"regime_banks"})  # SciPy
     environment.python(EVERY_POLICY.format(names=names))
