@@ -20,4 +20,4 @@ gates: # the `success` of `cases_predicted`, and 5 points each way
 figures:
   prediction:
     type: gates
-    title: The real model's success, against the predicted bands
+    title: Under each policy, the real model scores within 3 points of the prediction

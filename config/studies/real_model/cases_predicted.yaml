@@ -24,4 +24,4 @@ figures:
   success:
     type: metric
     y: [overall, success]
-    title: Given the model's rates, a stand-in does best with evergreen
+    title: Given the model's rates, six hits in ten should become right answers

@@ -21,5 +21,6 @@ gates:
 figures:
   rates:
     type: metric
-    y: [overall, success, success_on_hit]
-    title: A hit often leaves the small model wrong
+    y: [overall, success]
+    where: {world.top_k: 3}
+    title: Unlimited memory hits 13 points more often than LRU, and the model gains only 2

@@ -35,4 +35,4 @@ figures:
   survival:
     type: metric
     y: post_reactivation
-    title: Success after 800 tasks of silence
+    title: Only NicheMem and evergreen keep a note through 800 tasks of silence and clutter
