@@ -22,4 +22,4 @@ figures:
   success:
     type: metric
     y: [overall, success_with_note]
-    title: Success with a real model
+    title: With a real model, evergreen keeps up with its rivals, where perennial falls behind
