@@ -67,7 +67,17 @@ gates:
     test: greater
     margin: 0.08
   never_far_behind: {metric: overall, policy: evergreen, versus: *rivals, test: greater, margin: -0.02}
-figures: {}
+figures:
+  hits:
+    type: metric
+    x: budget
+    y: [overall, post_reactivation]
+    where: {world.feedback: notes, policy: [evergreen, evergreen unmerged, unlimited, forgetting_curve, perennial, lru]}
+    title: "On sixteen git histories, evergreen passes unlimited memory overall, and nears it on returns"
+  rivals:
+    type: gates
+    gates: ahead_of_every_rival
+    title: "At 4,800 tokens, evergreen is at least 10 points ahead of each of 23 rivals"
 tuned:
   lru: untuned
   fifo: untuned

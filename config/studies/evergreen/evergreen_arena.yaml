@@ -21,4 +21,4 @@ grid:
 gates:
   never_far_behind: {metric: overall, policy: evergreen, versus: perennial, test: greater, margin: -0.02}
 figures:
-  gap: {type: gap, y: overall, title: "In simulation, evergreen against perennial"}
+  gap: {type: gap, y: overall, title: "In simulation, evergreen is at worst 0.6 points behind perennial"}

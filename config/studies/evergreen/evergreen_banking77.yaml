@@ -61,7 +61,13 @@ gates:
     test: greater
     margin: 0.08
   never_far_behind: {metric: overall, policy: evergreen, versus: *rivals, test: greater, margin: -0.02}
-figures: {}
+figures:
+  hits:
+    type: metric
+    x: budget
+    y: [overall, post_reactivation]
+    where: {world.feedback: notes, policy: [evergreen, evergreen unmerged, unlimited, recency_importance, perennial, lru]}
+    title: "On Banking77, evergreen leads overall, and trails unlimited memory on returns"
 tuned:
   lru: untuned
   fifo: untuned

@@ -19,4 +19,4 @@ grid:
   budget: [1200, 4800, 100000]
   seed: 6
 figures:
-  hits: {type: metric, y: [overall, post_reactivation], where: {budget: 4800}, title: evergreen without each part}
+  hits: {type: metric, y: [overall, post_reactivation], where: {budget: 4800}, title: "evergreen gains most by moving vectors, merging repeats and matching words"}
