@@ -26,7 +26,7 @@ setup: .venv/installed ## A virtual environment, from the lock
 	$(UV) pip install -q --python .venv --no-deps -e .
 	touch $@
 
-test: lint ## Every check
+test: lint ## Lint, and the quick tests
 	.venv/bin/pytest -n auto --dist loadgroup -m "not integration" --ignore $(MODEL_TESTS) --ignore $(SLURM_TESTS)
 
 test-integration: setup ## The slow tests from end to end, and those that need a server

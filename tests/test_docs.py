@@ -97,3 +97,15 @@ def test_the_table_of_outside_systems():
     for policy, row in table("Most held").items():
         hits = [f"{mean[policy, metric]:.3f}" for metric in ("overall", "post_reactivation")]
         assert row[:3] == [*hits, f"{mean[policy, 'peak_tokens']:,.0f}"]
+
+
+def test_the_table_of_evergreen():
+    usual = [
+        means(name, "budget", "world.feedback") for name in ("evergreen", "evergreen_banking77")
+    ]
+    histories, queries = (mean.xs((4800, "notes"), level=(2, 3)) for mean in usual)
+    for policy, row in table("Sixteen histories").items():
+        assert row == [
+            f"{mean[policy, 'overall']:.3f} / {mean[policy, 'post_reactivation']:.3f}"
+            for mean in (histories, means("evergreen_lexical"), queries)
+        ]
