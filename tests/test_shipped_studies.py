@@ -11,7 +11,7 @@ from overwinter.study.registration import plan_hash, registration_of, standing
 from overwinter.study.study import load_study
 
 STUDIES = shipped_studies()
-EXPLORATORY = {"arena_parts", "arena_settings", "regime_trace"}
+EXPLORATORY = {"arena_parts", "arena_settings", "evergreen_parts", "regime_trace"}
 
 
 @pytest.mark.parametrize("name", STUDIES)
