@@ -73,7 +73,7 @@ figures:
     x: budget
     y: [overall, post_reactivation]
     where: {world.feedback: notes, policy: [evergreen, evergreen unmerged, unlimited, forgetting_curve, perennial, lru]}
-    title: "On sixteen git histories, evergreen passes unlimited memory overall, and nears it on returns"
+    title: "On sixteen git histories, evergreen passes unlimited memory overall, and from 4,800 tokens is near it on returns"
   rivals:
     type: gates
     gates: ahead_of_every_rival

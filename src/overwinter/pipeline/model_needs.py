@@ -17,18 +17,26 @@ class ModelNeeds:
     def __init__(self, cap: int = 0, may_use_cluster: bool = True) -> None:
         self.cap, self._may_use_cluster = cap, may_use_cluster
         self._calls: Counter[Model] = Counter()
+        self._uncounted: set[Model] = set()
         self._waiting: dict[Model, Study] = {}
 
-    def count(self, study: Study, model: Model, calls: int) -> None:
-        self._calls[model] += calls
+    def count(self, study: Study, model: Model, calls: int | None) -> None:
+        self._calls[model] += calls or 0
+        if calls is None:
+            self._uncounted.add(model)
         self._waiting.setdefault(model, study)
 
     def lines(self) -> list[str]:
         return [
-            f"{model.name}: at most {calls:,} calls, less those that repeat or are cached. "
+            f"{model.name}: {self._most(model)}. "
             f"The run stops at {self.cap:,} (`--config max_calls=N`)."
-            for model, calls in self._calls.items()
+            for model in self._calls
         ]
+
+    def _most(self, model: Model) -> str:
+        if model in self._uncounted:
+            return "its calls cannot be counted until a data set is fetched"
+        return f"at most {self._calls[model]:,} calls, less those that repeat or are cached"
 
     def check_servers(self) -> None:
         """See that jobs can reach their models. With cached replies, they may need no server."""

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from overwinter.datasets.dataset import DataSet
-from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical
 from overwinter.plugins.catalog import Found
@@ -29,6 +28,7 @@ NO_SCHEDULE = "none"
 _UNSCHEDULED = Item(type=f"{NoSchedule.__module__}:NoSchedule", name=NO_SCHEDULE)
 _SECONDS_A_CALL = 0.3  # the most calls are seldom all made, since many repeat
 _SECONDS_UNREAD = 0.5  # a guess, for a cell whose data set is still to be fetched
+_CALLS_UNREAD = 3000  # likewise, for a cell that asks a model
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +119,11 @@ def expand(
         axes = ["policy", "schedule", "budget"]
         ordered = {axis: at[axis] for axis in axes + sorted(at.keys() - axes)}
         try:
-            use = _model_use(description, world, schedule, policy)
+            use = description.model_use(world.instance, schedule.instance, policy.instance)
         except ValueError as error:
             raise document.error(("world",), f"{at['policy']}: {error}.") from None
         seconds = costs[world, schedule] * description.slowness(policy.instance)
-        seconds += _SECONDS_A_CALL * use.most_calls if use else 0
+        seconds += _SECONDS_A_CALL * (use.most_calls or _CALLS_UNREAD) if use else 0
         points.append(Point(ordered, world, schedule, policy, budget, seconds, use))
     return points
 
@@ -207,15 +207,6 @@ def _estimate(description: Description, world: Choice, schedule: Choice) -> floa
         return description.estimate_seconds(world.instance, schedule.instance)
     except ValueError as error:
         raise OverwinterError(f"{schedule.at['schedule']}: {error}.") from None
-
-
-def _model_use(description: Description, *parts: Choice) -> ModelUse | None:
-    """Calls must be counted before a run starts, so for this a data set is fetched at once."""
-    with unless_absent(*parts):
-        return description.model_use(*(part.instance for part in parts))
-    for data in (data for part in parts for data in part.absent_data):
-        fetch(data)
-    return description.model_use(*(part.instance for part in parts))
 
 
 def _check_size(grid: Grid) -> None:

@@ -36,7 +36,7 @@ class Trial:
 
 class ModelUse(NamedTuple):
     model: Model
-    most_calls: int  # in one cell, were none answered from the cache
+    most_calls: int | None  # in one cell, with no cache. None until its data set is fetched.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -67,10 +67,14 @@ def _longest_log(world: Cases, schedule: Schedule) -> CaseLog:
 def _model_use(world: Cases, schedule: Schedule, policy: Policy | MemorySystem) -> ModelUse | None:
     if not world.model:
         return None
+    model = Model(world.model, world.revision)
+    files = schedule.files if isinstance(schedule, Recorded) else filter(None, [world.pool])
+    if not all(path.exists() for path in files):
+        return ModelUse(model, None)
     log, contexts = _longest_log(world, schedule), 1
     if isinstance(policy, Policy) and world.feedback != "none":
         contexts = policy.most_contexts(len(set(log.labels)) if log.labels else MOST_LABELS)
-    return ModelUse(Model(world.model, world.revision), len(log) * contexts)
+    return ModelUse(model, len(log) * contexts)
 
 
 def _more_metrics(world: Cases) -> dict[str, Metric]:
