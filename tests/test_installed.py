@@ -6,7 +6,10 @@ import sys
 import pytest
 from support import BIN, INTEGRATION, ROOT, Folder
 
-pytestmark = pytest.mark.skipif(not INTEGRATION, reason="it downloads packages: .ci/run runs it")
+pytestmark = [
+    pytest.mark.integration,
+    pytest.mark.skipif(not INTEGRATION, reason="it downloads packages: .ci/run runs it"),
+]
 
 
 def uv(*arguments, folder):

@@ -2,6 +2,7 @@ import pytest
 from tutorials import follow
 
 
+@pytest.mark.integration
 def test_the_tutorial_runs_from_an_empty_folder_and_prints_what_it_shows(tmp_path):
     printed = follow("tutorials/engineer.md", tmp_path)
     figures = [
