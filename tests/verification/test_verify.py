@@ -81,9 +81,7 @@ def test_each_kind_of_edited_file_is_caught(done):
     forgeries = {
         "FAIL Cells": forge_runs,
         "FAIL Tables summary.csv": lambda: done.edit("results/s/summary.csv", ",3,0.", ",3,0.1"),
-        "FAIL Verdict": lambda: done.edit(
-            "results/s/verdict.json", '"p_holm": ', '"p_holm": 0, "_": '
-        ),
+        "FAIL Verdict": lambda: done.edit("results/s/verdict.json", '"p_holm":', '"p_holm":0,"_":'),
         "lacks the row": lambda: summary.write_text(
             re.sub(".*,post_reactivation,.*\n", "", summary.read_text())
         ),

@@ -1,5 +1,6 @@
 """A study's verdict, with the comparisons behind it."""
 
+import json
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,6 +14,7 @@ from overwinter.study.gates import Gate
 FORMAT = 1
 
 _VERDICTS = {PASS: "ACCEPT", FAIL: "REJECT", INCONCLUSIVE: INCONCLUSIVE}
+_WIDTH = 100
 _MEASURED = ("mean", "versus_mean", "difference", "ci_low", "ci_high")
 
 
@@ -22,9 +24,9 @@ def build_verdict(
     about: Mapping[str, Any],
     registration: Callable[[list[dict[str, Any]]], Mapping[str, Any]],
 ) -> dict[str, Any]:
-    """A study with no gates claims nothing, so it is inconclusive.
+    """A study with no gates is INCONCLUSIVE, since it claims nothing.
 
-    `registration` takes the comparisons, since a lock holds only while their figures do.
+    `registration` takes the comparisons, to check their figures against those in the lock.
     """
     comparisons = [_for_the_record(row) for row in tests.to_dict("records")]
     outcomes = {name: worst(tests["outcome"][tests["gate"] == name].tolist()) for name in gates}
@@ -39,6 +41,25 @@ def build_verdict(
         },
         "comparisons": comparisons,
     }
+
+
+def verdict_text(verdict: Mapping[str, Any]) -> str:
+    """JSON with a line for each field, or for each item of a long one, such as a comparison."""
+    fields = []
+    for key, value in verdict.items():
+        text = _json(value)
+        if len(text) > _WIDTH and isinstance(value, list):
+            text = "[\n" + ",\n".join(_json(item, tight=True) for item in value) + "\n]"
+        elif len(text) > _WIDTH and isinstance(value, dict):
+            items = (f"  {_json(name)}: {_json(item)}" for name, item in value.items())
+            text = "{\n" + ",\n".join(items) + "\n}"
+        fields.append(f"{_json(key)}: {text}")
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _json(value: object, tight: bool = False) -> str:
+    separators = (",", ":") if tight else None
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=separators)
 
 
 def _for_the_record(row: Mapping[Any, Any]) -> dict[str, Any]:

@@ -10,11 +10,13 @@ _LAPSED = 5
 def verdict(study: StudyArgument) -> None:
     """Print a study's verdict. It runs nothing.
 
-    The exit code is 0 for accept, 3 for reject, 4 for inconclusive, 5 for an accept whose lock no
-    longer holds, and 1 if the study is broken: invalid, unfinished, or changed since its verdict.
+    The exit code is 0 for accept, 3 for reject, 4 for inconclusive or no gates, 5 for an accept
+    whose lock no longer holds, and 1 if the study is invalid, unfinished, or changed since its
+    verdict.
     """
     from overwinter.layout import Layout
     from overwinter.pipeline.freshness import why_stale
+    from overwinter.report.answers import answer_of, verdict_word
     from overwinter.report.findings import read_finding
     from overwinter.study.study import load_study
 
@@ -27,7 +29,8 @@ def verdict(study: StudyArgument) -> None:
         raise OverwinterError(f"{files.verdict} is out of date: {reason}. Run it again.")
     record = finding.record
 
-    print(f"{record['verdict']} ({finding.standing})")
+    print(f"{verdict_word(record)} ({finding.standing})")
+    print(answer_of(record, files.summary))
     for gate in finding.gates:
         worst = gate.comparisons[0]
         figure = "; ".join(filter(None, [worst.figure, worst.note]))

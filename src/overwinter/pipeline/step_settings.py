@@ -16,6 +16,7 @@ from overwinter.pipeline.settings import (
     StudySettings,
 )
 from overwinter.plugins.fingerprint import fingerprint
+from overwinter.report.legend import main_metrics
 from overwinter.study.named import named_studies
 from overwinter.study.registration import Standing, plan_hash
 from overwinter.study.study import Study
@@ -69,6 +70,7 @@ def judge_settings(study: Study, keys: list[str], standing: Standing | None) -> 
         "world": study.file.world.type,
         "evidence": study.evidence,
         **{key: value for key, value in optional.items() if value},
+        "metrics": main_metrics(study),
         "alpha": study.file.alpha,
         "grid": study.axes,
         "seeds": len(study.seeds),

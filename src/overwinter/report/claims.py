@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from overwinter.report.findings import Finding, Gated
+from overwinter.report.comparisons import Gated
+from overwinter.report.findings import Finding
 from overwinter.study.document import read_document
 from overwinter.study.validation import StrictModel, Text, Texts, validate
 

@@ -1,7 +1,6 @@
 """A study's verdict, read back as a plain file and put into words."""
 
 import json
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,10 +12,10 @@ import pyarrow.parquet as pq
 
 from overwinter.cache.parquet import stamp_of
 from overwinter.errors import OverwinterError
-from overwinter.report.style import marked
+from overwinter.report.answers import verdict_word
+from overwinter.report.comparisons import Gated, gates_of
+from overwinter.report.quantities import Row
 from overwinter.report.tuning import tuning_notes
-
-Row = Mapping[str, Any]
 
 _FORMAT = 1
 _SHOWN = (
@@ -30,32 +29,6 @@ _SHOWN = (
     "alpha",
     "plan",
 )
-_WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PASS")
-
-
-@dataclass(frozen=True)
-class Compared:
-    """One comparison, in words."""
-
-    who: str
-    means: str
-    figure: str
-    p_holm: str
-    outcome: str
-    note: str
-
-
-@dataclass(frozen=True)
-class Gated:
-    name: str
-    outcome: str
-    claim: str
-    comparisons: list[Compared]  # the least favourable first
-    published: Row | None
-
-    @property
-    def passed(self) -> int:
-        return sum(each.outcome == "PASS" for each in self.comparisons)
 
 
 @dataclass(frozen=True)
@@ -75,7 +48,7 @@ class Finding:
     @property
     def standing_in_full(self) -> str:
         """For a table or a figure, which will be seen with nothing around it."""
-        return " ".join([f"{self.record['verdict']}, {self.standing}.", *self._lapses])
+        return " ".join([f"{verdict_word(self.record)}, {self.standing}.", *self._lapses])
 
     @property
     def lacking(self) -> list[str]:
@@ -126,72 +99,10 @@ def read_finding(
         with suppress(OSError, ValueError):
             stamp = stamp_of(pq.read_schema(runs))
             versions = stamp["versions"] if stamp.get("cells") == record["cells"] else None
-        finding = Finding(record, _gates(record), pictures, versions, stale)
+        finding = Finding(record, gates_of(record), pictures, versions, stale)
         for key in _SHOWN:
             record[key]
         finding.caveats  # noqa: B018 (it reads the rest)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise OverwinterError(f"{verdict} is damaged ({error!r}). Run its study again.") from None
     return finding
-
-
-def _gates(record: Row) -> list[Gated]:
-    varying = [axis for axis, values in record["grid"].items() if len(values) > 1]
-    gates = []
-    for name, outcome in record["gates"].items():
-        rows = sorted((r for r in record["comparisons"] if r["gate"] == name), key=_favour)
-        claim = f"{rows[0]['metric']}: {rows[0]['claim']}"
-        compared = [in_words(row, varying) for row in rows]
-        gates.append(Gated(name, outcome, claim, compared, record["published"].get(name)))
-    return gates
-
-
-def in_words(row: Row, axes: list[str]) -> Compared:
-    """`axes` are those worth naming."""
-    who = marked(row["policy"], row["privilege"])
-    if place := [_coordinate(axis, row[axis]) for axis in axes if axis != "policy"]:
-        who += f" ({', '.join(place)})"
-    if row["versus"]:
-        who += f" vs {marked(row['versus'], row['versus_privilege'])}"
-    figure = number(row["difference"])
-    if _is_known(row["ci_low"]):
-        figure += f" [{number(row['ci_low'])}, {number(row['ci_high'])}]"
-    has_means = _is_known(row["versus_mean"])
-    p = row["p_holm"]
-    return Compared(
-        who=who,
-        means=f"{number(row['mean'])} against {number(row['versus_mean'])}" if has_means else "",
-        figure=figure,
-        p_holm="" if not _is_known(p) else "< 0.001" if p < 0.001 else f"{p:.3f}",
-        outcome=row["outcome"],
-        note=row["note"] or ("a measured time" if not _is_known(row["difference"]) else ""),
-    )
-
-
-def number(value: float | None) -> str:
-    """Three decimals, fewer for large values, and never a negative zero."""
-    if value is None or math.isnan(value):
-        return ""
-    decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
-    return f"{value:z,.{decimals}f}"
-
-
-def _is_known(value: float | None) -> bool:
-    return value is not None and not math.isnan(value)
-
-
-def _coordinate(axis: str, value: Any) -> str:
-    if axis in ("schedule", "world"):
-        return str(value)
-    return f"{axis.rpartition('.')[2]} {f'{value:g}' if isinstance(value, float) else value}"
-
-
-def _favour(row: Row) -> tuple[int, float]:
-    """The outcome, and then how far the figure lies inside the claimed region."""
-    figure, low, high = row["difference"], row["bound_low"], row["bound_high"]
-    inside = -math.inf
-    if figure is not None:
-        inside = min(
-            math.inf if low is None else figure - low, math.inf if high is None else high - figure
-        )
-    return _WORST_FIRST.index(row["outcome"]), round(inside, 9)

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from overwinter.analysis.limits import SHARE, limits_of
 from overwinter.analysis.summary import across_seeds
+from overwinter.report.comparisons import in_words
 from overwinter.report.data import StudyData
-from overwinter.report.findings import in_words, number
+from overwinter.report.quantities import number
 from overwinter.report.style import privilege_key
 from overwinter.report.typeset import Table
 from overwinter.study.figures import Figure

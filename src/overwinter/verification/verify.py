@@ -17,6 +17,7 @@ from overwinter.measures import Result
 from overwinter.models.recorded import recording, write_replies
 from overwinter.pipeline.step_settings import judge_settings, manifest_of
 from overwinter.pipeline.steps.judge import judge
+from overwinter.report.answers import verdict_word
 from overwinter.report.findings import Finding, read_finding
 from overwinter.study.lock import read_lock
 from overwinter.study.registration import lock_path, plan_hash, standing
@@ -28,7 +29,7 @@ from overwinter.verification.check import Check, differences
 from overwinter.verification.history import lock_came_first
 
 SAMPLE = 24
-_NOT_FIGURES = ("cells", "question", "ran_on")
+_NOT_FIGURES = ("cells", "metrics", "question", "ran_on")
 
 
 def verify(study: Study, count: int | None, cores: int, export: bool = False) -> Iterator[Check]:
@@ -172,7 +173,7 @@ def _recomputed(
     if (lock := read_lock(lock_path(study))) and lock.format == 1:
         del claimed["registration"]  # it was written by other rules
     found = json.loads(json.dumps(verdict)) | {"gates": sorted(verdict["gates"].items())}
-    words = f"{verdict['verdict']} ({'registered' if verdict['registered'] else 'exploratory'})"
+    words = f"{verdict_word(verdict)} ({'registered' if verdict['registered'] else 'exploratory'})"
     caveats = "".join(f"\n{each}" for each in Finding(verdict, [], [], None).caveats)
     return [
         Check.of("Tables", faults, "recomputed, they are as stored."),

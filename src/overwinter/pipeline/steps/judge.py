@@ -10,9 +10,9 @@ from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
 from overwinter.analysis.pooled import metrics_in, with_pooled
 from overwinter.analysis.summary import as_csv, summarise
-from overwinter.analysis.verdict import build_verdict
+from overwinter.analysis.verdict import build_verdict, verdict_text
 from overwinter.cache.parquet import stamped
-from overwinter.files import readable_json, replacing, write_atomically
+from overwinter.files import replacing, write_atomically
 from overwinter.layout import Layout
 from overwinter.measures import is_measured_time
 from overwinter.pipeline.settings import JudgeSettings
@@ -41,7 +41,7 @@ def run(layout: Layout, study: str) -> None:
     schema = stamped(table.schema, study=study, world=verdict["world"], cells=verdict["cells"])
     with replacing(files.tests) as partial:
         pq.write_table(table.replace_schema_metadata(schema.metadata), partial)
-    write_atomically(files.verdict, readable_json(verdict))
+    write_atomically(files.verdict, verdict_text(verdict))
     stamp(step, [files.summary, files.runs_csv, files.tests, files.verdict])
 
 

@@ -1,0 +1,76 @@
+"""Numbers, metrics and grid coordinates, as a sentence gives them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+Row = Mapping[str, Any]
+
+
+def number(value: float | None) -> str:
+    """Three decimals, fewer for large values, and never a negative zero."""
+    if value is None or math.isnan(value):
+        return ""
+    decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
+    return f"{value:z,.{decimals}f}"
+
+
+def is_known(value: float | None) -> bool:
+    return value is not None and not math.isnan(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: list[str], most: int = 3) -> str:
+    """As in `a, b and 4 more`."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def coordinate(axis: str, value: Any) -> str:
+    if axis in ("schedule", "world"):
+        return str(value)
+    return f"{axis.rpartition('.')[2]} {f'{value:g}' if isinstance(value, float) else value}"
+
+
+def without_unit(label: str) -> str:
+    return label.rpartition(" (")[0] if label.endswith(")") and " (" in label else label
+
+
+def mid_sentence(label: str) -> str:
+    """`Hits` loses its capital, and `LRU` keeps it."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: str
+    lower_is_better: bool = False
+
+    @classmethod
+    def of(cls, record: Row, name: str) -> "Measure":
+        """From a verdict. One that has no labels calls each metric by its name."""
+        about = record.get("metrics", {}).get(name, {})
+        return cls(name, about.get("label", name), about.get("lower_is_better", False))
+
+    @property
+    def words(self) -> str:
+        return mid_sentence(without_unit(self.label))
+
+    def amount(self, difference: float) -> str:
+        """A difference of shares is in points."""
+        if "(share" in self.label:
+            return f"{100 * difference:z.1f} points"
+        return number(difference)
+
+    def lead(self, difference: float) -> str:
+        """As in `6.3 points above`, for the rival's name to follow."""
+        amount = self.amount(abs(difference))
+        if amount == self.amount(0):
+            return "level with"
+        return f"{amount} {'above' if difference > 0 else 'below'}"
