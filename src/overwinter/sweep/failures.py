@@ -7,6 +7,7 @@ from pathlib import Path
 from overwinter.files import write_atomically
 
 MOST_HANGS = 3
+LIMIT_OPTION = "--config cell_seconds=N"  # a command that has another option puts that in its place
 _END_CHARACTERS = 1000  # of a long reason, which is shown in the terminal
 
 # Reasons that are no fault of the cell itself, so that a replay would show nothing.

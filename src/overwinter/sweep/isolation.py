@@ -17,6 +17,7 @@ from overwinter.plugins.dependencies import Dependency
 from overwinter.plugins.loading import describe_failure
 from overwinter.sweep.cell import Cell
 from overwinter.sweep.deadline import TooSlow, deadline
+from overwinter.sweep.failures import LIMIT_OPTION
 from overwinter.sweep.jobs import Order
 from overwinter.sweep.recording import Recorder
 from overwinter.sweep.simulator import Simulator
@@ -25,7 +26,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2  # for the child to say where it hangs, which it cannot do from within C code
-_ADVICE = "If it is only slow, allow more with `--config cell_seconds=N`."
+_ADVICE = f"If it is only slow, allow more with `{LIMIT_OPTION}`."
 
 
 class Failure(NamedTuple):

@@ -21,10 +21,16 @@ _SECONDS_BETWEEN_SAVES = 30
 _SHARD = re.compile(r"[0-9a-f]{2}/[0-9a-f]+\.parquet")
 
 
-def run_job(job_file: Path, store: Path, failures_folder: Path) -> list[Path]:
+def run_job(
+    job_file: Path,
+    store: Path,
+    failures_folder: Path,
+    on_cell: Callable[[Order], None] = lambda _: None,
+) -> list[Path]:
     """A cell that fails leaves its reason, and costs the other cells nothing.
 
     Returns the files that it added to the store. It raises only if a retry could do better.
+    `on_cell` is called as each cell ends, however it ends.
     """
     text, failures = job_file.read_bytes(), Failures(failures_folder)
     job = read_job(text)
@@ -34,6 +40,7 @@ def run_job(job_file: Path, store: Path, failures_folder: Path) -> list[Path]:
     with _noting_stop_signals() as must_stop, closing(Isolated(job.orders, must_stop)) as child:
         for key, order in sorted(job.orders.items(), key=lambda each: each[1].cell.users_sources):
             if key in done:
+                on_cell(order)
                 continue
             outcome: Finished | Failure | None
             if key in edited:
@@ -52,6 +59,7 @@ def run_job(job_file: Path, store: Path, failures_folder: Path) -> list[Path]:
                 was_killed |= outcome.kind == "killed"
                 if outcome.kind == "hung":
                     failures.tally(_hangs(order))
+            on_cell(order)
         saver.save()
     if was_killed and failures.count(f"retried/{job_file.stem}") < job.retries:
         failures.tally(f"retried/{job_file.stem}")
