@@ -10,6 +10,22 @@ def _no_waiting_for_the_disk(monkeypatch):
     monkeypatch.setattr(sqlite, "PRAGMAS", (*sqlite.PRAGMAS, "synchronous = OFF"))
 
 
+@pytest.fixture(autouse=True)
+def _every_statement_holds_the_lock(monkeypatch):
+    """Threads share a connection, and a statement without the lock can spoil another's
+    transaction. That seldom shows, so it is made to."""
+
+    def checked(method):
+        def run(self, statement, *values):
+            assert self.lock._is_owned(), statement
+            return method(self, statement, *values)
+
+        return run
+
+    for name in "run", "run_many":
+        monkeypatch.setattr(sqlite.Sqlite, name, checked(getattr(sqlite.Sqlite, name)))
+
+
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.integration)])
 def address(request, tmp_path):
     is_file = request.param == "sqlite"

@@ -140,7 +140,8 @@ def test_a_disk_that_refuses_writes_and_then_has_room(tmp_path):
 def test_a_full_database_can_still_be_read(on_file, monkeypatch):
     monkeypatch.setattr(limits, "CHECKPOINT_EVERY", 1)  # so one is due when it fills
     memory = on_file(BUDGET, policy=DEFAULT_POLICY)
-    memory._database.run("PRAGMA max_page_count = 60")
+    with memory._database.lock:
+        memory._database.run("PRAGMA max_page_count = 60")
     written, said = until_full(memory)
     assert "agent.db: database or disk is full" in said
     check_whole(memory, written)

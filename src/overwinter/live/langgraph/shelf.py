@@ -163,7 +163,7 @@ class Shelf:
             stored = rows.read(rows.settings).get("embedder", embedding.name)
             if stored != embedding.name:
                 raise other_embedder(rows.database.name, stored)
-            embedding.check(rows)
+            rows.read(lambda: embedding.check(rows))
         except OverwinterError:
             if not self._setup.reembed:
                 raise
