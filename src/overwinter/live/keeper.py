@@ -16,6 +16,7 @@ from overwinter.memory.store import Memory
 from overwinter.memory.task import Outcome, Task
 
 SEED = 0  # of a policy that draws
+_STEP = 0.8  # the share of a memory that is left after one step down to a smaller budget
 
 
 class _Held(dict[Entry, None]):
@@ -102,16 +103,29 @@ class Keeper:
         self.place(record, "pinned")
 
     def make_room(self, record: Record) -> None:
-        """The policy chooses what goes, in a task that offers nothing and has a smaller budget."""
-        harness, memory, entry = self.harness, self.harness.memory, record.entry
-        memory._budget -= record.tokens
-        if memory.excess:
-            harness.peak_tokens = sys.maxsize  # so that it is no fault to evict only for an offer
-            harness.finish(Task(memory._now, entry.label, entry.vector), Outcome(None, [], 0, []))
-        while memory.excess:
-            harness.remove(min(harness.entries(), key=attrgetter("used_at")))
+        self.harness.memory._budget -= record.tokens
+        self._fit(record.entry)
+
+    def change(self, settings: Settings) -> None:
+        """Go on with another budget, or with `watch` on or off. The policy keeps its state."""
+        has_grown = settings.budget > self.settings.budget
+        self.settings = settings
         self._set_budget()
-        self.settle([])
+        memory = self.harness.memory
+        for entry in self.harness.entries():
+            if entry.tokens > memory.budget:  # or smaller notes would go in vain
+                self.let_go(self.by_entry[entry], "too large")
+                self.harness.remove(entry)
+        while memory.excess:  # in steps, since a policy may rank again only as it gets smaller
+            memory._budget = max(memory.budget, int(_STEP * memory.tokens))
+            self._fit(self.harness.entries()[0])
+        spared = [each for each in self.by_key.values() if each.state == "spared"]
+        for record in sorted(spared, key=lambda each: -each.entry.used_at):
+            if has_grown and record.tokens <= memory.budget - memory.tokens:
+                self.move(record, "waiting")
+                self.adopt([record], refusal="evicted")
+            elif not settings.watch:
+                self.move(record, "archived", "evicted")
 
     def remove(self, record: Record) -> None:
         was_held = record.state == "held"
@@ -173,6 +187,17 @@ class Keeper:
         for new in offers:
             if new.state == "waiting":
                 self.let_go(new, "duplicate" if new.text in self._texts else refusal)
+
+    def _fit(self, like: Entry) -> None:
+        """The policy chooses what goes, in a task that offers nothing and has a smaller budget."""
+        harness, memory = self.harness, self.harness.memory
+        if memory.excess:
+            harness.peak_tokens = sys.maxsize  # so that it is no fault to evict only for an offer
+            harness.finish(Task(memory._now, like.label, like.vector), Outcome(None, [], 0, []))
+        while memory.excess:
+            harness.remove(min(harness.entries(), key=attrgetter("used_at")))
+        self._set_budget()
+        self.settle([])
 
     def _replace(self, old: Record, new: Record) -> None:
         """One key, one note. An outdated text goes even if the policy declines the new one."""

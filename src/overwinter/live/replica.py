@@ -10,7 +10,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits, snapshot
@@ -18,7 +18,7 @@ from overwinter.live.calls import Call, apply
 from overwinter.live.notes import Record
 from overwinter.live.rows import HERE, Rows, Step, vector_of
 from overwinter.live.settings import Settings
-from overwinter.live.starting import from_notes
+from overwinter.live.starting import from_notes, room_beside_pins, start_alike
 from overwinter.live.tasks import Tasks
 from overwinter.memory.codec import StateError
 from overwinter.memory.store import PolicyError
@@ -153,14 +153,13 @@ class Replica:
             self.last = steps[-1] if steps else rows.step_from_notes()
             self.start_again()
         elif stored != stored | self._described():
-            keeper = self.tasks.keeper
-            keeper.settings = self.settings
-            for record in [each for each in keeper.by_key.values() if each.state == "spared"]:
-                if not self.settings.watch:
-                    keeper.move(record, "archived", "evicted")
+            room_beside_pins(self.tasks.keeper, self.settings.budget, rows)
+            if stored.get("budget") != self.settings.budget:
+                self._as_policy(self.tasks.end_due)  # so that the latest uses count
+            self._as_policy(lambda: self.tasks.keeper.change(self.settings))
             self.checkpoint()
 
-    def _resumed(self, steps: list[Step], stored: Mapping[str, object]) -> bool:
+    def _resumed(self, steps: list[Step], stored: Mapping[str, Any]) -> bool:
         """Whether the saved state and the steps lead to just the notes that the rows have."""
         saved = self.rows.state()
         if saved is None or not steps[0].call.startswith(_CHECKPOINT):
@@ -170,7 +169,10 @@ class Replica:
         def fetch(number: int) -> Record:
             return here.pop(number, None) or self._fetch(number)
 
-        as_it_ran = replace(self.settings, watch=bool(stored.get("watch")))
+        budget = stored.get("budget", self.settings.budget)
+        as_it_ran = replace(self.settings, budget=budget, watch=bool(stored.get("watch")))
+        if budget != self.settings.budget and not start_alike(as_it_ran, self.settings):
+            return False
         try:
             self.tasks = snapshot.load(as_it_ran, *saved, fetch)
         except StateError:

@@ -1,11 +1,15 @@
 """Start a policy on the notes alone, where there is no saved state that it can use."""
 
+import json
+
 from overwinter.errors import OverwinterError
 from overwinter.live.days import Days
 from overwinter.live.keeper import Keeper
 from overwinter.live.rows import HERE, Rows
 from overwinter.live.settings import Settings
 from overwinter.live.tasks import Tasks
+from overwinter.memory.codec import StateError
+from overwinter.memory.state import save_state
 
 _HISTORY = "id, state, size, kind, written_task, written_time, used_task, used_time, uses"
 _IDLEST_FIRST = "used_task, COALESCE(used_time, written_time), id"
@@ -29,12 +33,7 @@ def from_notes(rows: Rows, settings: Settings, width: int, count: int) -> Tasks:
             keeper.place(record, "pinned")
         else:
             offers.append(record)
-    room = settings.budget - keeper.pinned_tokens
-    if room < 0:
-        raise OverwinterError(
-            f"the pinned notes in {rows.database.name} take {keeper.pinned_tokens:,} tokens, "
-            f"so the budget cannot be {settings.budget:,}."
-        )
+    room = room_beside_pins(keeper, settings.budget, rows)
     for record in offers:
         if record.tokens > room:
             keeper.let_go(record, "too large")
@@ -44,3 +43,22 @@ def from_notes(rows: Rows, settings: Settings, width: int, count: int) -> Tasks:
         if (records[number].state, records[number].entry.tokens) == (state, size):
             keeper.changed.pop(records[number], None)
     return tasks
+
+
+def room_beside_pins(keeper: Keeper, budget: int, rows: Rows) -> int:
+    if keeper.pinned_tokens > budget:
+        raise OverwinterError(
+            f"the pinned notes in {rows.database.name} take {keeper.pinned_tokens:,} tokens, "
+            f"so the budget cannot be {budget:,}."
+        )
+    return budget - keeper.pinned_tokens
+
+
+def start_alike(one: Settings, other: Settings) -> bool:
+    """False for a policy that works out sizes from its budget as it starts. Its state would
+    not suit another budget."""
+    try:
+        states = [json.loads(save_state(Keeper(each, Days(())).harness)) for each in (one, other)]
+    except StateError:
+        return False
+    return bool(states[0]["content"] == states[1]["content"])
