@@ -34,7 +34,7 @@ def test_shuffled_has_the_same_visits_in_an_order_that_depends_on_the_seed():
 def test_graded_has_each_set_silence_exactly(seed, families):
     schedule = Graded(silences=[3, 40, 170, 800], repeats=2, visit=10)
     family = stream(schedule, families, seed).family
-    probes = Counter(find_returns(family, 0).silence[family > 0].tolist())
+    probes = Counter(find_returns(family, 0, np.zeros(len(family))).silence[family > 0].tolist())
     assert all(probes[silence] >= 2 for silence in schedule.silences)
     assert np.count_nonzero(family) == 4 * 2 * 2 * 10
 

@@ -12,7 +12,7 @@ orders = st.lists(st.integers(0, 4), min_size=1, max_size=80)
 
 @given(orders, st.integers(0, 8))
 def test_returns_follow_their_definition(order, dormancy):
-    returns = find_returns(np.array(order), dormancy)
+    returns = find_returns(np.array(order), dormancy, np.zeros(len(order)))
     last, back, since = {}, {}, {}
     for time, family in enumerate(order):
         silence = time - last[family] - 1 if family in last else -1

@@ -44,8 +44,8 @@ def advise(
     reading, world = setup.reading, setup.world
     if reading.notes:
         yield "\n".join(paragraph("Note:", note) for note in reading.notes)
-    yield tell_silences(reading, world.dormancy)
-    returns = len(find_silences(reading.stream).longer_than(world.dormancy))
+    yield tell_silences(reading, int(world.dormancy))
+    returns = len(find_silences(reading.stream).longer_than(int(world.dormancy)))
     if not returns:
         yield wording.tell_what_text_adds()
         return

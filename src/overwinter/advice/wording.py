@@ -101,7 +101,7 @@ def tell_decision(decision: Decision, setup: Setup) -> str:
             if retention.high >= decision.target
             else "Try a lower --target, a larger --budget or a larger --top-k.",
         ]
-    returns = len(find_silences(setup.reading.stream).longer_than(setup.world.dormancy))
+    returns = len(find_silences(setup.reading.stream).longer_than(int(setup.world.dormancy)))
     caution = f"Caution: this rests on only {counted(returns, 'return')}." * (returns < FEW_RETURNS)
     return "\n".join([verdict, paragraph(*details, caution), _cost(decision)])
 

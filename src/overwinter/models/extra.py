@@ -11,7 +11,8 @@ MODULES = ("gguf", "huggingface_hub", "onnxruntime", "openai", "safetensors", "t
 def lacking(module: str | None) -> OverwinterError:
     return OverwinterError(
         f"this needs {module}, from Overwinter's `models` extra. "
-        'In a checkout: pip install ".[models]"'
+        'In a checkout: pip install ".[models]". For an agent alone, "./envs/agent[minilm]" or '
+        '"./envs/agent[endpoint]" is enough.'
     )
 
 

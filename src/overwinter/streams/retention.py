@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from overwinter.arrays import Floats, Ints, Mask
-from overwinter.measures import Curve, Result, mean_by, mean_or_none
+from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.silence import Returns, nearest_mark
 
 _RECOVERY_TASKS = 20
@@ -38,7 +38,7 @@ def measure_retention(windows: Windows, quality: Floats, found_all: Mask) -> Res
                 nearest_mark(returns.silence[after_silence]), quality[after_silence]
             ),
             "recovery": mean_by(returns.since_return[recovering] + 1, quality[recovering]),
-            "progress": _progress(quality),
+            "progress": mean_by(part_ends(len(quality)), quality),
         },
     )
 
@@ -55,8 +55,7 @@ def tasks_until(found: Mask, spell: Ints) -> Ints:
     return np.bincount(spell_of[inside < first_found[spell_of]], minlength=len(spells))
 
 
-def _progress(quality: Floats) -> Curve:
-    """Quality in equal parts of the stream, each placed at its end."""
-    width = -(-len(quality) // _PROGRESS_POINTS)
-    ends = np.minimum((np.arange(len(quality)) // width + 1) * width, len(quality))
-    return mean_by(ends, quality)
+def part_ends(tasks: int) -> Ints:
+    """Split a stream into equal parts. For each task, the end of its part."""
+    width = -(-tasks // _PROGRESS_POINTS)
+    return np.minimum((np.arange(tasks) // width + 1) * width, tasks)

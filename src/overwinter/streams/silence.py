@@ -1,10 +1,11 @@
-"""Where in a stream a family is active, silent or just back. It depends on the order alone."""
+"""Where in a stream a family is active, silent or just back."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from overwinter.arrays import Ints, Mask
+from overwinter.arrays import Floats, Ints, Mask
+from overwinter.streams.dormancy import Dormancy, ends_dormancy
 
 # Silences are grouped at the nearest of these round numbers, on a log scale.
 _MARKS = np.unique([int(step * 10**power) for power in range(8) for step in (1, 1.5, 2, 3, 5, 7)])
@@ -20,11 +21,11 @@ class Returns:
     latest_return: Ints  # the time of that return; -1 before any
 
 
-def find_returns(family: Ints, dormancy: int) -> Returns:
-    """A return is a family's first task after more than `dormancy` tasks of silence."""
+def find_returns(family: Ints, dormancy: Dormancy, day: Floats) -> Returns:
+    """A return is a family's first task after a silence longer than `dormancy`."""
     earlier = nth_previous(family, 1)
     silence = np.where(earlier >= 0, np.arange(len(family)) - earlier - 1, -1)
-    is_return = silence > dormancy
+    is_return = ends_dormancy(silence, day, dormancy)
 
     order = np.argsort(family, kind="stable")
     place = np.arange(len(family))

@@ -58,7 +58,9 @@ def normalise(found: Found, name: str, value: Any, folder: Path) -> Any:
             return _functions(parameter.code, checked or {}, folder) or None
         return parameter.code.resolved(checked, folder) if parameter.code else checked
     except ValidationError as error:
-        raise first_fault(error, name) from None
+        fault = first_fault(error, name)
+        # For a single value, the rest of the place would only name a member of a union.
+        raise (fault if isinstance(value, list | dict) else Misplaced(str(fault), name)) from None
     except OverwinterError as error:
         raise Misplaced(str(error), name, *getattr(error, "place", ())) from None
 

@@ -62,7 +62,7 @@ def advise(
     option, study = hits.decide(target), load_study(path)
     wanted = {*hits.policies[: len(policies) + 1 if policies else _SHOWN], option.policy, BASELINE}
     shown = [policy for policy in hits.policies if policy in wanted]
-    returns = int((silence > setup.world.dormancy).sum())
+    returns = int((silence > int(setup.world.dormancy)).sum())
     yield wording.tell_hits(hits, "overall", shown, target)
     if returns:
         yield wording.tell_hits(hits, "post_reactivation", shown, target)

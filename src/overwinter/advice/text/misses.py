@@ -31,7 +31,7 @@ def chosen_tasks(played: Misses, answers: Collection[int]) -> Mask:
 
 
 def tell_misses(played: Misses, chosen: Mask) -> str:
-    is_return = chosen & (played.silence > played.dormancy)
+    is_return = chosen & played.is_return
     rows = [
         [name.capitalize(), *(_part(played.result[among] == code) for among in (chosen, is_return))]
         for code, (name, _) in _RESULTS.items()

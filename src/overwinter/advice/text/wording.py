@@ -21,7 +21,7 @@ _TITLES = {"overall": "Hits on all tasks", "post_reactivation": "Hits on returns
 
 
 def tell_log(setup: TextSetup) -> str:
-    log, dormancy = setup.reading, setup.world.dormancy
+    log, dormancy = setup.reading, int(setup.world.dormancy)
     silence = silences(log)
     size = f"The log has {counted(len(log), 'task')} with {counted(len(log.names), 'answer')}"
     if log.start is not None:

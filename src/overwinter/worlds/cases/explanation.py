@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from overwinter.arrays import Ints
+from overwinter.arrays import Ints, Mask
 from overwinter.logs.cases import CaseLog
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Policy, Task
@@ -25,7 +25,7 @@ class Misses:
 
     log: CaseLog
     scored: range
-    dormancy: int
+    is_return: Mask
     silence: Ints
     result: Ints
     shown: list[list[int]]
@@ -51,7 +51,7 @@ def explain(
     return Misses(
         log=script.log,
         scored=script.scored,
-        dormancy=world.dormancy,
+        is_return=script.is_return[: len(result)],
         silence=script.silence[: len(result)],
         result=result,
         shown=ledger.shown,

@@ -17,10 +17,10 @@ from overwinter.worlds.task_record import TaskRecord
 STRETCHES = 12
 
 
-def score(script: Script, record: Record, dormancy: int) -> Result:
+def score(script: Script, record: Record) -> Result:
     scored = slice(script.scored.start, script.scored.stop)
     result, silence = np.array(record.result[scored]), script.silence[scored]
-    hit, is_return = result == HIT, silence > dormancy
+    hit, is_return = result == HIT, script.is_return[scored]
     # Equal parts of the stream, each named by its end.
     stretch = np.arange(len(hit)) * STRETCHES // len(hit)
     ends = np.searchsorted(stretch, stretch, side="right") + scored.start
@@ -63,7 +63,7 @@ def _of_the_agent(attempts: Sequence[Attempt], is_return: Mask) -> Result:
     return Result({name: mean_or_none(each) for name, each in samples.items()}, {})
 
 
-def task_record(script: Script, record: Record, dormancy: int) -> TaskRecord:
+def task_record(script: Script, record: Record) -> TaskRecord:
     """Of the tasks that are scored."""
     scored = slice(script.scored.start, script.scored.stop)
     result, log = np.array(record.result[scored]), script.log
@@ -75,7 +75,7 @@ def task_record(script: Script, record: Record, dormancy: int) -> TaskRecord:
         answer=[log.answer_text(time) for time in script.scored],
         label=[task.label for task in script.tasks[scored]],
         silence=script.silence[scored],
-        is_return=script.silence[scored] > dormancy,
+        is_return=script.is_return[scored],
         hit=result == HIT,
         success=[each.success for each in record.attempts[scored]] or result == HIT,
         first_choice=record.first_choice[scored],

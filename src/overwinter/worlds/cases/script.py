@@ -14,6 +14,7 @@ from overwinter.memory.policy import Task
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.signals.clustering import OnlineClusters
+from overwinter.streams.dormancy import ends_dormancy
 from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.embedders import load_embedder
 
@@ -46,6 +47,7 @@ class Script:
         labels = log.labels or _clusters(vectors[:count], settings.cluster_threshold)
         self.tasks = list(map(Task, range(count), labels, vectors, log.texts))
         self.silence = silences(log)
+        self.is_return = ends_dormancy(self.silence, log.day, settings.dormancy)
         self.answers = [frozenset(answers) for answers in log.answers[:count]]
 
         by_name: list[int] = tokens[len(log) :].tolist()

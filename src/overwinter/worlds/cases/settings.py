@@ -9,6 +9,7 @@ from annotated_types import Ge, Le
 from overwinter.bounds import Count, Probability
 from overwinter.logs.cases import CaseColumns
 from overwinter.models.chat import ChatSettings
+from overwinter.streams.dormancy import Dormancy, check_dormancy
 from overwinter.worlds.cases.columns import COLUMNS
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS, ContextKind
 from overwinter.worlds.embedders import EmbedderName
@@ -26,7 +27,7 @@ class Settings(CaseColumns, ChatSettings):
     keys: Literal["fresh", "stable"] = "fresh"
     embedder: EmbedderName = "minilm"
     top_k: Count = 3
-    dormancy: Annotated[int, Ge(0)] = 100  # a longer silence, in tasks, ends in a return
+    dormancy: Dormancy = 100  # in tasks, or such as `30d`. A longer silence ends in a return.
     cluster_threshold: Probability = 0.2  # for labels, where no column gives them
     metrics: Annotated[dict[str, str] | None, _METRICS] = None  # a user's own, by name
 
@@ -41,6 +42,7 @@ class Settings(CaseColumns, ChatSettings):
     rates: dict[ContextKind, Probability] | None = None
 
     def __post_init__(self) -> None:
+        check_dormancy(self.dormancy)
         ChatSettings.__post_init__(self)
         if (self.model or self.revision) and not (self.model.strip() and self.revision.strip()):
             raise ValueError("give both a `model` and its `revision`, or neither")

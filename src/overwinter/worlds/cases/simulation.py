@@ -38,8 +38,8 @@ class Cases(Settings, RecordingWorld):
             played = play_system(self, prepared, policy, budget, seed)
         else:
             played = play(self, prepared, policy, budget, seed)
-        record = task_record(prepared, played, self.dormancy) if keep_record else None
-        return score(prepared, played, self.dormancy), record
+        record = task_record(prepared, played) if keep_record else None
+        return score(prepared, played), record
 
     def sample(self, schedule: Schedule, seed: int) -> tuple[CaseLog, range]:
         if isinstance(schedule, Recorded):

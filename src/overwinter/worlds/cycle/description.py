@@ -75,6 +75,7 @@ DESCRIPTION = Description(
             "The family's task since its return (1 is the first)", "Success (share)"
         ),
         "progress": CurveAxes(_TASK, "Success (share)"),
+        "progress_learned": CurveAxes(_TASK, "Success on learned skills after a return (share)"),
         "compression": CurveAxes(_HALVINGS, "Needs met (share)", switch="laws"),
         "compression_law": CurveAxes(_HALVINGS, "Law: fidelity falls geometrically", switch="laws"),
         "intact": CurveAxes(_SILENCE, "Skills unchanged (share)", log_x=True, switch="laws"),

@@ -52,7 +52,7 @@ class Draws:
 
 def draw(settings: Settings, stream: Stream, seed: int) -> Draws:
     tasks, rule_count = len(stream), len(stream.names) * settings.rules
-    returns = find_returns(stream.family, settings.dormancy)
+    returns = find_returns(stream.family, settings.dormancy, stream.day)
     just_back = (returns.since_return >= 0) & (returns.since_return < settings.return_window)
     active = find_active(stream.family, settings.active_tasks, settings.active_window)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from overwinter.arrays import Floats, Ints, Mask
 from overwinter.measures import Result, mean_by, mean_or_none
-from overwinter.streams.retention import measure_retention
+from overwinter.streams.retention import measure_retention, part_ends
 from overwinter.streams.silence import nearest_mark
 from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.play import SHRUNKEN, Record
@@ -37,7 +37,7 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
     calls = np.array(record.calls)
     failures = np.array(record.found)[~np.array(record.met)]
 
-    taught = _offered_before(draws)
+    taught = offered_before(draws)
     silence = np.broadcast_to(windows.returns.silence[:, np.newaxis], taught.shape)
     taught_and_back = taught & windows.just_back[:, np.newaxis]
     taught_after_silence = taught & (silence > 0)
@@ -54,12 +54,15 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
         curves={
             "retention_learned": mean_by(
                 nearest_mark(silence[taught_after_silence]), tasks.rule_met[taught_after_silence]
-            )
+            ),
+            "progress_learned": mean_by(
+                part_ends(len(calls))[taught_and_back.nonzero()[0]], tasks.rule_met[taught_and_back]
+            ),
         },
     )
 
 
-def _offered_before(draws: Draws) -> Mask:
+def offered_before(draws: Draws) -> Mask:
     """Per needed rule. A skill's first offer comes at the same task under every policy."""
     times: Ints = np.broadcast_to(np.arange(len(draws.rules))[:, np.newaxis], draws.rules.shape)
     first_offer = np.full(len(draws.rule_keys), len(draws.rules))

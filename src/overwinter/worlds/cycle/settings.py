@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, NonNegative, Probability, Share
+from overwinter.streams.dormancy import Dormancy, check_dormancy
 from overwinter.worlds.cycle.columns import COLUMNS
 from overwinter.worlds.task_record import UsersMetrics
 
@@ -43,7 +44,7 @@ class Settings:
     labels: Literal["given", "inferred"] = "given"
     cluster_threshold: Probability = 0.3
 
-    dormancy: Annotated[int, Ge(0)] = 100  # a longer silence, in tasks, ends in a return
+    dormancy: Dormancy = 100  # in tasks, or such as `30d`. A longer silence ends in a return.
     return_window: Count = 2
     active_tasks: Count = 12
     active_window: Count = 50
@@ -58,6 +59,7 @@ class Settings:
         return self.kind_noise > 0 or not self.stable_keys
 
     def __post_init__(self) -> None:
+        check_dormancy(self.dormancy)
         if self.needs > self.rules:
             raise ValueError("a task cannot have more `needs` than its family has `rules`")
         if self.active_tasks > self.active_window:
