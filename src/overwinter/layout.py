@@ -136,3 +136,6 @@ class StudyFiles:
 
     def step(self, name: str) -> Step:
         return Step(self.work / f"{name}.json", self.work / f"{name}.stamp")
+
+    def plot(self, figure: str) -> Step:
+        return self.step(f"plots/{figure}")

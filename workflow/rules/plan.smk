@@ -37,6 +37,7 @@ ANY = Layout(results=Path("{results}"))
 
 
 wildcard_constraints:
+    figure="[^/]+",
     job="[0-9a-f]{16}",
     results=f"{Layout().results}|{Layout().quick().results}",
     study="|".join(map(re.escape, PLAN.studies)) or "(?!)",
@@ -66,6 +67,11 @@ def command(step, layout=LAYOUT):
 
 def receipts_of(wildcards):
     return PLAN.studies[wildcards.study].receipts
+
+
+def verdict_if_shown(wildcards):
+    study = PLAN.studies[wildcards.study]
+    return [study.files.tests, study.files.verdict] if study.figures.get(wildcards.figure) else []
 
 
 def prepared_for(wildcards):

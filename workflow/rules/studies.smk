@@ -44,7 +44,27 @@ rule judge_study:
         "{params.step:q} {wildcards.study:q} > {log:q} 2>&1"
 
 
-# A rule per study, because each has its own list of figures.
+rule plot_figure:
+    input:
+        FILES.plot("{figure}").settings,
+        FILES.runs,
+        FILES.curves,
+        verdict_if_shown,
+    output:
+        [report(str(path), category="{study}") for path in FILES.drawings(["{figure}"])],
+        FILES.plot("{figure}").stamp,
+    log:
+        LAYOUT.log("{study}/plots/{figure}"),
+    localrule: True
+    conda:
+        "../../envs/overwinter.yaml"
+    params:
+        step=command("plot"),
+    shell:
+        "{params.step:q} {wildcards.study:q}/{wildcards.figure:q} > {log:q} 2>&1"
+
+
+# A rule per study, so that `draw_STUDY` is a target. It waits for the figures, and adds the tables.
 for name, study in PLAN.studies.items():
 
     rule:
@@ -56,8 +76,8 @@ for name, study in PLAN.studies.items():
             study.files.curves,
             study.files.tests,
             study.files.verdict,
+            study.plots,
         output:
-            [report(str(path), category=name) for path in study.drawings],
             study.files.typeset_tables,
             study.files.step("draw").stamp,
         log:

@@ -21,7 +21,7 @@ from overwinter.study.registration import Standing
 @dataclass
 class StudyPlan:
     files: StudyFiles
-    drawings: list[Path]
+    figures: dict[str, bool]  # by name, whether it shows the gates
     cells: int
     missing: set[str]
     outdated: bool  # whether its present results came from other cells, or lack some
@@ -30,12 +30,18 @@ class StudyPlan:
     receipts: list[Path] = field(default_factory=list)
 
     @property
+    def plots(self) -> list[Path]:
+        """The files of its figures, and their stamps."""
+        stamps = [self.files.plot(name).stamp for name in self.figures]
+        return [*self.files.drawings(list(self.figures)), *stamps]
+
+    @property
     def outputs(self) -> list[Path]:
         """With the tables and stamps, or a fresh clone's committed files would satisfy the run."""
         files = self.files
         tables = [files.runs, files.runs_csv, files.curves, files.summary, files.tests]
         steps = [files.step(name).stamp for name in ("gather", "judge", "draw")]
-        return [*tables, files.verdict, *self.drawings, *files.typeset_tables, *steps]
+        return [*tables, files.verdict, *self.plots, *files.typeset_tables, *steps]
 
 
 @dataclass

@@ -19,7 +19,7 @@ from overwinter.pipeline.plan import Plan, StudyPlan, stored_verdict
 from overwinter.pipeline.preparation import Preparations, Receipts
 from overwinter.pipeline.resources import Request, cell_limit, job_sizes
 from overwinter.pipeline.stamps import withdraw
-from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
+from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps, shows_gates
 from overwinter.plugins.loading import drop_outrun_bytecode
 from overwinter.study.registration import FIRST_TUNING_SEED, Standing, standing
 from overwinter.study.study import Study, load_quietly, on_tuning_seeds
@@ -87,7 +87,7 @@ def _plan_study(
         withdraw(files.step("gather"))
     return StudyPlan(
         files=files,
-        drawings=files.drawings(list(study.figures)),
+        figures={name: shows_gates(figure) for name, figure in study.figures.items()},
         cells=len(set(now.names)),
         missing=missing,
         outdated=outdated,

@@ -44,10 +44,19 @@ class JudgeSettings(StudySettings):
     standing: Standing | None
 
 
-class DrawSettings(StudySettings):
+class DisplaySettings(StudySettings):
     evidence: str
-    figures: dict[str, Figure]
     labels: Labels
+
+
+class PlotSettings(DisplaySettings):
+    """`gates` is empty unless the figure shows them, so that editing a gate redraws no other."""
+
+    figure: Figure
+
+
+class DrawSettings(DisplaySettings):
+    figures: dict[str, Figure]
 
 
 class PublishSettings(StepSettings):

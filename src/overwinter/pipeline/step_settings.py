@@ -12,11 +12,13 @@ from overwinter.pipeline.settings import (
     DrawSettings,
     GatherSettings,
     JudgeSettings,
+    PlotSettings,
     PublishSettings,
     StudySettings,
 )
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import main_metrics
+from overwinter.study.figures import Figure
 from overwinter.study.named import named_studies
 from overwinter.study.registration import Standing, plan_hash
 from overwinter.study.study import Study
@@ -28,19 +30,23 @@ _TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 def prepare_steps(
     study: Study, files: StudyFiles, keys: list[str], standing: Standing | None
 ) -> bool:
-    """Returns whether all three steps are up to date."""
+    """Returns whether all the study's steps are up to date."""
+    shown = dict(_study_settings(study), evidence=study.evidence, labels=study.labels)
     steps = {
         "gather": GatherSettings(manifest=manifest_of(study, keys)),
         "judge": judge_settings(study, keys, standing),
-        "draw": DrawSettings(
-            **dict(_study_settings(study)),
-            evidence=study.evidence,
-            figures=study.figures,
-            labels=study.labels,
-        ),
+        "draw": DrawSettings(**shown, figures=study.figures),
     }
     current = [stamps.prepare(files.step(name), name, each) for name, each in steps.items()]
+    for name, figure in study.figures.items():
+        gates = study.file.gates if shows_gates(figure) else {}
+        settings = PlotSettings(**shown | {"gates": gates}, figure=figure)
+        current.append(stamps.prepare(files.plot(name), "plot", settings))
     return all(current)
+
+
+def shows_gates(figure: Figure) -> bool:
+    return figure.type == "gates"
 
 
 def manifest_of(study: Study, keys: list[str]) -> Manifest:
