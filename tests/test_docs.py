@@ -1,10 +1,11 @@
-"""The docs' links lead somewhere, and their tables hold what the committed summaries give."""
+"""The docs' links lead somewhere, their examples run, and their figures match committed results."""
 
 import re
 
 import pandas as pd
 import pytest
 from support import ROOT
+from tutorials import blocks_of
 
 PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -23,10 +24,20 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
         assert not anchor or anchor in anchors(target), link
 
 
-def table(heading):
-    """The rows of the table of findings whose header has this text, by their first cell."""
-    page = (ROOT / "docs" / "findings.md").read_text("utf-8")
-    [block] = [b for b in page.split("\n\n") if b.startswith("|") and heading in b.split("\n")[0]]
+def test_the_readmes_lines_put_a_note_in_an_agents_memory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [code] = [text for language, text in blocks_of("../README.md") if language == "python"]
+    first, second = {}, {}
+    exec(code, first)
+    exec(code, second)
+    assert not first["recall"].notes
+    assert [note.text for note in second["recall"].notes] == ["Lift the travel block."]
+
+
+def table(heading, page="findings.md"):
+    """The rows of the table whose header has this text, by their first cell."""
+    blocks = (ROOT / "docs" / page).read_text("utf-8").split("\n\n")
+    [block] = [b for b in blocks if b.startswith("|") and heading in b.split("\n")[0]]
     rows = [line.strip("| ").split(" | ") for line in block.splitlines()[2:]]
     assert rows
     return {first.strip("` †‡"): rest for first, *rest in rows}
@@ -37,13 +48,32 @@ def means(study, *axes):
     return summary.set_index(["policy", "metric", *axes])["mean"]
 
 
-def test_the_table_of_the_first_log():
-    mean = means("go_tools", "budget")
-    metrics = ("post_reactivation_learned", "active", "overall")
-    assert table("4,800: after a return") == {
-        policy: [f"{mean[policy, m, budget]:.2f}" for budget in (4800, 19200) for m in metrics]
-        for policy in mean.index.levels[0]
-    }
+def prose(page):
+    return " ".join((ROOT / page).read_text("utf-8").split())
+
+
+def test_the_readmes_figures():
+    mean, text = means("evergreen", "budget", "world.feedback"), prose("README.md")
+    hits = mean.xs(("overall", 4800, "notes"), level=(1, 2, 3))
+    returns = mean.xs(("post_reactivation", "notes"), level=(1, 3))
+    rivals = hits.drop(["evergreen", "evergreen unmerged", "unlimited"])
+    untold = mean["evergreen unmerged", "overall", 4800, "none"]
+    behind = returns["unlimited", 4800] - returns["evergreen", 4800]
+    for sentence in (
+        f"note for {hits['evergreen']:.2f} of tasks. Unlimited memory finds it for "
+        f"{hits['unlimited']:.2f}, the best of {len(rivals)} rivals for {rivals.max():.2f}, "
+        f"and LRU for {hits['lru']:.2f}.",
+        f"by {100 * behind:.0f} points on average",
+        f"{returns['evergreen', 1200]:.2f} of them, against {returns['unlimited', 1200]:.2f}",
+        f"{hits['evergreen unmerged']:.2f} in place of {hits['evergreen']:.2f}, or {untold:.2f} if",
+    ):
+        assert sentence in text
+
+
+def test_nichemems_score_on_the_first_log():
+    mean = means("go_tools", "budget").xs(("overall", 4800), level=(1, 2))
+    sentence = f"scores {mean['nichemem']:.2f} against LRU's {mean['lru']:.2f}"
+    assert sentence in prose("docs/replications/nichemem.md")
 
 
 def test_the_table_of_both_logs():
@@ -56,7 +86,7 @@ def test_the_table_of_both_logs():
 def test_the_table_of_crafters_arms():
     mean = means("crafter_many_seeds", "world.agent")
     agents = ("weak", "capable", "strong")
-    assert table("Weak") == {
+    assert table("Weak", "replications/reminders.md") == {
         arm: [f"{22 * mean[arm, 'achievements', agent]:.1f}" for agent in agents]
         + [f"{mean[arm, 'extra_tokens', 'capable']:,.0f}"]
         for arm in mean.index.levels[0]
@@ -66,10 +96,8 @@ def test_the_table_of_crafters_arms():
 def test_the_table_of_the_real_model_and_its_prediction():
     real, simulated = means("quirks", "world.guessable"), means("quirks_predicted", "world")
     sides = [side for g in (0, 0.6) for side in ((real, g), (simulated, f"guessable {g}"))]
-    assert table("Nothing guessable") == {
-        policy: [f"{mean[policy, 'post_reactivation', at]:.2f}" for mean, at in sides]
-        for policy in real.index.levels[0]
-    }
+    for policy, row in table("Nothing guessable", "replications/nichemem.md").items():
+        assert row == [f"{mean[policy, 'post_reactivation', at]:.2f}" for mean, at in sides]
 
 
 def test_the_table_of_real_text():
@@ -96,7 +124,7 @@ def test_the_table_of_outside_systems():
     mean = means("outside_systems")
     for policy, row in table("Most held").items():
         hits = [f"{mean[policy, metric]:.3f}" for metric in ("overall", "post_reactivation")]
-        assert row[:3] == [*hits, f"{mean[policy, 'peak_tokens']:,.0f}"]
+        assert row == [*hits, f"{mean[policy, 'peak_tokens']:,.0f}"]
 
 
 def test_the_table_of_evergreen():

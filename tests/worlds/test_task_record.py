@@ -61,8 +61,8 @@ def test_the_record_gives_the_built_in_metrics_and_moves_none(tmp_path, world):
 
 @pytest.mark.parametrize(("world", "columns"), [("cycle", CYCLE), ("cases", CASES)])
 def test_every_column_is_documented(world, columns):
-    page = (ROOT / "docs" / "methods" / f"{world}.md").read_text("utf-8").partition("| Column |")[2]
-    firsts = re.findall(r"^\| (`.*?) \|", page.partition("\n\n")[0], re.MULTILINE)
+    page = (ROOT / "docs" / "reference" / "worlds.md").read_text("utf-8")
+    firsts = re.findall(rf"^\| (`[^|]*) \| (?:Both|`{world}`) \|", page, re.MULTILINE)
     assert set(re.findall(r"\w+", " ".join(firsts))) == columns.keys()
 
 
