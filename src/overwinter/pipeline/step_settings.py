@@ -31,7 +31,8 @@ def prepare_steps(
     study: Study, files: StudyFiles, keys: list[str], standing: Standing | None
 ) -> bool:
     """Returns whether all the study's steps are up to date."""
-    shown = dict(_study_settings(study), evidence=study.evidence, labels=study.labels)
+    shown = dict(_study_settings(study))
+    shown.update(evidence=study.evidence, labels=study.labels)
     steps = {
         "gather": GatherSettings(manifest=manifest_of(study, keys)),
         "judge": judge_settings(study, keys, standing),
