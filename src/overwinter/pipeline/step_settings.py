@@ -40,8 +40,8 @@ def prepare_steps(
     }
     current = [stamps.prepare(files.step(name), name, each) for name, each in steps.items()]
     for name, figure in study.figures.items():
-        gates = study.file.gates if shows_gates(figure) else {}
-        settings = PlotSettings(**shown | {"gates": gates}, figure=figure)
+        shown["gates"] = study.file.gates if shows_gates(figure) else {}
+        settings = PlotSettings(**shown, figure=figure)
         current.append(stamps.prepare(files.plot(name), "plot", settings))
     return all(current)
 
