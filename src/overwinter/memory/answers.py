@@ -12,4 +12,5 @@ def note_text(cue: str, answer: str) -> str:
 
 def answer_of(entry: Entry) -> Hashable:
     """Where there is no text, each key is an answer of its own."""
-    return entry.key if entry.text is None else entry.text.rpartition("\n")[2]
+    text = entry._text
+    return entry._key if text is None else text[text.rfind("\n") + 1 :]

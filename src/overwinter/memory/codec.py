@@ -176,6 +176,7 @@ class Decoder:
             store._rows[entries[row]._kind][entries[row]] = row
             entries[row]._holder = store
         store._by_key = {entries[row]._key: entries[row] for row in by_age}
+        store._is_skill = bytearray(entry._kind == "skill" for entry in entries)
         store._tokens = sum(entry._tokens for entry in entries)
         if entries:
             store._matrix = np.array([entry._vector for entry in entries])

@@ -16,14 +16,15 @@ class Floors:
         self._episodes: deque[Entry] = deque()
 
     def ingest(self, outcome: Outcome, writer: Store) -> None:
+        memory, episodes = self._memory, self._episodes
         for entry in outcome.offers:
             writer.add(entry)
-            if entry.kind == "episode":
-                self._episodes.append(entry)
-        while self._memory.excess:
-            victim = self._episodes.popleft() if self._episodes else writer.idlest()
-            if victim.held:
-                self._memory.drop(victim)
+            if entry._kind == "episode":
+                episodes.append(entry)
+        while memory._tokens > memory._budget:
+            victim = episodes.popleft() if episodes else writer.idlest()
+            if victim._holder is not None:
+                victim._holder._remove(victim)
 
 
 def ingest_with_reserves(

@@ -24,8 +24,19 @@ class Priorities:
     def change(self, entry: Entry, *priority: float) -> None:
         self._push((priority, self._current[entry.key][1], entry.key))
 
+    def put(self, entry: Entry, *priority: float) -> None:
+        """Change its key's priority, or add it if it is not listed."""
+        (self.change if entry.key in self._current else self.add)(entry, *priority)
+
     def discard(self, entry: Entry) -> None:
         self._current.pop(entry.key, None)
+
+    def lowest(self) -> Entry | None:
+        """It stays listed."""
+        heap = self._heap
+        while heap and self._current.get(heap[0][2]) is not heap[0]:
+            heapq.heappop(heap)
+        return self._store.get(heap[0][2]) if heap else None
 
     def pop(self) -> Entry | None:
         while self._heap:

@@ -71,8 +71,11 @@ class Memory:
 
     def drop(self, entry: Entry) -> None:
         """Forget an entry for good, whichever store holds it."""
-        if not getattr(entry, "_removed", False):
-            self._holder_of(entry)._remove(entry)
+        store = getattr(entry, "_holder", None)
+        if store is not None and store._memory is self:
+            store._remove(entry)
+        elif not getattr(entry, "_removed", False):
+            raise _not_held(entry)
 
     def set_vector(self, entry: Entry, vector: Floats) -> None:
         """Change what an entry is found by. The vector is copied, and scaled to length 1."""
@@ -105,8 +108,12 @@ class Memory:
     def _holder_of(self, entry: Entry) -> "Store":
         store: Store | None = getattr(entry, "_holder", None)
         if store is None or store._memory is not self:
-            raise PolicyError(f"it used {entry!r}, which is not an entry that it holds")
+            raise _not_held(entry)
         return store
+
+
+def _not_held(entry: object) -> PolicyError:
+    return PolicyError(f"it used {entry!r}, which is not an entry that it holds")
 
 
 def _cut_in_proportion(entry: Entry, tokens: int) -> str:
@@ -127,6 +134,7 @@ class Store:
             "episode": OrderedDict(),
         }
         self._by_row: list[Entry] = []
+        self._is_skill = bytearray()  # by row
         self._matrix: Floats = np.empty((0, 0))
 
     @property
@@ -146,11 +154,11 @@ class Store:
     def search(self, query: Floats, count: int | None = None) -> list[Entry]:
         """The entries nearest to `query`, nearest first: `count` of them, or a full context."""
         entries = self._by_row
-        if not entries:
+        if not (size := len(entries)):
             return []
         count = self._memory._top_k if count is None else count
-        scores = self._matrix[: len(entries)].dot(query)
-        if len(entries) > _FULL_SORT_ROWS and 0 < count < len(entries):
+        scores = self._matrix[:size].dot(query)
+        if size > _FULL_SORT_ROWS and 0 < count < size:
             best = scores.argpartition(-count)[-count:]
             rows = best[scores[best].argsort()[::-1]]
         else:
@@ -166,15 +174,17 @@ class Store:
             raise PolicyError(
                 f"it added {entry!r}, which is not on offer: an offer can be kept once, at once"
             ) from None
-        if entry._key in self._by_key:
-            self._remove(self._by_key[entry._key])
-        row = len(self._by_row)
+        key, kind, row = entry._key, entry._kind, len(self._by_row)
+        if key in self._by_key:
+            self._remove(self._by_key[key])
+            row -= 1
         if row == len(self._matrix):
             self._matrix = np.resize(self._matrix, (2 * row + 16, len(entry._vector)))
         self._matrix[row] = entry._vector
         self._by_row.append(entry)
-        self._by_key[entry._key] = entry
-        self._rows[entry._kind][entry] = row
+        self._is_skill.append(1 if kind == "skill" else 0)
+        self._by_key[key] = entry
+        self._rows[kind][entry] = row
         memory._held[entry] = None
         entry._holder = self
         self._tokens += entry._tokens
@@ -185,19 +195,29 @@ class Store:
         if prefer is not None:
             for entry in self._rows[prefer]:
                 return entry
-        skill = next(iter(self._rows["skill"]), None)
-        episode = next(iter(self._rows["episode"]), None)
-        if skill is not None and (episode is None or skill._used_at < episode._used_at):
+        for episode in self._rows["episode"]:  # the first of each: a loop is faster than `next`
+            for skill in self._rows["skill"]:
+                return skill if skill._used_at < episode._used_at else episode
+            return episode
+        for skill in self._rows["skill"]:
             return skill
-        if episode is None:
-            raise PolicyError("it asked for the idlest entry of an empty store")
-        return episode
+        raise PolicyError("it asked for the idlest entry of an empty store")
+
+    def _nearest_of_each_kind(self, query: Floats, count: int) -> list[Entry]:
+        """The `count` nearest skills and the `count` nearest episodes, in no order."""
+        scores = self._matrix[: len(self)].dot(query)
+        is_skill = np.array(self._is_skill, dtype=bool)
+        found: list[int] = []
+        for rows in np.flatnonzero(is_skill), np.flatnonzero(~is_skill):
+            best = rows[scores[rows].argpartition(-count)[-count:]] if len(rows) > count else rows
+            found += best.tolist()
+        return [self._by_row[row] for row in found]
 
     def _remove(self, entry: Entry) -> None:
         row = self._rows[entry._kind].pop(entry)
-        last = self._by_row.pop()
+        last, is_skill = self._by_row.pop(), self._is_skill.pop()
         if last is not entry:
-            self._by_row[row] = last
+            self._by_row[row], self._is_skill[row] = last, is_skill
             self._rows[last._kind][last] = row
             self._matrix[row] = last._vector
         del self._by_key[entry._key], self._memory._held[entry]

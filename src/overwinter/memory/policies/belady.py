@@ -1,5 +1,6 @@
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.priorities import Priorities
 
 
 class Belady(Policy):
@@ -9,19 +10,15 @@ class Belady(Policy):
     requires = ("stable_keys",)
 
     def start(self) -> None:
-        self._next_need: dict[int, float] = {}
+        self._order = Priorities(self.store)
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         self.keep_offers(outcome)
-        next_need = self._next_need
         for key in (*self.truth.needs(task.now), *(entry.key for entry in outcome.offers)):
-            if self.store.get(key):
-                next_need[key] = self.truth.next_need(key, task.now)
-        while self.memory.excess:
-            key = max(next_need, key=next_need.__getitem__)
-            del next_need[key]
             if entry := self.store.get(key):
-                self.memory.drop(entry)
+                self._order.put(entry, -self.truth.next_need(key, task.now))
+        while self.memory.excess and (furthest := self._order.pop()):
+            self.memory.drop(furthest)
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        self._order.discard(entry)

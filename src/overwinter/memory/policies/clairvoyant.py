@@ -3,6 +3,7 @@ from collections.abc import Hashable, Sequence
 from overwinter.memory.answers import answer_of
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.priorities import Priorities
 
 
 class Clairvoyant(Policy):
@@ -17,16 +18,23 @@ class Clairvoyant(Policy):
     def start(self) -> None:
         self._notes: dict[Hashable, Entry] = {}  # by answer
         self._next_need: dict[Entry, float] = {}
+        self._serials: dict[Entry, int] = {}  # in the order of keeping, which breaks ties
+        self._kept = 0
         self._due: list[Entry] = []
+        self._soonest = Priorities(self.store)  # of the notes that are not due
+        self._furthest: dict[int, Priorities] = {}  # for each size
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        self._due = [note for note, time in self._next_need.items() if time <= task.now]
+        while (note := self._soonest.lowest()) and self._next_need[note] <= task.now:
+            self._soonest.discard(note)
+            self._due.append(note)
+        self._due.sort(key=self._serials.__getitem__)
         return [self._due[: self.memory.top_k]]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
-        now, next_need = task.now, self._next_need
-        for note in self._due:
-            next_need[note] = self.truth.next_need(note.key, now)
+        now = task.now
+        while self._due:
+            self._look_ahead(self._due.pop(), now)
         for offer in outcome.offers:
             held = self.store.get(offer.key) or self._notes.get(answer_of(offer))
             if held and held.key != offer.key and held.tokens <= offer.tokens:
@@ -35,13 +43,31 @@ class Clairvoyant(Policy):
                 self._evict(held)
             self.store.add(offer)
             self._notes[answer_of(offer)] = offer
-            next_need[offer] = self.truth.next_need(offer.key, now)
+            self._serials[offer] = self._kept = self._kept + 1
+            self._look_ahead(offer, now)
+
+        def cost(note: Entry) -> tuple[float, int]:
+            return (self._next_need[note] - now) * note.tokens, -self._serials[note]
+
         while self.memory.excess:
-            self._evict(max(next_need, key=lambda note: (next_need[note] - now) * note.tokens))
+            self._evict(
+                max(filter(None, map(Priorities.lowest, self._furthest.values())), key=cost)
+            )
 
     def on_removed(self, entry: Entry) -> None:
-        del self._next_need[entry]
+        del self._next_need[entry], self._serials[entry]
         self._notes.pop(answer_of(entry), None)
+        self._soonest.discard(entry)
+        self._furthest[entry.tokens].discard(entry)
+        if entry in self._due:
+            self._due.remove(entry)
+
+    def _look_ahead(self, note: Entry, now: int) -> None:
+        time = self._next_need[note] = self.truth.next_need(note.key, now)
+        self._soonest.add(note, time)
+        if note.tokens not in self._furthest:
+            self._furthest[note.tokens] = Priorities(self.store)
+        self._furthest[note.tokens].put(note, -time)
 
     def _evict(self, entry: Entry) -> None:
         self.memory.drop(entry)

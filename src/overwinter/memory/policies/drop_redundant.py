@@ -3,16 +3,15 @@ from dataclasses import dataclass
 
 from overwinter.bounds import Probability
 from overwinter.memory.answers import answer_of
-from overwinter.memory.distinct import nearest_distinct
 from overwinter.memory.entry import Entry
-from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.one_by_one import OneByOne
 from overwinter.memory.priorities import Priorities
 
 _NEIGHBOURS = 16  # bounds the cost: a note is compared with its nearest, or its answer's latest
 
 
 @dataclass
-class DropRedundant(Policy):
+class DropRedundant(OneByOne):
     """Evicts the note that a newer one comes nearest to, as case bases delete covered cases.
 
     When no note has a newer one within `threshold`, it is LRU.
@@ -27,25 +26,6 @@ class DropRedundant(Policy):
         self._cover: dict[int, tuple[float, int]] = {}  # that cosine and the newer note, by key
         self._by_answer: dict[Hashable, list[Entry]] = {}
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        if self.distinct:
-            return [nearest_distinct(self.store, task.query, self.memory.top_k)]
-        return super().contexts(task)
-
-    def learn(self, task: Task, outcome: Outcome) -> None:
-        for offer in outcome.offers:
-            self.adopt(offer)
-        self._make_room()
-
-    def adopt(self, entry: Entry) -> None:
-        if replaced := self.store.get(entry.key):
-            self._evict(replaced)
-        for older in self._neighbours(entry):
-            self._compare(older, entry)
-        self.store.add(entry)
-        self._by_answer.setdefault(answer_of(entry), []).append(entry)
-        self._make_room()
-
     def on_removed(self, entry: Entry) -> None:
         self._order.discard(entry)
         self._cover.pop(entry.key, None)
@@ -54,9 +34,14 @@ class DropRedundant(Policy):
         if not alike:
             del self._by_answer[answer_of(entry)]
 
-    def _make_room(self) -> None:
-        while self.memory.excess:
-            self._evict(self._most_redundant() or self.store.idlest())
+    def _admit(self, entry: Entry) -> None:
+        for older in self._neighbours(entry):
+            self._compare(older, entry)
+        self.store.add(entry)
+        self._by_answer.setdefault(answer_of(entry), []).append(entry)
+
+    def _victim(self) -> Entry:
+        return self._most_redundant() or self.store.idlest()
 
     def _most_redundant(self) -> Entry | None:
         while note := self._order.pop():
@@ -78,7 +63,3 @@ class DropRedundant(Policy):
         if cosine >= self._cover.get(older.key, (self.threshold, 0))[0]:
             self._cover[older.key] = cosine, newer.key
             self._order.add(older, -cosine)
-
-    def _evict(self, entry: Entry) -> None:
-        self.memory.drop(entry)
-        self.on_removed(entry)

@@ -1,7 +1,7 @@
-from collections import defaultdict
 from collections.abc import Collection, Sequence
-from operator import attrgetter
 from typing import ClassVar
+
+import numpy as np
 
 from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.policy import Outcome, Policy, Task
@@ -15,19 +15,32 @@ class Quota(Policy):
     first_to_go: Kind | None = "episode"
 
     def start(self) -> None:
-        self._stores: dict[int, Store] = defaultdict(self.memory.new_store)
+        self._places: dict[int, int] = {}  # of each label's store, in the two lists below
+        self._stores: list[Store] = []
+        self._tokens = np.zeros(0)  # an array, since there may be thousands of labels
 
     def route(self, task: Task) -> int:
         return task.label
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        return [self._stores[self.route(task)].search(task.query)]
+        return [self._stores[self._place(task)].search(task.query)]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
-        self.keep_offers(outcome, self._stores[self.route(task)])
+        place = self._place(task)
+        self.keep_offers(outcome, self._stores[place])
+        self._tokens[place] = self._stores[place].tokens
         while self.memory.excess:
-            fullest = max(self._stores.values(), key=attrgetter("tokens"))
+            fullest = self._stores[place := int(self._tokens.argmax())]
             self.memory.drop(fullest.idlest(prefer=self.first_to_go))
+            self._tokens[place] = fullest.tokens
 
     def on_removed(self, entry: Entry) -> None:
-        """It keeps no record of entries."""
+        self._tokens[:] = [store.tokens for store in self._stores]
+
+    def _place(self, task: Task) -> int:
+        label = self.route(task)
+        if label not in self._places:
+            self._places[label] = len(self._stores)
+            self._stores.append(self.memory.new_store())
+            self._tokens = np.append(self._tokens, 0)
+        return self._places[label]

@@ -40,14 +40,17 @@ class NicheMem(Policy):
     def start(self) -> None:
         self._modules = [Module(self.memory.new_store()) for _ in range(self.modules)]
         self._owners: dict[int, Module] = {}
+        self._free = list(self._modules)  # those that may contest a label
         self._labels: set[int] = set()
         self._contestants: list[Module] = []
         self._floors = Floors(self.memory)
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+        if owner := self._owners.get(task.label):
+            self._contestants = [owner]
+            return [owner.store.search(task.query)]
         self._labels.add(task.label)
-        owner = self._owners.get(task.label)
-        self._contestants = [owner] if owner else self._tournament(task.label)
+        self._contestants = self._tournament(task.label)
         return [module.store.search(task.query) for module in self._contestants]
 
     def most_contexts(self, labels: int) -> int:
@@ -71,22 +74,26 @@ class NicheMem(Policy):
     def on_removed(self, entry: Entry) -> None:
         """Eviction passes over entries that are gone."""
 
-    def _affinity(self, module: Module, label: int) -> float:
-        return module.affinity(label, max(self.modules, len(self._labels)))
+    def _label_count(self) -> int:
+        return max(self.modules, len(self._labels))
+
+    def _list_free(self) -> None:
+        self._free = [module for module in self._modules if not (module.owns and self.exclusion)]
 
     def _tournament(self, label: int) -> list[Module]:
-        """The free modules, keenest first, since the harness gives a tie to the first."""
-        free = [module for module in self._modules if not (module.owns and self.exclusion)]
-        if not free:
-            free = [Module(self.memory.new_store())]
-            self._modules += free
-        return sorted(free, key=lambda module: -self._affinity(module, label))
+        """The free modules, by falling affinity, since the harness gives a tie to the first."""
+        if not self._free:
+            self._free = [Module(self.memory.new_store())]
+            self._modules += self._free
+        labels = self._label_count()
+        return sorted(self._free, key=lambda module: -module.affinity(label, labels))
 
     def _reward(self, winner: Module, label: int, quality: float) -> None:
         winner.reinforce(label, self.learning_rate * (quality if self.weighted else 1.0))
-        if self.pinning and self._affinity(winner, label) > self.pin_above:
+        if self.pinning and winner.affinity(label, self._label_count()) > self.pin_above:
             self._owners[label] = winner
             winner.owns = True
+            self._list_free()
 
     def _reset_if_stale(self, owner: Module, quality: float) -> None:
         owner.tasks_owned += 1
@@ -96,6 +103,7 @@ class NicheMem(Policy):
                 self.memory.drop(entry)
             owner.forget_labels()
             self._owners = {key: each for key, each in self._owners.items() if each is not owner}
+            self._list_free()
 
     def _ingest_by_need(self, now: int, outcome: Outcome, writer: Module) -> None:
         """The module that holds most for its need gives way, episodes first."""

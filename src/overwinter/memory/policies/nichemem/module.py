@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from overwinter.memory.store import Store
 
 
@@ -18,19 +20,25 @@ class Module:
         self.owns = False
         self.tasks_owned = 0
         self.running_quality = 1.0
-        self._weights: dict[int, float] = {}
+        self._places: dict[int, int] = {}  # of each label that it has won, among the weights
+        self._weights = np.zeros(0)  # an array, since it may win thousands of labels
         self._weight_sum = 0.0
         self._unwon_weight = 1.0  # shared by every label that it has never won
 
     def affinity(self, label: int, labels: int) -> float:
         """`labels` is how many there are to spread the affinity over."""
-        total = self._weight_sum + (labels - len(self._weights)) * self._unwon_weight
-        return self._weights.get(label, self._unwon_weight) / total
+        total = self._weight_sum + (labels - len(self._places)) * self._unwon_weight
+        place = self._places.get(label)
+        return (self._unwon_weight if place is None else self._weights.item(place)) / total
 
     def reinforce(self, label: int, log_factor: float) -> None:
-        self._weights[label] = self._weights.get(label, self._unwon_weight) * math.exp(log_factor)
+        place = self._places.setdefault(label, len(self._places))
+        if place == len(self._weights):
+            self._weights = np.append(self._weights, self._unwon_weight)
+        self._weights[place] *= math.exp(log_factor)
         # Rescaled at every win, or the weights of a module that never pins would overflow.
-        total = sum(self._weights.values())
-        self._weights = {each: weight / total for each, weight in self._weights.items()}
+        # A running sum adds in order, so it rounds alike on every machine.
+        total = np.add.accumulate(self._weights).item(-1)
+        self._weights /= total
         self._unwon_weight /= total
         self._weight_sum = 1.0

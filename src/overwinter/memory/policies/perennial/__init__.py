@@ -1,10 +1,13 @@
 from collections.abc import Sequence
+from itertools import takewhile
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.perennial.eviction import Evictor
 from overwinter.memory.policies.perennial.life_table import Found
 from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
+
+_MANY_EPISODES = 2048  # beyond this, ranking them all for a context costs too much
 
 
 class Perennial(Policy):
@@ -24,9 +27,9 @@ class Perennial(Policy):
         they get under half of the places, and old ones a single place."""
         top_k = self.memory.top_k
         places, old_places, old_before = (top_k - 1) // 2, 1, task.now - top_k
-        context = []
-        for entry in self.store.search(task.query, top_k + len(self._evictor.episodes)):
-            if entry.kind == "episode":
+        context, episodes = [], self._evictor.episodes
+        for entry in self._candidates(task, old_before):
+            if entry in episodes:
                 is_old = entry.written_at < old_before
                 if not places or (is_old and not old_places):
                     continue
@@ -51,6 +54,15 @@ class Perennial(Policy):
 
     def on_removed(self, entry: Entry) -> None:
         self._evictor.forget(entry)
+
+    def _candidates(self, task: Task, old_before: int) -> list[Entry]:
+        """Nearest first, and among them all that could get a place in the context."""
+        top_k, episodes = self.memory.top_k, self._evictor.episodes
+        if len(episodes) <= _MANY_EPISODES:
+            return self.store.search(task.query, top_k + len(episodes))
+        recent = list(takewhile(lambda entry: entry.written_at >= old_before, reversed(episodes)))
+        nearest = self.store._nearest_of_each_kind(task.query, max(top_k, len(recent) + 1))
+        return sorted(dict.fromkeys(nearest + recent), key=lambda e: -task.query.dot(e.vector))
 
     def _needs(self, task: Task, outcome: Outcome) -> dict[int, Found]:
         self._usual_quality += (outcome.quality - self._usual_quality) / (task.now + 1)

@@ -98,7 +98,8 @@ class Evictor:
     def _rank_all(self, now: int) -> list[Entry]:
         """Rank the skills afresh, and drop those that would do harm."""
         self._ranked_at = now
-        self._ranking = sorted(self._rank(e, now) for e in self._store if e not in self.episodes)
+        held = filter(None, map(self._store.get, self.skills))
+        self._ranking = sorted([self._rank(e, now) for e in held if e not in self.episodes])
         harmful = []
         while self._ranking and self._ranking[0][0] < 0:
             harmful += self._evict_skill()

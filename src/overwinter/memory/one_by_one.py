@@ -1,0 +1,46 @@
+"""What the policies share that keep their own index of notes, and update it note by note."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from overwinter.memory.distinct import nearest_distinct
+from overwinter.memory.entry import Entry
+from overwinter.memory.policy import Outcome, Policy, Task
+
+
+class OneByOne(Policy):
+    """Takes each offer through `adopt`, and tells `on_removed` of its own evictions too."""
+
+    distinct: bool  # show different answers
+
+    @abstractmethod
+    def _admit(self, entry: Entry) -> None:
+        """Add it to the store and the index, or let it go. No held note has its key."""
+
+    @abstractmethod
+    def _victim(self) -> Entry:
+        """The note to evict next."""
+
+    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+        if self.distinct:
+            return [nearest_distinct(self.store, task.query, self.memory.top_k)]
+        return super().contexts(task)
+
+    def learn(self, task: Task, outcome: Outcome) -> None:
+        for offer in outcome.offers:
+            self.adopt(offer)
+        self._make_room()
+
+    def adopt(self, entry: Entry) -> None:
+        if replaced := self.store.get(entry.key):
+            self._evict(replaced)
+        self._admit(entry)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        while self.memory.excess:
+            self._evict(self._victim())
+
+    def _evict(self, entry: Entry) -> None:
+        self.memory.drop(entry)
+        self.on_removed(entry)
