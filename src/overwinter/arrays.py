@@ -20,5 +20,5 @@ def unit(vectors: Floats) -> Floats:
 
 def frozen(array: _Array) -> _Array:
     """For an array that cells share: one policy must not be able to change it for the next."""
-    array.flags.writeable = False
+    array.setflags(False)  # type: ignore[call-arg]  # `write`, which is slower by keyword
     return array

@@ -48,9 +48,9 @@ class ChangeDetector:
         self._runs.reset(row)
         self._log_mass[row] = self._log_odds  # against the others, whose mass sums to 1
         self._log_mass += self._runs.observe(signal)
-        self._log_mass -= self._log_mass.max()
+        self._log_mass -= self._log_mass[self._log_mass.argmax()]  # faster than `max`
         mass = np.exp(self._log_mass)
-        total = mass.sum()
+        total = np.add.reduce(mass)
         self._log_mass -= math.log(total)
 
         short = self._runs.counts <= min(self.recent, self.steps - self._alarmed_at)

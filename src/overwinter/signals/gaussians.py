@@ -5,7 +5,7 @@ A prediction is computed as the ratio of two marginal likelihoods.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -70,7 +70,7 @@ class Prior:
         """The same expectations, held no more firmly than this many signals would warrant."""
         alpha = min(self.alpha, signals / 2)
         beta = self.beta * alpha / self.alpha
-        return replace(self, kappa=min(self.kappa, signals), alpha=alpha, beta=beta)
+        return Prior(self.mean, min(self.kappa, signals), alpha, beta, self.floor)
 
     def log_evidence(self, seen: Moments, dimensions: slice = slice(None)) -> float:
         """The log density of those signals together, with independent dimensions."""
@@ -81,7 +81,7 @@ class Prior:
             + (math.lgamma(later.alpha) - math.lgamma(self.alpha))
             + (math.log(self.kappa / later.kappa) - seen.count * math.log(2 * math.pi)) / 2
         )
-        return float(each[dimensions].sum())
+        return float(np.add.reduce(each[dimensions]))
 
 
 def _least(values: float | Floats) -> float:
@@ -135,7 +135,7 @@ class Independent:
         return left * right
 
     def _log_det(self) -> Floats:
-        log_dets: Floats = np.log(self._scatters).sum(axis=1)
+        log_dets: Floats = np.add.reduce(np.log(self._scatters), axis=1)
         return log_dets
 
     def _normalisers(self, alphas: Floats) -> tuple[Floats, Floats]:

@@ -18,7 +18,9 @@ class ShortlistRouter(Router):
     """
 
     def _candidates(self, latest: Moments) -> Mapping[int, Moments]:
-        banks = list(super()._candidates(latest).items())
-        gaps = np.array([typical.mean for _, typical in banks]) - latest.mean
+        typical = super()._candidates(latest)
+        banks = list(typical)
+        gaps = np.concatenate([each.mean for each in typical.values()]).reshape(len(banks), -1)
+        gaps -= latest.mean
         nearest = np.einsum("ij,ij->i", gaps, gaps).argsort()[:_SHORTLIST]
-        return dict(banks[place] for place in nearest.tolist())
+        return {banks[place]: typical[banks[place]] for place in nearest.tolist()}

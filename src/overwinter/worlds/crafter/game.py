@@ -10,31 +10,61 @@ import crafter
 import numpy as np
 
 from overwinter.worlds.crafter import noise
-from overwinter.worlds.crafter.game_rules import CREATURES, DIRECTIONS
+from overwinter.worlds.crafter.game_rules import CREATURES, DIRECTIONS, Place
 from overwinter.worlds.crafter.observation import REACH_X, REACH_Y, Observation
 
 _FACINGS = {offset: name for name, offset in DIRECTIONS.items()}
 _MATERIALS = ("edge", *crafter.constants.materials)  # by the game's ids
 
 
+class _World(crafter.engine.World):  # type: ignore[misc]
+    """The game's own lookups, on plain numbers, which are several times faster than NumPy's."""
+
+    def __getitem__(self, pos: Any) -> tuple[Any, Any]:
+        x, y = _plain(pos)
+        if not (0 <= x < self.area[0] and 0 <= y < self.area[1]):
+            return None, None
+        return self._mat_names[self._mat_map.item(x, y)], self._objects[self._obj_map.item(x, y)]
+
+    def chunk_key(self, pos: Any) -> tuple[int, int, int, int]:
+        return _chunk_at(*_plain(pos), self.area, self._chunk_size)
+
+
+def _plain(pos: Any) -> Any:
+    return pos.tolist() if type(pos) is np.ndarray else pos
+
+
+@lru_cache(maxsize=4096)
+def _chunk_at(x: int, y: int, area: Place, size: Place) -> tuple[int, int, int, int]:
+    left, top = x - x % size[0], y - y % size[1]
+    return left, min(left + size[0], area[0]), top, min(top + size[1], area[1])
+
+
 class _Env(crafter.Env):  # type: ignore[misc]
     def _obs(self) -> None:
         """No picture: it is slow, and at night it draws from the world's generator."""
 
-    def _balance_chunk(self, chunk: Any, objs: Any) -> None:
+    def _balance_object(self, chunk: Any, objs: Any, cls: Any, material: str, *rest: Any) -> None:
         """The game picks a creature to despawn from a set, whose order differs by process."""
-        super()._balance_chunk(chunk, sorted(objs, key=lambda each: each.pos.tolist()))
+        creatures = [each for each in objs if isinstance(each, cls)]
+        space = np.count_nonzero(self._world.mask(*chunk, material))
+        least, most = rest[-1](len(creatures), space)
+        if not int(least) <= len(creatures) <= int(most):  # else the game would do nothing
+            creatures.sort(key=lambda each: each.pos.tolist())
+            super()._balance_object(chunk, creatures, cls, material, *rest)
 
 
 @lru_cache(maxsize=32)  # the map does not depend on the agent, so worlds share it too
 def _at_start(seed: int) -> _Env:
     with (
         patch.object(crafter.engine, "Textures", lambda _: None),
+        patch.object(crafter.engine, "World", _World),
         patch.object(crafter.worldgen, "opensimplex", noise),
     ):
         env = _Env(seed=seed)
         env.reset()
     env._sem_view = tuple  # spares each step a copy of the whole map, which nobody may see
+    env._view = env._view.tolist()  # its `max` is taken for every creature at every step
     env._player.distance = partial(_distance, env._player)
     return env
 
@@ -43,7 +73,7 @@ def _distance(player: Any, target: Any) -> int:
     """The game's own, without NumPy. It is asked of every creature at every step."""
     x, y = player.pos.tolist()
     to_x, to_y = getattr(target, "pos", target).tolist()
-    return int(abs(to_x - x) + abs(to_y - y))
+    return abs(to_x - x) + abs(to_y - y)  # type: ignore[no-any-return]
 
 
 class Game:

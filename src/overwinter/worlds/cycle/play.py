@@ -1,7 +1,8 @@
 """Play a script to a policy, one task after another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
@@ -13,6 +14,11 @@ from overwinter.worlds.cycle.truth import CycleTruth
 
 # What a need found in the context. Plain integers, as an enum is slow in this loop.
 WHOLE, SHRUNKEN, STALE, ABSENT = range(4)
+
+# For each of a task's needs: what it finds in a context, and whether it is met.
+Attempt = Callable[[list[Need], Sequence[Entry]], tuple[list[int], list[bool]]]
+
+_WRITTEN_AT = attrgetter("_written_at")
 
 
 class Watcher:
@@ -53,36 +59,37 @@ def harness_for(
 def play(
     settings: Settings, script: Script, harness: Harness, watchers: Sequence[Watcher] = ()
 ) -> Record:
-    record = Record()
+    record, attempt = Record(), _attempt_under(settings)
     latest_offer: dict[int, Entry] = {}
     skill_tokens, episode_tokens = settings.skill_tokens, settings.episode_tokens
-    for step in script:
-        task, needs, clutter, episode, kinds = step
-        now, label, _ = task
+    for now, step in enumerate(script):
+        task, needs, kinds = step.task, step.needs, step.kinds
         contexts = harness.contexts(task)
-        choice = 0
-        if len(contexts) > 1:
-            scores = [sum(attempt(settings, needs, context)[1]) for context in contexts]
-            choice = scores.index(max(scores))
-        found, met = attempt(settings, needs, contexts[choice])
+        calls = len(contexts)
+        choice = _best_context(attempt, needs, contexts) if calls > 1 else 0
+        found, met = attempt(needs, contexts[choice])
 
-        offers = []
+        offers, label = [], task.label
         if any(found):
-            for need, state, was_met, kind in zip(needs, found, met, kinds, strict=False):
-                last = latest_offer.get(need.key) if state == ABSENT else None
-                if last and not last.held and now - last.used_at <= settings.active_window:
-                    record.recent_losses.append(now)
-                teaches = state != WHOLE and (settings.lesson_after_success or not was_met)
-                if teaches and need.lesson is not None:
-                    skill = Entry(need.lesson_key, kind, skill_tokens, label, need.lesson, now)
+            for place, state in enumerate(found):
+                need = needs[place]
+                if state == ABSENT and (last := latest_offer.get(need.key)):
+                    is_recent = now - last._used_at <= settings.active_window
+                    if is_recent and last._holder is None:
+                        record.recent_losses.append(now)
+                teaches = state != WHOLE and (settings.lesson_after_success or not met[place])
+                if teaches and (lesson := need.lesson) is not None:
+                    skill = Entry(need.lesson_key, kinds[place], skill_tokens, label, lesson, now)
                     latest_offer[need.key] = skill
                     offers.append(skill)
-        if clutter:
-            offers.append(Entry(clutter[0], kinds[-2], skill_tokens, label, clutter[1], now))
-        offers.append(Entry(episode[0], kinds[-1], episode_tokens, label, episode[1], now))
+        if step.clutter:
+            key, vector = step.clutter
+            offers.append(Entry(key, kinds[-2], skill_tokens, label, vector, now))
+        key, vector = step.episode
+        offers.append(Entry(key, kinds[-1], episode_tokens, label, vector, now))
 
-        outcome = Outcome(sum(met) / len(met), contexts[choice], choice, offers)
-        record.calls.append(len(contexts))
+        outcome = Outcome(met.count(True) / len(met), contexts[choice], choice, offers)
+        record.calls.append(calls)
         record.found += found
         record.met += met
         for watcher in watchers:
@@ -93,25 +100,40 @@ def play(
     return record
 
 
-def attempt(
-    settings: Settings, needs: list[Need], context: Sequence[Entry]
-) -> tuple[list[int], list[bool]]:
-    """For each need, what it found in the context and whether it was met."""
-    found, met = [], []
-    if settings.gives_new_keys:  # of several copies of a skill, the agent follows the newest
-        context = sorted(context, key=lambda entry: -entry._written_at)
-    for _, met_by, luck, changed_at, _, _ in needs:
-        for entry in context:
-            if entry._key in met_by:
-                if entry._written_at < changed_at:
-                    state, chance = STALE, settings.p_stale
-                else:
-                    state = WHOLE if entry._fidelity == 1 else SHRUNKEN
-                    gain = settings.p_with - settings.p_without
-                    chance = settings.p_without + gain * entry._fidelity
-                break
-        else:
-            state, chance = ABSENT, settings.p_without
-        found.append(state)
-        met.append(luck < chance)
-    return found, met
+def _best_context(attempt: Attempt, needs: list[Need], contexts: Sequence[Sequence[Entry]]) -> int:
+    """The place of the first that meets the most needs."""
+    unaided = attempt(needs, ())[1].count(True)  # in a tournament, many contexts are empty
+    scores = []
+    for context in contexts:
+        scores.append(attempt(needs, context)[1].count(True) if len(context) else unaided)
+        if scores[-1] == len(needs):
+            break
+    return scores.index(max(scores))
+
+
+def _attempt_under(settings: Settings) -> Attempt:
+    """The settings are read once, since an attempt is made at least once for every task."""
+    p_without, gain = settings.p_without, settings.p_with - settings.p_without
+    p_stale, has_copies = settings.p_stale, settings.gives_new_keys
+
+    def attempt(needs: list[Need], context: Sequence[Entry]) -> tuple[list[int], list[bool]]:
+        found, met = [], []
+        if has_copies:  # of several copies of a skill, the agent follows the newest
+            context = sorted(context, key=_WRITTEN_AT, reverse=True)
+        for need in needs:
+            met_by = need.met_by
+            for entry in context:
+                if entry._key in met_by:
+                    if entry._written_at < need.changed_at:
+                        state, chance = STALE, p_stale
+                    else:
+                        state = WHOLE if entry._fidelity == 1.0 else SHRUNKEN
+                        chance = p_without + gain * entry._fidelity
+                    break
+            else:
+                state, chance = ABSENT, p_without
+            found.append(state)
+            met.append(need.luck < chance)
+        return found, met
+
+    return attempt

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import OrderedDict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,13 +33,21 @@ class Probe(Watcher, ABC):
 
 @dataclass
 class LongestIdle(Probe):
-    held: list[Entry] = field(default_factory=list)
+    idlest_first: OrderedDict[Entry, None] = field(default_factory=OrderedDict)
     longest: int = 0
 
     def after_learning(self, step: Step, outcome: Outcome) -> None:
-        self.held = [entry for entry in (*self.held, *outcome.offers) if entry.held]
-        idle = (step.task.now - entry.used_at for entry in self.held)
-        self.longest = max(self.longest, max(idle, default=0))
+        entries = self.idlest_first
+        for entry in outcome.context:
+            entries.move_to_end(entry)
+        for entry in outcome.offers:
+            entries[entry] = None
+        while entries:
+            idlest = next(iter(entries))
+            if idlest.held:
+                self.longest = max(self.longest, step.task.now - idlest.used_at)
+                break
+            del entries[idlest]
 
     def result(self, record: Record, tasks: Tally) -> Result:
         bound = laws.lru_idle_bound(self.settings, self.budget)
@@ -53,16 +62,17 @@ class ShrunkenSuccess(Probe):
     met: list[bool] = field(default_factory=list)
 
     def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
-        shown = {entry.key: entry for entry in reversed(outcome.context)}
+        shown = {entry._key: entry for entry in reversed(outcome.context)}
         for need, was_met in zip(step.needs, met, strict=True):
             entry = shown.get(need.key)
-            if entry and entry.kind == "skill" and entry.written_at >= need.changed_at:
-                self.halvings.append(math.log2(self.settings.skill_tokens / entry.tokens))
+            if entry and entry._kind == "skill" and entry._written_at >= need.changed_at:
+                self.halvings.append(math.log2(self.settings.skill_tokens / entry._tokens))
                 self.met.append(was_met)
 
     def result(self, record: Record, tasks: Tally) -> Result:
         halvings, met = np.array(self.halvings), np.array(self.met)
-        law = np.array([laws.success_after_halvings(self.settings, k) for k in self.halvings])
+        by_count = {k: laws.success_after_halvings(self.settings, k) for k in set(self.halvings)}
+        law = np.array([by_count[k] for k in self.halvings])
         return Result(
             {
                 "shrunken_success": mean_or_none(met[halvings > 0]),
@@ -81,14 +91,17 @@ class SkillsIntact(Probe):
     intact: list[bool] = field(default_factory=list)
 
     def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
-        silence = int(self.draws.windows.returns.silence[step.task.now])
+        silence = self.draws.windows.returns.silence.item(step.task.now)
         if silence > 0:
             for entry, tokens in self.left[int(self.draws.stream.family[step.task.now])]:
                 self.silences.append(silence)
                 self.intact.append(entry.held and entry.tokens == tokens)
 
     def after_learning(self, step: Step, outcome: Outcome) -> None:
-        family, rules = int(self.draws.stream.family[step.task.now]), self.settings.rules
+        families, now = self.draws.stream.family, step.task.now
+        family, rules = families.item(now), self.settings.rules
+        if now + 1 == len(families) or families.item(now + 1) == family:
+            return  # it does not fall silent here
         keys = self.draws.rule_keys[family * rules : (family + 1) * rules].tolist()
         store = _serving_store(outcome)
         skills = [] if store is None else map(store.get, keys)

@@ -17,17 +17,19 @@ class Tally:
     quality: Floats  # per task
     found_all: Mask  # per task: all its skills were in context and up to date
     rule_met: Mask  # per task and needed rule
+    failures: Ints  # per need that was not met: what it found
 
 
 def tally(draws: Draws, record: Record) -> Tally:
     needs = draws.rules.shape[1] + (draws.follows >= 0)
     first_need = np.cumsum(needs) - needs
     rule_needs = first_need[:, np.newaxis] + np.arange(draws.rules.shape[1])
-    met = np.array(record.met)
+    met, found = np.fromiter(record.met, bool), np.fromiter(record.found, int)
     return Tally(
         quality=np.add.reduceat(met.astype(float), first_need) / needs,
-        found_all=(np.array(record.found)[rule_needs] <= SHRUNKEN).all(axis=1),
+        found_all=(found[rule_needs] <= SHRUNKEN).all(axis=1),
         rule_met=met[rule_needs],
+        failures=found[~met],
     )
 
 
@@ -35,7 +37,6 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
     windows = draws.windows
     common = measure_retention(windows, tasks.quality, tasks.found_all)
     calls = np.array(record.calls)
-    failures = np.array(record.found)[~np.array(record.met)]
 
     taught = offered_before(draws)
     silence = np.broadcast_to(windows.returns.silence[:, np.newaxis], taught.shape)
@@ -46,7 +47,7 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
         metrics={
             "post_reactivation_learned": mean_or_none(tasks.rule_met[taught_and_back]),
             "lost_while_active": mean_or_none(losses[windows.active] / taught.shape[1]),
-            "near_miss_share": mean_or_none(failures == SHRUNKEN),
+            "near_miss_share": mean_or_none(tasks.failures == SHRUNKEN),
             "calls_per_task": float(calls.mean()),
             "tournament_share": float((calls > 1).mean()),
             "peak_tokens": float(peak_tokens),

@@ -1,7 +1,7 @@
 """The tasks of one seed, with their vectors and labels, ready to be played to any policy."""
 
 from collections.abc import Container, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,9 @@ _BLOCK = 4096
 _MOST_KEPT = 100_000  # a longer script is drawn again for each cell, to bound memory
 
 
-class Need(NamedTuple):
+# These two have slots, which are several times faster to make and to read than named tuples.
+@dataclass(slots=True)
+class Need:
     key: int
     met_by: Container[int]  # the keys of the entries that serve it
     luck: float  # the need is met if this is below its chance
@@ -27,7 +29,8 @@ class Need(NamedTuple):
     lesson_key: int
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     task: Task
     needs: list[Need]  # the rules, then a follow-up's episode
     clutter: tuple[int, Floats] | None  # key and vector

@@ -13,7 +13,7 @@ class CycleTruth:
         self._draws = draws
 
     def family(self, time: int) -> int:
-        return int(self._draws.stream.family[time])
+        return self._families[time]
 
     def needs(self, time: int) -> list[int]:
         copies = self._draws.skill_keys
@@ -23,6 +23,11 @@ class CycleTruth:
         times = self._tasks_by_key.get(self._draws.rule_key_of.get(key, key), [])
         place = bisect_right(times, after)
         return times[place] if place < len(times) else math.inf
+
+    @cached_property
+    def _families(self) -> list[int]:
+        families: list[int] = self._draws.stream.family.tolist()
+        return families
 
     @cached_property
     def _keys_by_task(self) -> list[list[int]]:

@@ -51,7 +51,7 @@ class Agent:
     def learn(self, choice: Choice, action: int, success: bool, reward: float) -> None:
         memory = self.memory
         votes = choice.opinion.votes * (memory.actions == action)
-        total = votes.sum()
+        total = np.add.reduce(votes)
         agreement = abs(2 * votes.dot(memory.successes) / total - 1) if total else 0.0
         feedback = Feedback(success, float(abs(reward - choice.scores[action])), float(agreement))
         memory._add(choice.situation.now, choice.context, action, success, reward)
@@ -65,6 +65,8 @@ class Agent:
     def _mix(self, recalls: Sequence[Recall], context: Floats) -> Opinion:
         if not isinstance(recalls, Sequence) or not all(isinstance(r, Recall) for r in recalls):
             raise self._fault("must return a list of `Recall`s from `recall`")
+        if len(recalls) == 1:
+            return self._learner.consult(self.memory, self._checked(recalls[0]), context)
         influence, votes = np.zeros((2, len(self.memory)))
         total = sum(recall.share for recall in recalls)
         for recall in recalls:
@@ -77,9 +79,9 @@ class Agent:
         weights, held = np.asarray(recall.weights, dtype=float), len(self.memory)
         if weights.shape != (held,):
             raise self._fault(f"recalled weights of shape {weights.shape} for {held} episodes")
-        if not (
-            0 < recall.share < np.inf and weights.min(initial=0) >= 0 and weights.sum() < np.inf
-        ):
+        # Of a NaN, `argmin` gives the place. It is several times faster than `min`.
+        in_range = not held or 0 <= weights[weights.argmin()] <= weights[weights.argmax()] < np.inf
+        if not (in_range and 0 < recall.share < np.inf):
             raise self._fault("must recall finite weights of 0 or more, with a share above 0")
         if recall.models not in _MODELS:
             raise self._fault(f"must name its `models` as one of {', '.join(_MODELS)}")

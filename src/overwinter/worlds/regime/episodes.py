@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, Mask
+from overwinter.arrays import Floats, Ints, Mask, frozen
 
 
 class Episodes:
@@ -80,11 +80,7 @@ class Episodes:
         self._count += 1
 
     def _floats(self, column: int | slice) -> Floats:
-        view = self._numbers[: self._count, column]
-        view.setflags(write=False)
-        return view
+        return frozen(self._numbers[: self._count, column])
 
     def _ints(self, column: int) -> Ints:
-        view = self._labels[: self._count, column]
-        view.setflags(write=False)
-        return view
+        return frozen(self._labels[: self._count, column])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overwinter.arrays import Floats
+from overwinter.arrays import Floats, Ints
 from overwinter.worlds.regime.episodes import Episodes
 from overwinter.worlds.regime.policy import Recall
 from overwinter.worlds.regime.settings import Settings
@@ -28,26 +28,28 @@ class Learner:
         self._settings = settings
         self._penalty = settings.ridge * np.eye(dimensions + 1)
         self._actions = np.arange(settings.actions)[:, np.newaxis]
+        self._query = np.ones(dimensions + 1)  # a context, and a constant 1
 
     def consult(self, memory: Episodes, recall: Recall, context: Floats) -> Opinion:
-        influence, votes = np.zeros((2, len(memory)))
-        rows = np.flatnonzero(recall.weights)
+        rows = recall.weights.nonzero()[0]
         if not len(rows):
-            return Opinion(influence, votes)
-        features, actions = memory.features[rows], memory.actions[rows]
-        weights, query = recall.weights[rows], np.append(context, 1.0)
+            return Opinion(np.zeros(len(memory)), np.zeros(len(memory)))
+        features = memory.features.take(rows, axis=0)
+        actions, weights, query = memory.actions[rows], recall.weights[rows], self._query
+        query[:-1] = context
         if recall.models == "procedural":
-            influence[rows] = self._regress(features, (actions == self._actions) * weights, query)
-            return Opinion(influence, votes)
-
-        votes[rows] = near = self._nearest(features - query, weights)
-        shares = near / (np.bincount(actions, near)[actions] + _PRIOR_VOTES)
+            near, shares = np.zeros(len(rows)), self._regress(features, actions, weights, query)
+        else:
+            near = self._nearest(features - query, weights)
+            shares = near / (np.bincount(actions, near) + _PRIOR_VOTES)[actions]
         if recall.models == "both":
-            by_action = (actions == self._actions) * weights
-            counts = by_action.sum(axis=1)
+            counts = np.add.reduce((actions == self._actions) * weights, axis=1)
             trust = (counts / (counts + self._settings.experience))[actions]
-            shares += trust * (self._regress(features, by_action, query) - shares)
-        influence[rows] = shares
+            shares += trust * (self._regress(features, actions, weights, query) - shares)
+        if len(rows) == len(memory):
+            return Opinion(shares, near)
+        influence, votes = np.zeros(len(memory)), np.zeros(len(memory))
+        influence[rows], votes[rows] = shares, near
         return Opinion(influence, votes)
 
     def scores(self, memory: Episodes, influence: Floats) -> Floats:
@@ -64,9 +66,11 @@ class Learner:
             votes[votes.argpartition(spare)[:spare]] = 0
         return votes
 
-    def _regress(self, features: Floats, by_action: Floats, query: Floats) -> Floats:
-        """The query's row of each action's hat matrix."""
-        weighted = by_action[:, np.newaxis, :] * features.T
-        directions = np.linalg.solve(weighted @ features + self._penalty, query)
-        influence: Floats = ((directions @ features.T) * by_action).sum(axis=0)
+    def _regress(self, features: Floats, actions: Ints, weights: Floats, query: Floats) -> Floats:
+        """For each episode, its place in the query's row of its own action's hat matrix."""
+        own = actions, np.arange(len(actions))
+        weighted = np.zeros((len(self._actions), *features.shape))
+        weighted[own] = features * weights[:, np.newaxis]
+        directions = np.linalg.solve(weighted.transpose(0, 2, 1) @ features + self._penalty, query)
+        influence: Floats = (directions @ features.T)[own] * weights
         return influence

@@ -18,22 +18,24 @@ class Record:
         self.foreign = np.zeros(steps)
 
 
-def play(agent: Agent, tasks: Tasks, costs: Floats, steps: range, record: Record) -> None:
+def play(
+    agent: Agent, tasks: Tasks, costs: Floats, steps: range, record: Record, traces_weight: bool
+) -> None:
+    """`record.foreign` is filled in only if it `traces_weight`."""
     policy, memory = agent.policy, agent.memory
     for now in steps:
         choice = agent.choose(now, tasks, now)
-        action = choice.greedy if tasks.explored[now] < 0 else int(tasks.explored[now])
-        success = bool(tasks.luck[now] < tasks.chances[now, action])
+        explored = tasks.explored.item(now)
+        action = choice.greedy if explored < 0 else explored
+        success = tasks.luck.item(now) < tasks.chances.item(now, action)
 
-        weights = np.abs(choice.opinion.influence)
-        if total := weights.sum():
-            record.foreign[now] = (
-                weights.dot(tasks.regime[memory.steps] != tasks.regime[now]) / total
-            )
+        if traces_weight and (total := (weights := np.abs(choice.opinion.influence)).sum()):
+            is_foreign = tasks.regime[memory.steps] != tasks.regime[now]
+            record.foreign[now] = weights.dot(is_foreign) / total
         record.retrieved[now] = np.count_nonzero(choice.opinion.votes)
         record.action[now], record.success[now] = action, success
         record.bank[now], record.alarm[now] = policy.bank, bool(policy.alarm)
         record.detects |= policy.alarm is not None
 
-        agent.learn(choice, action, success, success - costs[action])
+        agent.learn(choice, action, success, success - costs.item(action))
         record.stored[now] = memory.used

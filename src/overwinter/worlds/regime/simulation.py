@@ -35,7 +35,9 @@ class Regime(Settings, World):
         agent, record = Agent(self, policy, budget, steps, seed), Record(steps)
         transfer = Transfer(rules, timeline) if self.probes else None
         for place, segment in enumerate(timeline.segments):
-            play(agent, tasks, rules.costs, range(segment.start, segment.end), record)
+            span = range(segment.start, segment.end)
+            # `foreign_weight` is taken over the second segment alone.
+            play(agent, tasks, rules.costs, span, record, traces_weight=place == 1)
             if transfer:
                 transfer.after_segment(place, agent)
         result = score(self, timeline, tasks, rules.costs, record)

@@ -28,11 +28,14 @@ class RuleBank:
             self.unlocked += seen.unlocked
             self.last_unlock = seen.step
         self.history.append(seen)
+        tiles, places = self._tiles, self._places
         for place, thing in seen.tiles.items():
-            if (was := self._tiles.get(place, "")) != thing:
-                self._tiles[place] = thing
-                self._places.get(was, set()).discard(place)
-                self._places.get(thing, set()).add(place)
+            if (was := tiles.get(place)) != thing:
+                tiles[place] = thing
+                if was in places:
+                    places[was].discard(place)
+                if thing in places:
+                    places[thing].add(place)
 
     def open_goals(self) -> list[str]:
         """Those that are within reach and not yet unlocked, in the order of the technology tree."""

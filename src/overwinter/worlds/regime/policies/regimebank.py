@@ -52,13 +52,13 @@ class RegimeBank(BanditPolicy):
     def start(self) -> None:
         self._usual = Moments(_FELT)
         self._felt: Floats = np.array(_FELT_MEANS)
-        self._pool = np.zeros(0, dtype=np.int64)  # the steps of its episodes
+        self._pool = np.zeros(1)  # an episode's weight in it, by step. The last is for all later.
         self._router: Router | None = None
 
     def recall(self, situation: Situation) -> Sequence[Recall]:
         router = self._route(situation)
         banks = self.memory.banks
-        prior = self.pool_weight * np.isin(self.memory.steps, self._pool)
+        prior = self._pool.take(self.memory.steps, mode="clip")
         shares = router.weights if self.mixing else {router.active: 1.0}
         least = min(_LEAST_SHARE, max(shares.values()))
         # Episodes since an open alarm are of the present regime, whichever that is.
@@ -138,7 +138,8 @@ class RegimeBank(BanditPolicy):
             router.merge(*pair)
             memory.assign(memory.banks == pair[1], pair[0])
         if self.pool_weight:
-            self._pool = memory.steps[invariants(memory)]
+            self._pool = np.zeros(memory.steps.max(initial=0) + 2)
+            self._pool[memory.steps[invariants(memory)]] = self.pool_weight
         # A lone bank is never chosen among others, and needs no typical signal.
         memory.charge(self._typical_size * len(router.banks) if len(router.banks) > 1 else 0)
 
