@@ -1,4 +1,4 @@
-"""The array types that the simulations pass around, and two things that all do to them."""
+"""Array types that the simulations share, and two helpers for them."""
 
 from typing import Any, TypeVar
 
@@ -19,6 +19,6 @@ def unit(vectors: Floats) -> Floats:
 
 
 def frozen(array: _Array) -> _Array:
-    """For an array that cells share: one policy must not be able to change it for the next."""
+    """Make an array read-only, so that one policy cannot change what the next cell sees."""
     array.setflags(False)  # type: ignore[call-arg]  # `write`, which is slower by keyword
     return array

@@ -1,4 +1,4 @@
-"""Errors that are a user's to mend, shown as one message with no traceback."""
+"""Errors that a user can fix, shown as one message with no traceback."""
 
 import os
 import sys
@@ -8,11 +8,11 @@ from difflib import get_close_matches
 
 
 class OverwinterError(Exception):
-    """Its message says what is wrong, where, and if possible what to do."""
+    """An error that the user can fix. Its message says what is wrong, where, and what to do."""
 
 
 class LimitError(Exception):
-    """Something that a policy cannot do, and can work without."""
+    """A check found something that a policy cannot do, but can work without."""
 
 
 class InapplicableError(Exception):
@@ -34,14 +34,14 @@ def unknown(noun: str, name: object, known: Iterable[object]) -> str:
 
 
 def require_unix() -> None:
-    """Jobs rest on `fork`, signals and `flock`."""
+    """Refuse to run on Windows, since jobs need `fork`, signals and `flock`."""
     if not hasattr(os, "fork"):
         raise OverwinterError("Overwinter needs Linux or macOS. On Windows, run it in WSL.")
 
 
 @contextmanager
 def exit_on_error(status: int = 1) -> Iterator[None]:
-    """End the process with the message alone, where a command meets an `OverwinterError`."""
+    """On an `OverwinterError`, print only its message and exit."""
     try:
         yield
     except OverwinterError as error:

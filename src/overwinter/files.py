@@ -25,7 +25,7 @@ def file_digest(path: Path) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write. A reader sees the old one or all of the new, even after a kill."""
+    """Give a temporary file, which then replaces `path` atomically."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
@@ -44,7 +44,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def write_if_changed(path: Path, text: str) -> None:
-    """Leave the modification time alone when the text is the same: Snakemake goes by it."""
+    """Write only if the text differs, since Snakemake reruns rules by modification time."""
     if not path.is_file() or path.read_bytes() != text.encode():
         write_atomically(path, text)
 

@@ -120,7 +120,7 @@ class StudyFiles:
 
     @property
     def folders(self) -> Path:
-        """Where each point's user's files lie, from which its cells' records are checked."""
+        """The folders of each point's user code, which are needed to check its cells' records."""
         return self.work / "folders.json"
 
     @property

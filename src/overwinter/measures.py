@@ -17,7 +17,7 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """A metric that is undefined for the cell is None."""
+    """One cell's metrics and curves. A metric that is undefined for the cell is None."""
 
     metrics: dict[str, float | None]
     curves: dict[str, Curve]
@@ -38,5 +38,5 @@ def mean_by(x: NDArray[Any], y: NDArray[Any]) -> Curve:
 
 
 def is_measured_time(metric: str) -> bool:
-    """Such a metric differs from run to run, so it stays out of committed files."""
+    """Whether a metric is a measured time. Those vary by run, so they are never committed."""
     return metric.endswith("_seconds")

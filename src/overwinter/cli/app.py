@@ -1,4 +1,4 @@
-"""The commands, gathered."""
+"""The `overwinter` command, with all its subcommands."""
 
 import os
 import sys
@@ -75,7 +75,7 @@ def _before_any_command(
 
 
 def _fix_hash_seed() -> None:
-    """For commands that simulate in this process, where sets must be ordered as in a job."""
+    """Restart with the jobs' hash seed if this process will simulate, so that sets order alike."""
     arguments = sys.argv[1:]
     is_command_line = sys.orig_argv[-len(arguments) :] == arguments  # and no call from a program
     is_due = arguments[:1] in (["explain"], ["replay"], ["verify"])

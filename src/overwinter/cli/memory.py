@@ -84,7 +84,7 @@ def _summary(name: str, rows: "Rows", notes: "list[Account]") -> str:
 
 
 def _table(notes: "list[Account]", everything: bool) -> list[str]:
-    """A part for each state and reason, with the notes that have helped most first."""
+    """List the notes, grouped by state and reason, with those that helped most first."""
     parts: dict[tuple[str, str], list[Account]] = {}
     for each in sorted(notes, key=lambda each: (_ORDER.index(each.state), -each.helped)):
         parts.setdefault((each.state, each.reason), []).append(each)
@@ -116,7 +116,7 @@ def _in_full(account: "Account") -> str:
 
 
 def _plain(text: str) -> str:
-    """A note must not be able to steer the terminal."""
+    """Escape control characters, so that a note cannot control the terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

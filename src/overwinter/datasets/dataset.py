@@ -12,7 +12,7 @@ FOLDER_VARIABLE = "OVERWINTER_DATA"
 class DataSet:
     name: str
     sha256: str
-    url: str = ""  # of a file; or else:
+    url: str = ""  # either a file's address, or a repository and a commit
     repository: str = ""
     commit: str = ""
     recipe: str = ""  # how the file is made from the source: see `recipes.py`

@@ -22,7 +22,7 @@ _TIMEOUT_SECONDS = 60
 
 
 def fetch(data: DataSet) -> None:
-    """With a mirror set, nothing is asked of the source's own address."""
+    """Fetch a data set, unless it is present. If a mirror is set, only the mirror is contacted."""
     if data.is_present():
         return
     mirror = os.environ.get(MIRROR_VARIABLE, "").strip().rstrip("/")
@@ -47,7 +47,7 @@ def fetch(data: DataSet) -> None:
 
 
 def _at(mirror: str, source: str) -> str:
-    """A mirror has each source under its address, without the scheme."""
+    """Where a source is in the mirror: under its address, without the scheme."""
     if not (mirror and _is_address(source)):
         return source
     parts = urlsplit(source)
@@ -91,7 +91,7 @@ def _download(source: str) -> bytes:
 
 @contextmanager
 def _repository(source: str) -> Iterator[Path]:
-    """A folder is read where it lies. Of any other, only commits and trees are cloned."""
+    """Give a repository's folder. A remote one is cloned, with only its commits and trees."""
     if not _is_address(source):
         folder = Path(source).expanduser()
         bare = folder.with_name(f"{folder.name}.git")

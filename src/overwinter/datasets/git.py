@@ -12,7 +12,7 @@ from typing import NamedTuple
 from overwinter.errors import OverwinterError
 
 _SETTINGS = ("log.showSignature=false", "log.showRoot=true", "diff.relative=false")
-_START = "\x01"  # of a commit, in the log
+_START = "\x01"  # marks the start of a commit in the log
 
 
 class Commit(NamedTuple):
@@ -78,7 +78,7 @@ def _command(repository: Path, arguments: tuple[str, ...]) -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    """A hook's variables would point git at another repository, and a prompt would hang a job."""
+    """Git's environment, without prompts or hook variables that name another repository."""
     own = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     return own | {"GIT_TERMINAL_PROMPT": "0"}
 

@@ -62,7 +62,7 @@ OF_FILES: dict[str, Callable[[bytes], bytes]] = {"": bytes, "bird_strikes": bird
 
 
 def _oldest_first(header: list[str], newest_first: Iterable[list[str]]) -> bytes:
-    """Commits of one second stay in the order of the history."""
+    """Write the rows as CSV, oldest first. Commits in the same second keep the history's order."""
     return _as_csv(header, sorted(newest_first, key=itemgetter(0), reverse=True)[::-1])
 
 

@@ -25,15 +25,15 @@ LONGEST_CELL = 1_000_000  # characters
 
 @dataclass(frozen=True, eq=False)
 class CaseLog:
-    """Oldest first."""
+    """The tasks of a case log, oldest first."""
 
     texts: tuple[str, ...]
-    answers: tuple[tuple[int, ...], ...]  # of each task, as places in `names`; any of them counts
+    answers: tuple[tuple[int, ...], ...]  # each task's, as indexes into `names`; any one is a hit
     names: tuple[str, ...]
     day: Floats
-    labels: tuple[int, ...] | None = None  # from a column that was known in advance
+    labels: tuple[int, ...] | None = None  # from a column that the agent knew in advance
     has_times: bool = False
-    start: np.datetime64 | None = None  # of day 0, if the times are dates
+    start: np.datetime64 | None = None  # the date of day 0, if the times are dates
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -45,7 +45,7 @@ class CaseLog:
 
 @dataclass(frozen=True, kw_only=True)
 class CaseColumns:
-    """What a user can say about a case log's file."""
+    """The options that say which columns to read, and how."""
 
     text_column: str = "text"
     answer_column: str = "answer"
@@ -57,7 +57,7 @@ class CaseColumns:
 
 @dataclass(frozen=True, kw_only=True)
 class _Options(LogOptions):
-    """The answer is read in the place of a family."""
+    """Options that read the answer column as if it were the family column."""
 
     named_by = "answer_column"
     columns: CaseColumns
@@ -100,7 +100,7 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
     texts, counts = [], []
     labels: list[str] = []
     lacking: Counter[str] = Counter()
-    first: dict[str, int] = {}  # the place of the first row with each oddity
+    first: dict[str, int] = {}  # the first row that has each kind of problem
     for place, answer, time, (written, *label) in table.rows:
         if max(len(written), len(answer)) > LONGEST_CELL:
             raise LogError(f"a cell has over {LONGEST_CELL:,} characters, the limit.", place)

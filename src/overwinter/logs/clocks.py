@@ -1,4 +1,4 @@
-"""Take a local time apart: its date, its time of day and its zone."""
+"""Split a local time into its date, its time of day and its zone."""
 
 import re
 from functools import lru_cache
@@ -8,7 +8,8 @@ DAY = 86_400 * SECOND
 
 _HALF = r"(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
 _CLOCK = re.compile(rf"(?:^|[ T:_@])(\d\d?[:h]\d\d(?::\d\d(?:[.,:]\d+)?)?{_HALF})")
-# Oracle, Db2 and Nordic locales write 15.05.00. Only a date before it tells that from a date.
+# Oracle, Db2 and Nordic locales write a time as 15.05.00. That looks like a date, so it counts as a
+# time only if a date comes before it.
 _DOTTED_CLOCK = re.compile(
     rf"(?<=\d\d)(?:,? (?:klo |kl\. )?|-(?=\d\d\.\d\d\.))(\d\d?\.\d\d(?:\.\d\d(?:[.,]\d+)?)?{_HALF})"
 )
@@ -23,9 +24,11 @@ _YEAR = re.compile(r" \d{4}\b")
 
 
 def split_time(text: str) -> tuple[str, int, str]:
-    """The date; the time since its midnight, less any offset in figures; and else a zone's name.
+    """Split a time into the date's text, the microseconds since midnight, and the zone's name.
 
-    It raises ValueError for a clock that is impossible."""
+    A numeric offset is subtracted from the time, and the name is then empty. An impossible time of
+    day raises ValueError.
+    """
     if not text.isascii():
         text = _HALF_FIRST.sub(lambda half: f" {half[2]} {'AM' if half[1] else 'PM'}", text)
         text = re.sub("(上午|午前|오전)$", "AM", re.sub("(下午|午後|오후)$", "PM", text))
@@ -59,7 +62,10 @@ def _since_midnight(clock: str) -> int:
 
 @lru_cache(maxsize=1000)
 def _after_clock(text: str) -> tuple[str, int, str]:
-    """The year, which git and `date` put after the clock; the offset; and the zone's name."""
+    """Read the year, the offset and the zone's name from the text after the time of day.
+
+    Git and `date` put the year there.
+    """
     found = _YEAR.search(text)
     year = found[0] if found else ""
     rest = _YEAR.sub("", text).removeprefix(" Uhr").strip()
@@ -69,7 +75,7 @@ def _after_clock(text: str) -> tuple[str, int, str]:
     if not zone:
         if not rest[:1].isalpha():
             raise ValueError(text)
-        return year, 0, rest.upper()  # for the caller to know or to refuse
+        return year, 0, rest.upper()  # the caller refuses a zone that it does not know
     name, sign, hours, minutes, bracketed = zone.groups()
     if not sign:
         return year, 0, (name or bracketed or "").upper()

@@ -1,4 +1,4 @@
-"""Calendar dates as people write them. A whole column settles which of day and month is first."""
+"""Read dates as people write them. The whole column decides whether the day or month is first."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from overwinter.logs.names import tidy
 from overwinter.logs.options import option
 from overwinter.logs.table import LogError
 
-# The places of year, month and day.
+# The positions of year, month and day in each order.
 ORDERS = {"day_first": (2, 1, 0), "month_first": (2, 0, 1), "year_first": (0, 1, 2)}
 
 _NUMERIC = re.compile(r"(\d{1,4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d{1,4})[.日일]?")
@@ -30,7 +30,10 @@ def check_date(text: str, place: int) -> None:
 
 
 def read_dates(places: Mapping[str, int], order: str | None) -> list[date]:
-    """`places` has each distinct date, in the order of the file, with the row that first has it."""
+    """Parse a column's dates, all in one order of day, month and year.
+
+    `places` maps each distinct date, in the order of the file, to the first row that has it.
+    """
     english = _in_english(places)
     readings = {name: [_read(text, name) for text in english] for name in ORDERS}
     if order in ORDERS:
@@ -68,7 +71,7 @@ def _is_date(text: str) -> bool:
 
 
 def _in_english(places: Mapping[str, int]) -> list[str]:
-    """Every language that can read the whole column must read it alike."""
+    """Translate month names to English. All languages that fit the column must agree on them."""
     foreign = {text: translations(text) for text in places if not _is_date(text)}
     languages = set(LANGUAGES)
     for text, readings in foreign.items():
@@ -86,7 +89,7 @@ def _in_english(places: Mapping[str, int]) -> list[str]:
 
 
 def _unreadable(places: Mapping[str, int], readings: dict[str, list[date | None]]) -> LogError:
-    """Blames the date that stops the order which gets furthest."""
+    """The error for the first date that fails, under the order that reads the most dates."""
     order = max(readings, key=lambda name: readings[name].index(None))
     text, place = list(places.items())[readings[order].index(None)]
     why = "the dates above it are" if len(readings) > 1 else f"{option('time_format')} says"
@@ -112,7 +115,8 @@ def _read(text: str, order: str) -> date | None:
 def _with_named_month(text: str, order: str) -> date | None:
     from dateutil import parser
 
-    # It fills in whatever is missing, so two different fillings must agree.
+    # The parser fills missing parts from a default. Two different defaults give the same date only
+    # if nothing was missing.
     with suppress(ValueError, OverflowError):
         one, other = (
             parser.parse(text, default=filling, yearfirst=order == "year_first", ignoretz=True)

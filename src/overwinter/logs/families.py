@@ -18,7 +18,7 @@ _SEPARATORS = ",;|"
 class FamilyColumn:
     def __init__(self, named_by: str = "family_column") -> None:
         self._named_by = named_by
-        self._rows = array("i")  # the spelling of each
+        self._rows = array("i")  # the index of each row's spelling
         self._spellings: dict[str, int] = {}
         self._written: list[str] = []  # by spelling
         self._family_of: list[int] = []  # by spelling
@@ -28,7 +28,7 @@ class FamilyColumn:
         return len(self._rows)
 
     def add(self, text: str) -> bool:
-        """Returns whether the row has a family."""
+        """Add a row's family. Returns False, and adds nothing, if the text names none."""
         spelling = self._spellings.get(text)
         if spelling is None:
             spelling = self._spellings[text] = self._new_spelling(text)
@@ -51,8 +51,10 @@ class FamilyColumn:
         return len(self._written) - 1
 
     def numbered(self, order: Ints) -> tuple[Ints, tuple[str, ...]]:
-        """The rows in `order`. Families are numbered as they first appear in it, and each is
-        called by its commonest spelling."""
+        """Return the family number of each row in `order`, and the families' names.
+
+        Families are numbered by first appearance, and each is named by its commonest spelling.
+        """
         spellings = np.asarray(self._rows)[order]
         family = np.array(self._family_of)[spellings]
         first = np.full(len(self._families), len(family))

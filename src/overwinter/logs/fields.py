@@ -1,4 +1,4 @@
-"""Values inside values: a dotted name such as `labels.name`, and a cell that holds a list."""
+"""Read nested values: a dotted name such as `labels.name`, or a cell that holds a list."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _identity = lru_cache(10_000)(identity)
 
 
 def decoded(value: Any) -> Any:
-    """Tools often store JSON as text. Any other value comes back as it is."""
+    """Parse text that holds JSON, as many tools store it. Return any other value unchanged."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "[", '"'):
         try:
             return DECODER.decode(value)
@@ -32,7 +32,10 @@ def decoded(value: Any) -> Any:
 
 
 def look_up(value: Any, name: str) -> Any:
-    """None if it is absent. A list on the way gives a list, and a key may have dots of its own."""
+    """Return the value at a dotted name, or None.
+
+    If the path passes through a list, the result is a list. A key may itself contain dots.
+    """
     value = decoded(value)
     if isinstance(value, list):
         return [found for each in value if (found := look_up(each, name)) is not None] or None
@@ -64,7 +67,7 @@ def names_in(value: Any, prefix: str = "", depth: int = _DEEPEST) -> Iterator[st
 
 
 def plain_values(value: Any) -> list[str]:
-    """Lists are opened, and an object stands for its name. One with none is given as JSON."""
+    """Flatten a value to a list of texts. An object gives its name, or its JSON if it has none."""
     if isinstance(value, str):
         return [value]
     if isinstance(value, list | tuple):
@@ -88,7 +91,7 @@ def prose(value: Any) -> str:
 
 
 def labels_in(cell: str, separator: str | None) -> list[str]:
-    """A list as JSON, Python or PostgreSQL writes it, or else the parts between separators."""
+    """Split a cell into labels. It may be a JSON, Python or PostgreSQL list, or use a separator."""
     text = cell.strip()
     if text[:1] in ("[", "{"):
         if text[0] == "[" and isinstance(values := decoded(text), list):

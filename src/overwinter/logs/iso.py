@@ -14,7 +14,7 @@ _DURATIONS = (  # days, hours, minutes and seconds, as ISO 8601 and as pandas wr
 
 
 def from_iso(text: str) -> int | None:
-    """A time with no zone is taken as it stands, so the machine's own zone never matters."""
+    """Parse an ISO time, or return None. With no zone it is UTC, whatever the machine's zone."""
     if text[13:14] == "." and text[4:5] == "-":  # Python would take 15.05 for 15:00:00.05
         return None
     try:

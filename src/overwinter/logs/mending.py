@@ -1,4 +1,4 @@
-"""Faults that only a whole column of times shows."""
+"""Detect and repair faults that show only in a whole column of times."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,20 +9,23 @@ from overwinter.logs.table import LogError
 
 Mask = NDArray[np.bool_]
 
-# What Go, Windows, SQL Server, spreadsheets and Unix count from, and so write for "not set".
+# The zero dates of Go, Windows, SQL Server, spreadsheets and Unix, which they write for "not set".
 _ZEROS = np.array(
     ["0001-01-01", "1601-01-01", "1753-01-01", "1899-12-30", "1900-01-01", "1970-01-01"],
     "datetime64[us]",
 ).astype(np.int64)
-_NEVER = np.datetime64("2099-12-30", "us").astype(np.int64)  # from here on, as in 9999-12-31
+_NEVER = np.datetime64("2099-12-30", "us").astype(np.int64)  # any later date, like 9999-12-31, too
 _TICKS_FROM, _TICKS_TO = np.array(["2000", "2040"], "datetime64[us]").astype(np.int64)
 _FAR = 3650 * DAY
 _ROUNDED = 100 * SECOND
 
 
 def placeholders(moments: Ints) -> Mask:
-    """Times that mean "not set". One counts only if far from all real times: a log may well
-    start on 1 January 1970."""
+    """Mark the times that mean "not set".
+
+    Such a date counts only if it is far from all real times, since a log may really start on 1
+    January 1970.
+    """
     suspect = moments >= _NEVER
     for zero in _ZEROS:
         suspect |= np.abs(moments - zero) <= DAY  # a zone may have shifted it
@@ -35,7 +38,7 @@ def placeholders(moments: Ints) -> Mask:
 
 
 def rounding(moments: Ints, has_exponents: bool) -> str | None:
-    """A note, if epoch times have lost their last digits, as in 1.70939E+12."""
+    """Return a warning if epoch times have lost their last digits, as in 1.70939E+12."""
     step = SECOND
     while step < 10**18 and not (moments % (10 * step)).any():
         step *= 10
@@ -49,8 +52,11 @@ def rounding(moments: Ints, has_exponents: bool) -> str | None:
 
 
 def from_ticks(moments: Ints) -> Ints | None:
-    """Windows counts 100 ns from 1601, and .NET from the year 1. Taken for nanoseconds, all such
-    times from 2000 to 2040 fall within five months of 1974 or of 1990. None if these do not."""
+    """Reinterpret times that were read as nanoseconds as Windows ticks, or return None.
+
+    Windows counts units of 100 ns from 1601, and .NET from the year 1. Read as nanoseconds, all
+    such times from 2000 to 2040 fall within five months of 1974 or of 1990.
+    """
     for zero in _ZEROS[:2]:
         times: Ints = np.minimum(moments, 10**15) * 100 + zero
         if ((times >= _TICKS_FROM) & (times < _TICKS_TO)).all():
@@ -59,8 +65,11 @@ def from_ticks(moments: Ints) -> Ints | None:
 
 
 def unswapped(moments: Ints, converted: Mask, place: int) -> Ints | None:
-    """A spreadsheet in another locale converts the dates whose day could be a month, swaps the
-    two, and leaves the others as text. Gives the mended times, or None if they need no mending."""
+    """Undo a spreadsheet's swap of day and month, or return None if there was none.
+
+    A spreadsheet in another locale converts the dates whose day could be a month, swapping the two,
+    and leaves the other dates as text.
+    """
     dates = moments.astype("datetime64[us]")
     months = dates.astype("datetime64[M]")
     day = (dates.astype("datetime64[D]") - months).astype(np.int64)  # from 0, as is the month

@@ -27,7 +27,8 @@ def translations(text: str) -> dict[str, str]:
     found = {}
     for language in LANGUAGES:
         months, weekdays = _names(language)
-        # The last, because a weekday comes first and may look like a month: "mar, 2 abr 2024".
+        # Take the last match, because a weekday comes first and may look like a month: "mar, 2 abr
+        # 2024".
         month = next((word for word in words[::-1] if word[1].casefold() in months), None)
         if month and all(word is month or word[1].casefold() in weekdays for word in words):
             before, after = (_WORD.sub("", p) for p in (text[: month.start()], text[month.end() :]))
@@ -38,7 +39,10 @@ def translations(text: str) -> dict[str, str]:
 
 @cache
 def _names(language: str) -> tuple[dict[str, int], set[str]]:
-    """Programs shorten names in their own ways, so any start that fits only one month counts."""
+    """A language's month numbers by name, and its weekdays.
+
+    Programs abbreviate in different ways, so any prefix that fits only one month is accepted.
+    """
     from babel import Locale
 
     locale = Locale.parse(language)

@@ -1,4 +1,4 @@
-"""When two spellings are one name, and when a cell holds none."""
+"""Decide whether two spellings are the same name, and whether a cell means "not set"."""
 
 import re
 import unicodedata
@@ -17,19 +17,19 @@ def is_undecoded(text: str) -> bool:
 
 
 def tidy(text: str) -> str:
-    """A name as it is shown. Bytes that are not UTF-8 are taken for Windows-1252."""
+    """Clean a name for display. Bytes that are not UTF-8 are read as Windows-1252."""
     if not text.isascii():
         errors = "surrogateescape" if is_undecoded(text) else "replace"
         try:
             content = text.encode("utf-8", errors)
-        except UnicodeEncodeError:  # half of a character, which JSON can spell
+        except UnicodeEncodeError:  # a lone surrogate, which JSON can contain
             content = text.encode("utf-8", "replace")
         text = content.decode("cp1252" if is_undecoded(text) else "utf-8", "backslashreplace")
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
 
 
 def identity(text: str) -> str:
-    """The same for names that differ only in case, spacing, Unicode form or a final full stop."""
+    """A key that ignores differences in case, spacing, Unicode form and a final full stop."""
     name = unicodedata.normalize("NFKC", tidy(text)).casefold()
     return name.rstrip(".") or name
 
@@ -40,5 +40,5 @@ def is_unset(text: str) -> bool:
 
 
 def may_be_unset(text: str) -> bool:
-    """These can be true names too, so they count as missing only where no name can stand."""
+    """Whether it is a value such as "NA", which is a valid name but means "not set" as a time."""
     return text.strip().lower() in _DOUBTFUL

@@ -1,4 +1,4 @@
-"""Open a log in any format as a table, and put the file's name to whatever goes wrong."""
+"""Open a log in any format as a table, and add the file's name to any error."""
 
 import gzip
 import io
@@ -25,15 +25,15 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_ARCHIVES = (b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 
 T = TypeVar("T")
-Parser = Callable[[Table, LogOptions, str], T]  # the last is "line" or "row", for its messages
+Parser = Callable[[Table, LogOptions, str], T]  # the str is "line" or "row", for messages
 
 
 class MissingColumnError(OverwinterError):
-    """The file may be a log of another kind."""
+    """A wanted column is missing, so the caller may try to read it as another kind of log."""
 
 
 def parsed(path: Path, options: LogOptions, parse: Parser[T]) -> T:
-    """A file or a folder is parsed once in a process, for as long as it stays the same."""
+    """Parse a file or a folder. The result is cached in the process until the file changes."""
     with _blaming(path, options):
         statuses = map(Path.stat, exports_in(path) if path.is_dir() else [path])
         version = tuple((each.st_ino, each.st_size, each.st_ctime_ns) for each in statuses)
@@ -113,7 +113,7 @@ def _start(file: IO[bytes], size: int = 4) -> bytes:
 
 
 def _table(file: IO[bytes], start: bytes, options: LogOptions) -> Table:
-    """The format is told from the content, since a file's name often belies it."""
+    """Read a table. The format is detected from the content, since file names often mislead."""
     if start in _OTHER_ARCHIVES:
         raise LogError("it is compressed, and not with gzip. Unpack it first.")
     if start in (_PARQUET, *_WORKBOOKS) and isinstance(file, gzip.GzipFile):
@@ -134,7 +134,7 @@ def _table(file: IO[bytes], start: bytes, options: LogOptions) -> Table:
 
 
 def _json_table(text: IO[str], skip: int, options: LogOptions) -> Table:
-    """Records that have the very columns asked for are a plain log, whatever else they hold."""
+    """Read JSON as a plain log if it has the wanted columns, and otherwise as agent runs."""
     lacking = None
     try:
         if table := read_json_lines(text, skip, options):

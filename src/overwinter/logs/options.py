@@ -1,4 +1,4 @@
-"""What a user can say about a log, where the file itself does not."""
+"""The options for reading a log."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -8,7 +8,7 @@ from overwinter.bounds import Count, Positive
 TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
 SeveralFamilies = Literal["first", "each"]
 
-# What can be said about a log whose texts are only embedded, and not replayed.
+# The options that apply to a log whose texts are only embedded, and not replayed.
 OF_TEXTS = (
     *("text_column", "answer_column", "answer_separator", "embedder"),
     *("time_column", "time_format", "encoding", "sheet", "last"),
@@ -17,8 +17,8 @@ OF_TEXTS = (
 
 @dataclass(frozen=True, kw_only=True)
 class LogOptions:
-    named_by: ClassVar[str] = "family_column"  # the setting that a user names that column with
-    takes_lists: ClassVar[bool] = True  # whether several values in it stay apart, or are one text
+    named_by: ClassVar[str] = "family_column"  # the option that names the main column
+    takes_lists: ClassVar[bool] = True  # whether a list in that column stays a list
 
     family_column: str = "family"
     family_separator: str | None = None  # between several families in one cell
@@ -32,16 +32,16 @@ class LogOptions:
 
     @property
     def other_columns(self) -> dict[str, str]:
-        """Any more that must be there, by the setting that names each."""
+        """Further required columns, keyed by the option that names each."""
         return {}
 
     @property
     def column_names(self) -> list[str]:
-        """All that must be there."""
+        """The names of all required columns."""
         return [*filter(None, [self.family_column, self.time_column, *self.other_columns.values()])]
 
 
 def option(name: str) -> str:
-    """An option as a study file spells it, and as a command does if one has it."""
+    """An option's name for a message: as a study file's key, and as a flag if it has one."""
     has_flag = hasattr(LogOptions, name) or name.startswith(("text_", "answer_", "label_"))
     return f"`{name}` (--{name.replace('_', '-')})" if has_flag else f"`{name}`"

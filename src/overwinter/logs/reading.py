@@ -24,7 +24,7 @@ from overwinter.streams.stream import Stream
 class Reading:
     stream: Stream
     has_times: bool
-    start: np.datetime64 | None  # of day 0, if the times are dates
+    start: np.datetime64 | None  # the date of day 0, if the times are dates
     notes: tuple[str, ...]
 
 
@@ -44,7 +44,7 @@ def _events(table: Table, options: LogOptions, noun: str) -> Reading:
     families, times = FamilyColumn(), TimeColumn(options.time_format)
     has_times = table.columns.time is not None
     rows: Counter[str] = Counter()
-    first: dict[str, int] = {}  # the place of the first row with each oddity
+    first: dict[str, int] = {}  # the first row that has each kind of problem
 
     @lru_cache(100_000)
     def names_of(cell: str) -> list[str]:

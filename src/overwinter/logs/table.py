@@ -1,4 +1,4 @@
-"""What every format is reduced to: a family, a time and any other cells of each row, as text."""
+"""The common form of all formats: each row's family, time and other cells, as text."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from overwinter.streams import stream
 HEADER_REACH = 100  # rows that are searched for the header
 _COLUMNS_SHOWN = 12
 
-# Its number in the file, its family, its time and the other cells. A list is given as JSON.
+# A row's number in the file, its family, its time and its other cells. A list is given as JSON.
 Row = tuple[int, str, str, Sequence[str]]
 
 
@@ -56,7 +56,7 @@ def check_size(rows: int) -> None:
 
 
 def header_rank(row: Sequence[str], options: LogOptions) -> int:
-    """2 for a row that names both columns, 1 for the family's alone, and otherwise 0."""
+    """Score a row as a header: 2 if it names the family and time, 1 if only the family, else 0."""
     names, family = set(map(identity, row)), identity(options.family_column)
     if family not in names and family.partition(".")[0] not in names:
         return 0
@@ -64,7 +64,10 @@ def header_rank(row: Sequence[str], options: LogOptions) -> int:
 
 
 def likeliest_header(rows: Sequence[Sequence[str]], options: LogOptions) -> int:
-    """Its place among `rows`. If none names the family's column, the first of the fullest."""
+    """The index of the likeliest header.
+
+    If no row names the family, it is the first fullest one.
+    """
 
     def likelihood(place: int) -> tuple[int, int]:
         filled = sum(bool(cell.strip()) for cell in rows[place])
@@ -104,7 +107,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def as_cell(value: Any, place: int, columns: Columns, options: LogOptions, number: int) -> str:
-    """A nested value as the text of the column at `place`, in the row of that number."""
+    """Convert a nested value to the text of a cell, for the column at `place` in row `number`."""
     if isinstance(value, str):
         return value
     if place != columns.time and not (place == columns.family and options.takes_lists):

@@ -18,11 +18,11 @@ _LONGEST = 4000  # characters; an embedder reads less than this
 
 @dataclass(frozen=True, kw_only=True)
 class TextOptions(LogOptions):
-    """The text is read in the place of a family."""
+    """Options that read the text column as if it were the family column."""
 
     named_by = "text_column"
     takes_lists = False
-    also: tuple[tuple[str, str], ...] = ()  # more columns, each after the setting that names it
+    also: tuple[tuple[str, str], ...] = ()  # more columns, as pairs of option and column name
 
     @property
     def other_columns(self) -> dict[str, str]:
@@ -33,10 +33,10 @@ class TextOptions(LogOptions):
 class Texts:
     texts: tuple[str, ...]
     day: Floats
-    places: Ints  # of each task in its file: its line, row, record or run
+    places: Ints  # each task's line, row, record or run in its file
     others: dict[str, tuple[str, ...]]  # the cells of any more columns, by their setting
     has_times: bool
-    start: np.datetime64 | None  # of day 0, if the times are dates
+    start: np.datetime64 | None  # the date of day 0, if the times are dates
     notes: tuple[str, ...]
     empty_rows: int
 
@@ -56,9 +56,11 @@ def read_texts(
     last: int | None = None,
     **also: str,
 ) -> Texts:
-    """Any log or folder of runs. `also` asks for more columns, as `answer_column="tools"`.
+    """Read the texts of any log or folder of runs.
 
-    It raises `MissingColumnError` if one of the columns is not there."""
+    `also` asks for more columns, as in `answer_column="tools"`. A missing column raises
+    `MissingColumnError`.
+    """
     options = TextOptions(
         family_column=text_column,
         time_column=time_column,

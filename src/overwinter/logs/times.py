@@ -24,17 +24,17 @@ _NO_EPOCH = re.compile(r"0|0\.0+|-1|-62135596800[\d.]*|253402[23]\d{5}(?:\d{3})*
 _DOT_NET = re.compile(r"/Date\((\d+)(?:[-+]\d{4})?\)/")
 _PLAINLY_LOCAL = re.compile(r"(?!00|1/0/)\d\d?[-/.].{1,60}")  # the usual case skips the rarer ones
 _LONGEST = 100  # characters
-_WHOLE, _UNSET = 0, -1  # in the place of a local date's number
+_WHOLE, _UNSET = 0, -1  # markers that stand in for a local date's number
 
 
 class TimeColumn:
-    """Takes a time for each row. Local dates wait until all of them have been seen."""
+    """Collects each row's time. Local dates are parsed at the end, when all have been seen."""
 
     def __init__(self, time_format: str | None) -> None:
         self._format = time_format
         self._unit = _UNITS.get(time_format or "")
-        self._times = array("q")  # in full, or else since the midnight of a local date
-        self._dates = array("i")  # a local date's number from 1, or one of the two marks
+        self._times = array("q")  # a whole time, or the time since a local date's midnight
+        self._dates = array("i")  # a local date's number from 1, or _WHOLE or _UNSET
         self._places = array("i")
         self._date_numbers: dict[tuple[str, str], int] = {}  # by date and zone
         self._date_places: dict[str, int] = {}
@@ -52,7 +52,7 @@ class TimeColumn:
         self._places.append(place)
 
     def in_order(self, noun: str) -> tuple[Ints, Ints, list[str]]:
-        """The rows that have a time, oldest first; their times; and notes."""
+        """Return the rows that have a time, oldest first, then their times, then any notes."""
         notes: list[str] = []
         numbers, places = np.asarray(self._dates), np.asarray(self._places)
         moments, is_set = self._moments(numbers, notes), numbers != _UNSET
@@ -72,7 +72,10 @@ class TimeColumn:
         return rows[order], moments[order], notes
 
     def as_datetime(self, time: int) -> np.datetime64 | None:
-        """A duration, or a number in the user's unit, counts from a start that we do not know."""
+        """Convert to a date.
+
+        Returns None for durations and plain numbers, whose start is unknown.
+        """
         return None if self._is_elapsed else np.datetime64(int(time), "us")
 
     def _mended(
@@ -157,7 +160,7 @@ class TimeColumn:
                 return time
         self._has_epochs = True
         self._has_exponents |= "e" in text.lower()
-        # From 1973 to 5138, the size of an epoch time gives away its unit.
+        # For dates from 1973 to 5138, the size of an epoch time shows its unit.
         for unit, lowest in ((SECOND, 1e8), (1000, 1e11), (1, 1e14)):
             if lowest <= value < 1000 * lowest:
                 return round(value * unit)
@@ -195,8 +198,8 @@ def is_time(text: str) -> bool:
 
 
 def _in_order_of_time(moments: Ints, places: Ints) -> Ints:
-    """Ties keep the file's order, which is from the bottom up if the file is newest first."""
+    """Sort the rows by time. Ties keep the file's order, read bottom up if it is newest first."""
     direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
-    # By place, so that the several tasks of one row are not reversed among themselves.
+    # Reverse by row number, so that several tasks from one row keep their order.
     rows = np.argsort(-places, kind="stable") if direction < 0 else np.arange(len(moments))
     return rows[np.argsort(moments[rows], kind="stable")]

@@ -15,7 +15,8 @@ _HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "A
 _HOURS |= {"HST": -10}
 _AMERICAN = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
 
-# For a name with several meanings: the usual one, and those that a second name in the log settles.
+# For each ambiguous abbreviation: its usual meaning, and the offset that it has if a certain other
+# abbreviation is in the same log.
 _AMBIGUOUS: dict[str, tuple[str, dict[str, float]]] = {
     "IST": ("India's", {"IDT": 2, "GMT": 1}),
     "CST": ("North America's", {"CDT": -6}),
@@ -29,7 +30,7 @@ def is_zone(name: str) -> bool:
 
 
 def region(name: str) -> ZoneInfo | None:
-    """For a zone whose offset changes with the date, such as Europe/Berlin."""
+    """Look up a zone whose offset changes with the date, such as Europe/Berlin."""
     key = None if name in _HOURS else _regions().get(_AMERICAN.get(name, name).upper())
     return ZoneInfo(key) if key else None
 

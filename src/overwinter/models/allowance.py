@@ -1,4 +1,4 @@
-"""The cap on one run's model calls. Its jobs count down in one file, on any node."""
+"""The cap on one run's model calls. All its jobs, on any node, count their calls in one file."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def spend() -> None:
     if _file is None:
         return
     with locked(_file) as file:
-        # A byte is added for each call, which no kill can leave half written.
+        # Each call appends one byte, so a killed job cannot leave a count half written.
         cap, _, spent = file.read().partition(b"\n")
         if len(spent) >= int(cap or 0):
             raise OverwinterError(

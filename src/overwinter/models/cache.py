@@ -24,9 +24,10 @@ def cached(
     call: Callable[[], Reply],
     clean: Callable[[Reply], Reply],
 ) -> Reply:
-    """A stored reply passes through `clean`, and is asked for again if that finds no answer.
+    """Return the stored reply to a request, or make the `call` and store its reply.
 
-    The lock is held over the call, so a job that wants the same reply waits for it.
+    A stored reply goes through `clean`, and is requested again if that finds no answer in it. The
+    file stays locked during the call, so a job that wants the same reply waits for it.
     """
     key = key_of(request)
     path = _folder(model) / key[:2] / f"{key}.json"
@@ -70,7 +71,7 @@ def _folder(model: Model) -> Path:
 
 
 def _reply_in(content: bytes, path: Path) -> Reply | None:
-    """None for a file that a kill or a full disk left unfinished."""
+    """Parse a stored reply. Returns None if a kill or a full disk left the file unfinished."""
     try:
         record = json.loads(content)
         if record["format"] > FORMAT:

@@ -1,4 +1,4 @@
-"""Ask a language model, and never the same thing twice."""
+"""Ask a language model, with a cache so that no request is sent twice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class ChatSettings:
     """Parameters that every world which asks a model has."""
 
     thinking_tokens: Annotated[int, Ge(0)] = 0  # allowed on top of the answer's own
-    # A mapping of parameters to send, where None removes one. As a `dict`, it would make every
+    # A mapping of parameters to send, where None removes one. Typing it as `dict` would make every
     # job import pydantic.
     request: Any = None
 
@@ -54,7 +54,10 @@ class Chat:
     settings: ChatSettings = ChatSettings()
 
     def ask(self, messages: Sequence[Message], max_tokens: int) -> Reply:
-        """The answer, without any thinking. A call that gives none raises, and is not scored."""
+        """Return the model's answer, without its thinking.
+
+        A reply with no answer raises an error.
+        """
         request = {
             "messages": [message._asdict() for message in messages],
             **self.settings.parameters(max_tokens),

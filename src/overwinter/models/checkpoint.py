@@ -1,6 +1,7 @@
-"""A checkpoint's settings and tokenizer, refused unless they are of SmolLM2's kind.
+"""Read a checkpoint's settings and tokenizer, and refuse any that is not built like SmolLM2.
 
-`model_type: llama` says little: llama.cpp would load most others, and compute something else.
+Checking `model_type: llama` is not enough: llama.cpp would load most such checkpoints, and silently
+compute something else.
 """
 
 import json
@@ -28,7 +29,7 @@ _SPLITTING = [
     {"type": "Digits", "individual_digits": True},
     {"type": "ByteLevel", "add_prefix_space": False, "use_regex": True},
 ]
-_MOST_END_TOKENS = 3  # the file has places for the ends of a text, a turn and a message
+_MOST_END_TOKENS = 3  # GGUF has slots for the end of a text, a turn and a message
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         raise unfit(path, "it holds no chat template, or several")
     ends = config.get("eos_token_id")
     ends = list(ends) if isinstance(ends, list) else [ends]
-    turn_end = chat.get("eos_token")  # a tuned model's config often keeps its base model's
+    turn_end = chat.get("eos_token")  # a tuned model's config.json often has only its base model's
     turn_end = turn_end.get("content") if isinstance(turn_end, dict) else turn_end
     if turn_end in tokens and tokens.index(turn_end) not in ends:
         ends.append(tokens.index(turn_end))

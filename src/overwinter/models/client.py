@@ -14,7 +14,7 @@ from overwinter.models.connection import is_out_of_credit, openai_client
 TIMEOUT_VARIABLE = "OVERWINTER_MODEL_TIMEOUT"
 
 _RETRIES = 4  # by the library, which backs off and honours Retry-After
-_PAUSES_AFTER_GARBAGE = (0.2, 1, 0)  # seconds; the library takes any status 200 for a success
+_PAUSES_AFTER_GARBAGE = (0.2, 1, 0)  # seconds; the library never retries a status 200
 _GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
 
 T = TypeVar("T")
@@ -42,10 +42,10 @@ class Client:
         self._is_down = False
 
     def call(self, ask: Callable[[Any], T], *, retry: bool = True) -> T:
-        """`ask` takes an `openai.OpenAI`, makes one request and reads the response.
+        """Make one request with retries. `ask` takes an `openai.OpenAI` and reads the response.
 
-        A ValueError, TypeError, AttributeError or LookupError from it means a broken response,
-        which is asked for again. Any lasting failure is an `OverwinterError`.
+        A ValueError, TypeError, AttributeError or LookupError from `ask` means a broken response,
+        which is retried. Any lasting failure raises `OverwinterError`.
         """
         if not retry:
             return self._attempt(ask, 0, (0,))
@@ -101,7 +101,7 @@ class Client:
 
 
 def connect(service: Service) -> Client:
-    """Makes no request. One process keeps one client for as long as the variables stay the same."""
+    """Return this process's client for a service, without making a request."""
     url, key = _address(service), os.environ.get(service.key_variable, "").strip()
     if not (key.isascii() and key.isprintable()):
         raise OverwinterError(f"{service.key_variable} holds a character that no key can have.")
@@ -110,12 +110,12 @@ def connect(service: Service) -> Client:
 
 @cache
 def _client(service: Service, url: SplitResult, key: str, timeout: float, _pid: int) -> Client:
-    """By process, or a forked child would read from its parent's connections."""
+    """Cached by process id, so that a forked child does not share its parent's connections."""
     return Client(service, url, key, timeout)
 
 
 def _address(service: Service) -> SplitResult:
-    """No message repeats it, since it may hold a password."""
+    """Read and check the server's address. Errors never quote it, as it may hold a password."""
     name = service.url_variable
     text = os.environ.get(name, "").strip()
     if not text:

@@ -1,4 +1,4 @@
-"""Set up OpenAI's library so that it goes only where it is told, with only what it is given."""
+"""Configure OpenAI's library to use only our address, key and proxy, and none of its defaults."""
 
 import ipaddress
 import os
@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, parse_qsl
 from overwinter.errors import OverwinterError
 from overwinter.models.extra import needing_extra
 
-# Services show the address of one operation, and the library adds that part itself.
+# Users often paste the address of one operation, but the library adds that part itself.
 _OPERATION = re.compile(r"/(chat/completions|embeddings)/?$")
 # Codes that come with status 429, which otherwise means "try later".
 _NO_CREDIT = ("insufficient_quota", "billing_not_active", "billing_hard_limit_reached")
@@ -30,7 +30,7 @@ def openai_client(url: SplitResult, key: str, timeout: float) -> Any:
         headers["api-key"] = key  # Azure's header
 
     class OnlyOurHeaders(openai.OpenAI):
-        """The library's own come partly from OPENAI_* variables, which are for another server."""
+        """Replaces the default headers, which partly come from OPENAI_* variables."""
 
         @property
         def default_headers(self) -> dict[str, Any]:
@@ -39,11 +39,12 @@ def openai_client(url: SplitResult, key: str, timeout: float) -> Any:
     address = url._replace(path=_OPERATION.sub("", url.path), query="", fragment="").geturl()
     try:
         transport = openai.DefaultHttpxClient(
-            # Its own search for a proxy captures loopback, and crashes a forked process on macOS.
+            # The library's own proxy lookup would proxy loopback too, and crashes a forked process
+            # on macOS.
             trust_env=False,
             proxy=_proxy(url),
             verify=_authorities() if url.scheme == "https" else True,
-            follow_redirects="api-key" not in headers,  # which would follow to any host
+            follow_redirects="api-key" not in headers,  # a redirect would send it to any host
             event_hooks={"response": [_forbid_useless_retry]},
         )
         return OnlyOurHeaders(
@@ -70,7 +71,7 @@ def _forbid_useless_retry(response: Any) -> None:
 
 
 def _proxy(url: SplitResult) -> str | None:
-    """From the usual variables alone, and never from the system's settings."""
+    """The proxy for an address, from environment variables and never from system settings."""
     import urllib.request  # slow to import, and most jobs call no model
 
     proxies = urllib.request.getproxies_environment()
@@ -83,7 +84,7 @@ def _proxy(url: SplitResult) -> str | None:
 
 
 def _is_within(url: SplitResult, places: list[str]) -> bool:
-    """A place is written as in `no_proxy`: a domain, a host and port, a network, or `*`."""
+    """Whether an address matches any `no_proxy` entry: a domain, host and port, network or `*`."""
     host = url.hostname or ""
     for place in places:
         try:
@@ -97,7 +98,7 @@ def _is_within(url: SplitResult, places: list[str]) -> bool:
 
 
 def _authorities() -> Any:
-    """Turning off `trust_env` also turns off the HTTP library's reading of these variables."""
+    """Load the certificates that SSL_CERT_* name, which `trust_env=False` would ignore."""
     import ssl
 
     file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")

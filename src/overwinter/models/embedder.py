@@ -37,12 +37,15 @@ _loaded = cache(_Embedder)
 
 @lru_cache(50_000)
 def embed(text: str) -> Floats:
-    """Of length 1, and read-only."""
+    """Embed one text, as a read-only unit vector."""
     return frozen(unit(embed_all([text])[0]))
 
 
 def embed_all(texts: Sequence[str]) -> Floats:
-    """Texts of equal length go together. With no padding, no vector depends on its batch."""
+    """Embed texts in batches of equal length.
+
+    That needs no padding, so batching changes nothing.
+    """
     encoded = [_loaded().tokenizer.encode(text).ids for text in texts]
     means = np.empty((len(texts), DIMENSIONS))
     for length in set(map(len, encoded)):
@@ -64,6 +67,6 @@ def count_tokens(text: str) -> int:
 
 @lru_cache(50_000)
 def cut(text: str, tokens: int) -> str:
-    """The longest start of the text that fits."""
+    """The longest prefix of the text that fits in `tokens`."""
     starts = (text[:length] for length in range(len(text), -1, -1))
     return next(start for start in starts if count_tokens(start) <= tokens).rstrip()

@@ -1,4 +1,4 @@
-"""What an embedder is, and what it must give."""
+"""The interface of an embedder, and the checks on what it returns."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -24,13 +24,13 @@ def estimate_tokens(text: str) -> int:
 @dataclass(frozen=True)
 class Embedder:
     name: str
-    version: str  # changes whenever its vectors would, since cached ones are kept by it
+    version: str  # keys the cache, so it must change whenever the vectors would
     function: Callable[[list[str]], Any]  # gives a row of numbers for each text
     count_tokens: Callable[[str], int] = estimate_tokens
     is_thread_safe: bool = False
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """Rows of length 1."""
+        """Return a unit vector for each text."""
         given = self.function([text[:LONGEST_TEXT] for text in texts])
         try:
             rows = np.asarray(given, dtype=float)

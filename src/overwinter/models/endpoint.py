@@ -38,11 +38,14 @@ class Endpoint:
         self._thinks_unmarked: dict[str, bool] = {}  # by trial request
 
     def check(self) -> None:
-        """A server of one model answers to any name, and would fill the wrong model's cache."""
+        """Check that the server has our model.
+
+        A server with one model answers to any name, and its replies would be cached as ours.
+        """
         self._check_names(self._listed())
 
     def complete(self, request: Mapping[str, Any], room: int) -> Reply:
-        """The answer alone, which was meant to have `room` tokens."""
+        """Send a request, and return the answer without thinking. `room` is its token allowance."""
         response = self._send(request)
         if not self._is_checked:
             listed = []
@@ -74,7 +77,11 @@ class Endpoint:
             raise ResponseError(f"{error}{advice}", error.status, error.said) from None
 
     def _begins_by_thinking(self, request: Mapping[str, Any]) -> bool:
-        """Where the template opens the thinking, only a reply with room to end shows any mark."""
+        """Test whether the model's replies start inside unmarked thinking.
+
+        If the chat template holds the opening mark, only the closing one shows, so this sends one
+        short request with enough tokens for the thinking to end.
+        """
         limits = {name: max(request[name], _TRIAL_TOKENS) for name in LIMITS if name in request}
         trial = {**request, **limits, "messages": _TRIAL_MESSAGES}
         key = canonical(trial)
@@ -113,7 +120,7 @@ _endpoint = cache(Endpoint)
 
 
 def _advice(said: str, sent: Mapping[str, Any]) -> str:
-    """For a server that names a parameter in refusing a call."""
+    """Suggest a fix, if the server's error names one of the parameters that we sent."""
     named = [name for name in sent if re.search(rf"\b{re.escape(name)}\b", said)]
     if not named:
         return ""

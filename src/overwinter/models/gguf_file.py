@@ -69,7 +69,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Checkpoint) -> None:
 
 
 def _shapes(config: dict[str, Any]) -> dict[str, list[int]]:
-    """Of every tensor that the checkpoint must have."""
+    """The shape of every tensor that the checkpoint must have."""
     width, inner, tokens = config["hidden_size"], config["intermediate_size"], config["vocab_size"]
     keys = width // config["num_attention_heads"] * config["num_key_value_heads"]
     layer = {
@@ -114,6 +114,6 @@ def _tensors(path: Path, shapes: dict[str, list[int]]) -> Iterator[tuple[str, We
 
 
 def _paired_for_rope(weights: Weights, heads: int) -> Weights:
-    """The checkpoint rotates a head's first half against its second; llama.cpp, neighbours."""
+    """Reorder rows for RoPE: the checkpoint pairs a head's two halves, and llama.cpp neighbours."""
     halves = weights.reshape(heads, 2, -1, weights.shape[1])
     return np.stack([halves[:, 0], halves[:, 1]], axis=2).reshape(weights.shape)

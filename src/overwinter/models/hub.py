@@ -8,7 +8,7 @@ from overwinter.models.extra import needing_extra
 
 
 def download(model: Model, names: list[str]) -> Path:
-    """Returns their folder, which is named after the commit. A commit seen before works offline."""
+    """Download files, and return their folder, named after the commit. Cached ones work offline."""
     with needing_extra():
         from huggingface_hub import hf_hub_download
 

@@ -9,7 +9,7 @@ from typing import IO
 
 @contextmanager
 def locked(path: Path) -> Iterator[IO[bytes]]:
-    """Reads start at the beginning, and writes go to the end."""
+    """Open a file under a lock. Reads start at the beginning, and writes go to the end."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
         with suppress(OSError):  # some cluster file systems have no locks: a call may then repeat

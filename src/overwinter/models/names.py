@@ -3,12 +3,13 @@
 import re
 
 _HUB_CACHE = re.compile(r"/models--([^/]+?)--([^/]+)/snapshots/[^/]+/?$")
-# At 8 bits or more, as `overwinter serve` makes it. Fewer bits make another model.
+# The ending of a weights file of 8 bits or more, as `overwinter serve` makes. One with fewer bits
+# counts as another model.
 _WEIGHTS_FILE = re.compile(r"([-._](q8(_0)?|bf16|fp?16|fp?32))?\.gguf$")
 
 
 def is_same_model(served: str, name: str, revision: str) -> bool:
-    """A server may add a folder, a file's ending, `:latest` or `@revision`, and nothing else."""
+    """Compare names, ignoring only a folder, a file ending, `:latest` or our `@revision`."""
     served, name = served.lower(), name.lower()
     if served == name:
         return True

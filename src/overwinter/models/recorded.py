@@ -39,7 +39,7 @@ def recording() -> Iterator[Replies]:
 
 @contextmanager
 def answering_from(path: Path) -> Iterator[None]:
-    """Meanwhile no server is asked, and the cache is neither read nor written."""
+    """Answer from a file of replies inside this block, with no server and no cache."""
     _sources.append((path, read_replies(path)))
     try:
         yield
@@ -67,7 +67,7 @@ def reply_to(model: Model, request: Mapping[str, Any], otherwise: Callable[[], R
 
 
 def write_replies(path: Path, replies: Replies) -> None:
-    """The same replies give the same bytes, in whatever order they were used."""
+    """Write replies in sorted order, so that the same replies always give the same file."""
     lines: list[object] = [{"format": FORMAT}]
     for model, keys in groupby(sorted(replies), lambda key: key[0]):
         lines.append(model._asdict())

@@ -26,10 +26,13 @@ class NoAnswerError(OverwinterError):
 
 class Response(NamedTuple):
     reply: Reply  # its text may still hold thinking
-    thought_apart: bool = False  # the server took some thinking out of the text
+    thought_apart: bool = False  # the server returned thinking in a separate field
 
     def answer(self, room: int) -> Reply:
-        """`room` is the tokens that the answer was meant to have."""
+        """Return the reply without its thinking, or raise.
+
+        `room` is the answer's token allowance.
+        """
         reply = self.reply
         text, has_thought, _ = split_thinking(reply.text)
         has_thought |= self.thought_apart
@@ -44,7 +47,10 @@ class Response(NamedTuple):
 
 
 def read_response(completion: Any) -> Response:
-    """Raises one of Python's own errors if it is not a whole chat completion."""
+    """Parse a chat completion.
+
+    A malformed one raises a built-in error, which the client retries.
+    """
     choice, usage = completion.choices[0], completion.usage
     message = choice.message
     if choice.finish_reason in ("abort", "error", "insufficient_system_resource"):

@@ -20,14 +20,14 @@ _CONTEXT_TOKENS = 4096
 
 
 def server_command(model: Model, port: int, threads: int | None) -> tuple[Model, list[str]]:
-    """Fetches what is missing. The model comes back with its revision as a commit."""
+    """Fetch what is missing. Returns the model, pinned to a commit, and the command to serve it."""
     if "/" not in model.name:
         raise OverwinterError(f"{model.name} is not a name on Hugging Face. {SERVABLE}")
     _check_free(port)
     folder = download(model, ["config.json"])
     read_config(folder)
     model = Model(model.name, folder.name)
-    # Before the large downloads, and even if an earlier version has converted it.
+    # Check the checkpoint before the large downloads, even if it was converted before.
     read_checkpoint(download(model, FILES))
     command = [_program(), "--model", str(_weights(model)), "--alias", str(model)]
     command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(_CONTEXT_TOKENS)]

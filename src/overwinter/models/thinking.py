@@ -34,7 +34,7 @@ class Parts(NamedTuple):
 
 
 def split_thinking(text: str) -> Parts:
-    """A text with no mark comes back exactly as it was."""
+    """Separate the answer from the thinking. A text with no marks is returned unchanged."""
     if _IN_WORDS.match(text):
         _, *answer = _END_IN_WORDS.split(text, maxsplit=1)
         return Parts("".join(answer).strip(), True)
@@ -46,7 +46,8 @@ def split_thinking(text: str) -> Parts:
     answer, thoughts = [], []
     for piece in closed:
         *before, thought = _OPENING.split(piece, maxsplit=1)
-        answer = [*answer, *before] if before else []  # a lone closing mark ends all before it
+        # With no opening mark, all before is thinking.
+        answer = [*answer, *before] if before else []
         thoughts.append(thought)
     return Parts(
         _AROUND_ANSWER.sub("", "".join([*answer, rest])).strip(),

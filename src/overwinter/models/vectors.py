@@ -21,16 +21,16 @@ from overwinter.models.locking import locked
 FORMAT = 1
 FOLDER_VARIABLE = "OVERWINTER_VECTOR_CACHE"
 BATCH = 64
-_TEXTS_A_FILE = 1024  # the most that a kill can cost
+_TEXTS_A_FILE = 1024  # so a killed job loses at most this many
 _DAMAGED = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
-Progress = Callable[[int, int], object]  # is told the texts done, and all that are to do
+Progress = Callable[[int, int], object]  # called with the texts done, and their total
 
 
 class Embedded(NamedTuple):
     """A row for each text."""
 
-    vectors: Floats  # of length 1, and read-only
+    vectors: Floats  # unit vectors, read-only
     tokens: Ints
 
 
@@ -59,7 +59,7 @@ def embedded(
 def _embed(
     embedder: Embedder, missing: dict[bytes, str], threads: int, progress: Progress | None
 ) -> Iterator[tuple[bytes, tuple[Vectors, int]]]:
-    keys = sorted(missing, key=lambda key: len(missing[key]))  # like with like, for full batches
+    keys = sorted(missing, key=lambda key: len(missing[key]))  # similar lengths fill batches
     with ThreadPoolExecutor(threads) as pool:
         each = pool.map if embedder.is_thread_safe and threads > 1 else map
         for start in range(0, len(keys), _TEXTS_A_FILE):
@@ -83,7 +83,10 @@ def _write(folder: Path, keys: list[bytes], vectors: Vectors, tokens: list[int])
 
 
 def _read(folder: Path, wanted: dict[bytes, str]) -> Iterator[tuple[bytes, tuple[Vectors, int]]]:
-    """A damaged file is passed over, which its checksums show. Its texts are embedded again."""
+    """Yield the cached vectors that are wanted.
+
+    A damaged file is skipped, and so embedded again.
+    """
     for path in sorted(folder.glob("*.npz")):
         try:
             with path.open("rb") as raw, np.load(raw) as file:

@@ -68,7 +68,7 @@ class Catalog:
 
 
 def load_external(source: str, folder: Path) -> tuple[str, ModuleType]:
-    """A user's module, or their file, whose path comes back absolute."""
+    """Load a user's module or file. Returns its name or absolute path, and the module."""
     if is_file_source(source):
         source = str(locate(source, folder))
     try:
@@ -85,7 +85,7 @@ def module_names(package: str) -> tuple[str, ...]:
 
 
 def locate(written: str, folder: Path) -> Path:
-    """The file that a study means by a path, also if that was written on Windows."""
+    """Resolve a path from a study file, also if it was written with Windows backslashes."""
     path = folder / written
     for spelling in (written, written.replace("\\", "/")):
         with suppress(OSError, RuntimeError, ValueError):  # `~nobody`, a loop of links, a long name

@@ -22,9 +22,10 @@ class Component:
     class_name: str
     params: dict[str, Any]
     file_params: tuple[str, ...] = ()  # the parameters that name input files
-    # The source that a parameter names. For a mapping, each is under `parameter.key`.
+    # The module or file that each code parameter names. A mapping's are under `parameter.key`.
     code: dict[str, str] = field(default_factory=dict)
-    # Planning goes by their digests, present or not. A job has no need of them: it reads the files.
+    # Planning uses these data sets' digests, even before they are downloaded. Jobs just read the
+    # files.
     data: tuple[DataSet, ...] = ()
 
     @property
@@ -51,7 +52,7 @@ class Component:
         return cls(**self.arguments(cls))
 
     def arguments(self, cls: type) -> dict[str, Any]:
-        """Fresh copies, of the declared types, so that no two cells share a list."""
+        """The parameters, as fresh copies of their declared types, so that cells share no list."""
         declared = parameters_of(cls)
         return {name: _as_declared(declared[name], value) for name, value in self.params.items()}
 
@@ -68,7 +69,7 @@ class Component:
 
     @cached_property
     def file_digests(self) -> dict[str, str]:
-        """By path."""
+        """The digest of each input file, by path."""
         pinned = {str(data.path): data.sha256[:32] for data in self.data}
         try:
             return {p: pinned[p] if p in pinned else file_digest(Path(p)) for p in self.input_files}
@@ -77,7 +78,10 @@ class Component:
 
     @cached_property
     def identity(self) -> str:
-        """A digest of all that can change the numbers. Where the files lie is not part of it."""
+        """A digest of all that can change the results.
+
+        It does not depend on where the files are.
+        """
         code = fingerprint(self.source)
         named: dict[str, Any] = {}
         for place, source in self.code.items():

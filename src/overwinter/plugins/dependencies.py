@@ -1,4 +1,4 @@
-"""What a user's code used as it ran, in a form that can be checked later and in another folder."""
+"""Record what a user's code used as it ran, so that it can be checked later or after a move."""
 
 import os
 import stat
@@ -24,14 +24,16 @@ _SETTLED_SECONDS = 2  # within one tick of the file system's clock, a file can c
 
 
 class Dependency(NamedTuple):
-    """A place is written `N:relative`, from the N-th of a cell's folders, so it can move with it.
+    """One file, folder listing or module that a cell used, and its state at the time.
 
-    One that lies outside them all may have moved or stayed, and has both spellings.
+    A place is written `N:relative`, relative to the N-th of the cell's folders, so that it moves
+    with the project. A place outside all of them may or may not move with it, so it is recorded
+    both as a relative and as an absolute path.
     """
 
     kind: Kind
-    name: str  # of a module
-    places: Sequence[str]  # the spellings of a file or a folder, or where a module was sought
+    name: str  # the module's name, if it is one
+    places: Sequence[str]  # a file's or folder's paths, or a module's search path
     state: str
 
     def holds(self, folders: Sequence[Path]) -> bool:
@@ -45,7 +47,7 @@ class Dependency(NamedTuple):
 
 
 class Places:
-    """Spells paths from a cell's folders: the working one, then those of the user's files."""
+    """Writes paths relative to a cell's folders: the working one, then those of the user's code."""
 
     def __init__(self, folders: Sequence[Path], written: str) -> None:
         self._folders = folders
@@ -121,9 +123,9 @@ def _at(place: str, folders: Sequence[Path]) -> str:
     return os.path.normpath(folders[int(number)] / relative)
 
 
-Folders = tuple[str, ...]  # of a cell's user's files, relative to the working folder
+Folders = tuple[str, ...]  # the folders of a cell's user code, relative to the working one
 
 
 def absolute(folders: Folders) -> list[Path]:
-    """With the working folder first."""
+    """The folders as absolute paths, with the working folder first."""
     return [Path(folder).resolve() for folder in (".", *folders)]

@@ -20,8 +20,8 @@ from overwinter.plugins.loading import is_file_source, plain_search_path
 from overwinter.plugins.origins import Module, find_module, owner_of
 
 _PROJECT = overwinter.__name__
-_DISTRIBUTIONS = {"yaml": "pyyaml"}  # spares every plan a search through all installed packages
-# These only carry data, so neither a new release nor their absence changes a number.
+_DISTRIBUTIONS = {"yaml": "pyyaml"}  # saves searching all installed packages for it
+# These libraries only transfer data, so their versions cannot change a result.
 _CARRIERS = ("huggingface_hub", "openai")
 
 
@@ -37,7 +37,7 @@ class _Parsed(NamedTuple):
 
 @cache
 def fingerprint(source: str) -> Fingerprint:
-    """`source` is a module's name or a file's path. Clear the cache to see an edit."""
+    """Fingerprint a module's name or a file's path. Clear the cache to see an edit."""
     files, libraries = _reached(source)
     syntax = {module: parsed.syntax for module, (_, parsed) in files.items()}
     return Fingerprint(digest(canonical(syntax)), dict(sorted(libraries.items())))
@@ -52,7 +52,7 @@ def syntax_of(path: Path) -> str:
 
 
 def _reached(source: str) -> tuple[dict[str, tuple[Path, _Parsed]], dict[str, str]]:
-    """The files by module, and the versions of the libraries."""
+    """Follow the imports. Returns the files by module, and the versions of the libraries."""
     files: dict[str, tuple[Path, _Parsed]] = {}
     libraries = {"python": "{}.{}".format(*sys.version_info)}
     search_path = plain_search_path()

@@ -26,7 +26,7 @@ class Code:
         return reference.partition(":")[0] in module_names(self.package)
 
     def resolved(self, reference: str, folder: Path) -> str:
-        """The same, with a file's path made absolute. It raises if there is no such code."""
+        """Return the reference with any path made absolute. It raises if there is no such code."""
         if self.is_built_in(reference):
             return reference
         if ":" not in reference:
@@ -41,7 +41,7 @@ class Code:
         return reference.rpartition(":")[0]
 
     def function(self, reference: str) -> Callable[..., Any]:
-        """The user's."""
+        """Load the user's function."""
         return NamedFunctions.function(reference)
 
 
@@ -60,7 +60,7 @@ class NamedFunctions:
         return reference
 
     def check(self, name: str, function: Callable[..., Any]) -> None:
-        """Raises if the function, or its name, will not do."""
+        """A subclass raises here if the function or its name is not acceptable."""
 
     @staticmethod
     def source(reference: str) -> str:
@@ -74,7 +74,7 @@ class NamedFunctions:
 
 
 def defined_at(function: Callable[..., Any]) -> str:
-    """The file and the line, for a fault in what a function returns, which has no traceback."""
+    """Where a function is defined, for errors about its return value, which have no traceback."""
     function = inspect.unwrap(getattr(function, "func", function))  # also within a `partial`
     code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
     return f"{code.co_filename}, line {code.co_firstlineno}" if code else f"{function!r:.80}"

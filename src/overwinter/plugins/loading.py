@@ -16,7 +16,7 @@ from overwinter.files import digest
 from overwinter.plugins.origins import PACKAGE, owner_of
 from overwinter.plugins.side_effects import restoring_process
 
-_lasting: set[str] = set()  # the names of modules that are never run again
+_lasting: set[str] = set()  # modules that are imported once, and never reloaded
 _code_from_bytecode = SourceFileLoader.get_code
 
 
@@ -38,7 +38,7 @@ def plain_search_path() -> list[str]:
 
 
 def load_module(source: str) -> ModuleType:
-    """A user's code is run afresh each time, so that no cell inherits another's state."""
+    """Import a module. A user's code runs afresh each time, so that cells share no state."""
     if is_built_in(source):
         return importlib.import_module(source)
     _forget_users_modules()
@@ -76,7 +76,7 @@ def contained() -> Iterator[None]:
 
 
 def drop_outrun_bytecode(package: Path = PACKAGE) -> None:
-    """For built-ins, which jobs do load from bytecode. Python compares whole seconds only."""
+    """Delete our own bytecode where the source is newer. Python compares only whole seconds."""
     for source in package.rglob("*.py"):
         with suppress(OSError):
             bytecode = Path(cache_from_source(str(source)))
@@ -85,7 +85,7 @@ def drop_outrun_bytecode(package: Path = PACKAGE) -> None:
 
 
 def _get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-    """Cached bytecode misses an edit that keeps a file's size and falls within one second."""
+    """Compile a user's module from source, as bytecode can miss an edit within the same second."""
     if owner_of(loader.path) in ("user", "installed"):
         return _compiled(loader.get_data(loader.path), loader.path)
     return _code_from_bytecode(loader, name)
@@ -98,7 +98,7 @@ def _compiled(code: bytes, file: str) -> CodeType:
 
 
 def _forget_users_modules() -> None:
-    """Those that are no library, and have been imported since a user's code was first loaded."""
+    """Remove the user's own modules from `sys.modules`, so that they are imported afresh."""
     if not _lasting:
         _lasting.update(sys.modules)
     for name in sys.modules.keys() - _lasting:

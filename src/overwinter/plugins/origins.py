@@ -19,7 +19,8 @@ PACKAGE = Path(__file__).resolve().parents[1]
 _PYTHON = Path(sysconfig.get_path("stdlib")).resolve()
 _SITES = {Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib")}
 
-# A "release" came from a package index. What was "installed" in another way may be the user's own.
+# A "release" came from a package index. An "installed" package came some other way, and may be the
+# user's own.
 Owner = Literal["python", "overwinter", "release", "installed", "user"]
 
 
@@ -56,7 +57,10 @@ def owner_of(file: str | Path) -> Owner:
 
 @cache
 def release_digest(file: Path) -> str:
-    """Of the whole package that holds the file. The installer has hashed all but later edits."""
+    """A digest of the whole package that holds the file.
+
+    It uses the installer's recorded hashes, and rehashes only files that were edited since.
+    """
     path = file.resolve()
     site = _site_of(path)
     assert site
@@ -82,7 +86,7 @@ def _top(within_site: Path) -> str:
 
 @cache
 def _records(site: Path) -> dict[str, list[Path]]:
-    """The lists of files of the releases in a folder, by the name under which each is imported."""
+    """The RECORD files of the releases in a site folder, by top-level import name."""
     records = defaultdict(list)
     for record in sorted(site.glob("*.dist-info/RECORD")):
         installer = record.with_name("INSTALLER")

@@ -29,7 +29,7 @@ class Parameter(NamedTuple):
 
     @property
     def names_files(self) -> bool:
-        """One, or a list."""
+        """Whether it takes a file, or a list of files."""
         return self.types - {NoneType, str, list, abc.Sequence} == {Path}
 
     @property
@@ -50,7 +50,7 @@ class Parameter(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parameters_of(cls: type) -> dict[str, Parameter]:
-    """With `**kwargs`, those of the parent classes too."""
+    """The parameters of a class's `__init__`, with its parents' if it takes `**kwargs`."""
     found: dict[str, Parameter] = {}
     for owner in (each for each in cls.__mro__[:-1] if "__init__" in vars(each)):
         _, *listed = inspect.signature(vars(owner)["__init__"]).parameters.values()
@@ -63,7 +63,7 @@ def parameters_of(cls: type) -> dict[str, Parameter]:
 
 
 def _annotation(parameter: inspect.Parameter, owner: type) -> Any:
-    """One at a time, so that an annotation which cannot be resolved costs the others nothing."""
+    """Resolve one annotation on its own, so that a bad one does not affect the others."""
     if parameter.annotation is parameter.empty:
         # Not `int`, since a default of 1 does not rule out 0.5.
         return next((t for t in (float, tuple, Path) if isinstance(parameter.default, t)), Any)

@@ -29,7 +29,10 @@ _EVENTS |= {"sqlite3.connect", "ctypes.dlopen"}
 
 @dataclass
 class Seen:
-    """States are those of the first use. Paths are absolute."""
+    """The files and modules that a cell used, each in its state at first use.
+
+    Paths are absolute.
+    """
 
     paths: dict[tuple[Kind, str], str] = field(default_factory=dict)
     modules: dict[tuple[str, tuple[str, ...]], str] = field(default_factory=dict)  # by search path
@@ -46,7 +49,7 @@ class Seen:
 
 
 class Watcher:
-    """Python cannot remove an audit hook, so make one only in a process that is thrown away."""
+    """Records file and module use. Make one only in a throwaway process: its hook is permanent."""
 
     def __init__(self) -> None:
         self.home, self.plain_path = Path.cwd(), _absolute(plain_search_path())
@@ -70,7 +73,10 @@ class Watcher:
             self._seen = outer
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
-        """As a finder that finds nothing, it hears of every import, by whatever route."""
+        """Record an import.
+
+        As the first finder this sees every import, and it never finds anything.
+        """
         self._notice("module", (name,))
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -95,7 +101,7 @@ class Watcher:
             return
         self._inside.noting = True  # taking a note opens files too
         try:
-            # A bad argument is for the call itself to refuse.
+            # Ignore a bad argument here. The real call will raise its own error.
             with suppress(TypeError, ValueError, OSError):
                 if _is_for_the_cell(sys._getframe(2), event):
                     self._note(seen, event, arguments)
@@ -128,7 +134,7 @@ class Watcher:
 
 
 def _is_for_the_cell(frame: FrameType | None, event: str) -> bool:
-    """Not what a library does as it is imported, nor what a model's client or cache does."""
+    """Whether an event comes from the cell, and not from a library's import or a model's cache."""
     while frame:
         file, name = frame.f_code.co_filename, frame.f_globals.get("__name__") or ""
         owner = "python" if file.startswith("<") else owner_of(file)
@@ -145,7 +151,7 @@ def _is_for_the_cell(frame: FrameType | None, event: str) -> bool:
 
 
 def _absolute(paths: list[str]) -> list[str]:
-    """Links are kept, since one may later be pointed elsewhere."""
+    """Make paths absolute without resolving links, since a link may later point elsewhere."""
     return [
         os.path.realpath(path) if ".." in Path(path).parts else str(Path(path).absolute())
         for path in paths

@@ -11,7 +11,7 @@ from overwinter.study.validation import Scalar
 
 
 class Comparison(NamedTuple):
-    """Points are given by their place in the study's order."""
+    """One comparison of a gate. Each point is an index into the study's grid points."""
 
     point: int
     rival: int | None
@@ -29,7 +29,7 @@ class Points:
         self.axes = {axis: list(dict.fromkeys(p[axis] for p in points)) for axis in points[0]}
 
     def checked(self, where: Mapping[str, list[Any]], *place: str) -> dict[str, list[Scalar]]:
-        """`where`, with each value as the grid labels it."""
+        """Check `where` against the grid, and return it with the grid's own labels."""
         for axis in (axis for axis, values in where.items() if not values):
             raise Misplaced("this selects no cells: give at least one value.", *place, axis)
         return {

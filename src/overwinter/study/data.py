@@ -41,7 +41,10 @@ def shipped_data() -> dict[str, DataSet]:
 
 
 def data_set(value: Any, folder: Path) -> DataSet | None:
-    """None for a plain path. A source that is no address is a path, relative to `folder`."""
+    """The data set that a value names, or None for a plain path.
+
+    A source that is not an address is a path, relative to `folder`.
+    """
     if isinstance(value, str) and value.startswith(_PREFIX):
         name = value.removeprefix(_PREFIX).strip()
         if name not in shipped_data():

@@ -43,7 +43,7 @@ class Document:
 
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
-        """Blame this place for whatever is found wrong inside."""
+        """Report any error that is raised inside the block at this place in the file."""
         try:
             yield
         except Misplaced as error:
@@ -128,7 +128,10 @@ class _Builder:
         return text if node.style else _plain_scalar(text)
 
     def _text(self, text: str, place: Place) -> str:
-        """JSON spells a rare character as two halves. Half of one, or NUL, fits in no file name."""
+        """Join JSON's surrogate pairs.
+
+        Refuse a lone surrogate or NUL, which no file name can hold.
+        """
         try:
             if "\0" not in text:
                 return text.encode("utf-16", "surrogatepass").decode("utf-16")
@@ -161,7 +164,10 @@ class _Builder:
 
 
 def _has_thousands_commas(node: yaml.SequenceNode) -> bool:
-    """As in `[2,400, 4,800]`, which is four numbers. With no space at all, it may be meant so."""
+    """Detect `[2,400, 4,800]`, which YAML reads as four numbers.
+
+    A list with no spaces is let be.
+    """
     gaps = [(b.start_mark.index - a.end_mark.index, a, b) for a, b in pairwise(node.value)]
     return any(gap > 1 for gap, _, _ in gaps) and any(
         gap == 1 and re.fullmatch(r"\d{1,3},\d{3}", f"{a.value},{b.value}") for gap, a, b in gaps

@@ -21,7 +21,7 @@ _KEYS = {
 
 
 class Figure(StrictModel):
-    """Every grid axis that it does not draw and that still varies gets a panel per value."""
+    """A figure. Each grid axis that varies and is not drawn gets a panel for each value."""
 
     type: Literal["curve", "metric", "scatter", "gap", "gates", "trace"]
     title: Text = ""

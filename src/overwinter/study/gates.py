@@ -63,7 +63,7 @@ class Gate(StrictModel):
 
     @property
     def bounds(self) -> tuple[float | None, float | None]:
-        """The region in which it claims that its figure lies."""
+        """The lower and upper bounds that the gate claims for its figure."""
         return {
             "greater": (self.margin, None),
             "less": (None, self.margin),

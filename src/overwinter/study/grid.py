@@ -26,7 +26,7 @@ Coordinates = dict[str, Scalar]
 NO_SCHEDULE = "none"
 
 _UNSCHEDULED = Item(type=f"{NoSchedule.__module__}:NoSchedule", name=NO_SCHEDULE)
-_SECONDS_A_CALL = 0.3  # the most calls are seldom all made, since many repeat
+_SECONDS_A_CALL = 0.3  # low, because many calls repeat and are cached
 _SECONDS_UNREAD = 0.5  # a guess, for a cell whose data set is still to be fetched
 _CALLS_UNREAD = 3000  # likewise, for a cell that asks a model
 
@@ -65,7 +65,7 @@ class Point:
 
 @contextmanager
 def unless_absent(*parts: Choice) -> Iterator[None]:
-    """What needs a data set that is still to be fetched is checked once it is there."""
+    """Ignore errors about a data set that is not downloaded yet. It is checked again afterwards."""
     try:
         yield
     except OverwinterError as error:

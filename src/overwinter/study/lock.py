@@ -12,9 +12,9 @@ FORMAT: Final = 2  # 1 had neither `seeds_seen` nor `numbers`
 
 
 class Numbers(StrictModel):
-    """Digests, which show whether a figure has moved and not what it was."""
+    """Digests of a run's results. They show whether a number has changed, but not its value."""
 
-    metrics: list[str]  # those that are covered, so that a new one moves nothing
+    metrics: list[str]  # the metrics covered, so that adding one later changes no digest
     digests: dict[str, str]  # for each policy, and each gate
     code_changed: list[str] = []  # between the registration and this run
 
@@ -67,7 +67,7 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 
 def record_numbers(path: Path, plan_hash: str, numbers: Numbers) -> None:
-    """Only the first are kept, and only in the lock of the plan that gave them."""
+    """Add a run's numbers to the lock, if it is this plan's lock and has none yet."""
     lock = read_lock(path)
     if lock and lock.hash == plan_hash and lock.numbers is None:
         write_lock(path, lock.model_copy(update={"numbers": numbers}))

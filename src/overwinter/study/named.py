@@ -1,4 +1,4 @@
-"""The studies of a checkout, which go by their names, whatever folder they are grouped in."""
+"""Find a checkout's studies by name, in any folder under config/studies."""
 
 from pathlib import Path
 

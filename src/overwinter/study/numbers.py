@@ -9,14 +9,14 @@ from typing import Any
 from overwinter.files import canonical, digest
 from overwinter.study.lock import Numbers
 
-_DIGITS = 7  # so that another machine's last bits move nothing
-_NEGLIGIBLE = 1e-9  # of a metric's largest mean: what rounding leaves of a zero
+_DIGITS = 7  # so that rounding differences between machines change nothing
+_NEGLIGIBLE = 1e-9  # below this share of a metric's largest mean, a value counts as 0
 
 
 def numbers_of(
     summary: str, comparisons: Sequence[Mapping[str, Any]], metrics: Sequence[str] | None = None
 ) -> Numbers:
-    """From summary.csv's text and a verdict's comparisons, in any order of their rows."""
+    """Digest the text of summary.csv and a verdict's comparisons. The order of rows is ignored."""
     header, *rows = csv.reader(io.StringIO(summary, newline=""))
     place = header.index("metric")
     metrics = sorted({row[place] for row in rows}) if metrics is None else list(metrics)
@@ -36,7 +36,7 @@ def numbers_of(
 
 
 def moved(first: Numbers, summary: str, comparisons: Sequence[Mapping[str, Any]]) -> list[str]:
-    """The policies whose numbers are not those of the first run, or else the gates."""
+    """The policies whose numbers differ from the first run's. If none does, the gates that do."""
     now = numbers_of(summary, comparisons, first.metrics).digests
     names = [name for name, was in first.digests.items() if now.get(name) != was]
     return [name for name in names if not name.startswith("gate ")] or names

@@ -21,7 +21,7 @@ from overwinter.study.validation import as_list, first_fault
 
 
 def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
-    """Equal settings give equal components, whether written out or left to their defaults."""
+    """Check parameters and fill in defaults, so that equal settings give equal components."""
     declared = parameters_of(found.cls)
     params = {name: normalise(found, name, value, folder) for name, value in given.items()}
     for name, parameter in declared.items():
@@ -84,7 +84,7 @@ def _sources(name: str, parameter: Parameter, value: Any) -> Iterator[tuple[str,
 
 
 def _path(value: Any, folder: Path) -> Any:
-    """What is no path is left for the check of its type to refuse."""
+    """Resolve a path or a data set. Any other value is returned, for the type check to refuse."""
     if data := data_set(value, folder):
         return str(data.path)
     return str(locate(value, folder)) if isinstance(value, str) else value
@@ -104,7 +104,7 @@ def instantiate(component: Component) -> Any:
 
 
 def _typed(parameter: Parameter, value: Any) -> Any:
-    """A type that JSON lacks stays as it was written, and is converted when the class is built."""
+    """Check a value's type. One that JSON lacks is converted later, when the class is built."""
     text = canonical(value)
     # Through JSON, where strict checking still takes a list for a tuple and text for a path.
     checked = _adapter(parameter.annotation).validate_json(text, strict=True)

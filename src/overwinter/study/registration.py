@@ -30,19 +30,19 @@ _ABSENT = object()
 
 
 class Standing(StrictModel):
-    """How a study stands to its lock, as far as that is known before it runs."""
+    """How a study compares with its lock, as far as that is known before it runs."""
 
     lock: str
     date: str
     hash: str
     cells_already_simulated: int
     differences: list[str]  # any of them ends the registration
-    code_changed: list[str]  # what no recorded numbers can vouch for
+    code_changed: list[str]  # changed parts whose effect no recorded numbers can check
     amendments: list[dict[str, str]]
     numbers: Numbers | None
 
     def given(self, summary: str, comparisons: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-        """Its part of the verdict, once the run's figures are known."""
+        """The verdict's fields on registration, given the run's results."""
         record = self.model_dump(exclude={"lock", "numbers"})
         if self.numbers and not self.differences:
             names = moved(self.numbers, summary, comparisons)
@@ -86,7 +86,8 @@ def register(
     if earlier is not None and amendment is not None:
         replaced = Registration(**{key: getattr(earlier, key) for key in Registration.model_fields})
         amendments = [*earlier.amendments, Amendment(date=date, reason=amendment, earlier=replaced)]
-        # An amendment admits to knowing the result. It cannot make up for a late registration.
+        # An amendment is expected to follow a result, so it keeps the earlier lock's answer: seeds
+        # seen before the first registration still count as seen.
         seeds_seen = earlier.seeds_seen and seeds_seen
     lock = Lock(
         format=FORMAT,
@@ -105,12 +106,12 @@ def register(
 
 
 def standing(study: Study, files: StudyFiles) -> Standing | None:
-    """None for a study with no lock."""
+    """Compare a study with its lock. Returns None if it has no lock."""
     lock = read_lock(lock_path(study))
     if lock is None:
         return None
     differences = _differences(study, lock)
-    # A count from 0 that runs past the first tuning seed was not picked from among them.
+    # Seeds counted from 0 are confirming seeds, even if the count goes past 1000.
     if max(study.seeds) >= FIRST_TUNING_SEED and study.seeds != list(range(len(study.seeds))):
         differences.append(f"its seeds are tuning seeds, as are all from {FIRST_TUNING_SEED} up")
     elif lock.seeds_seen:
@@ -132,7 +133,7 @@ def standing(study: Study, files: StudyFiles) -> Standing | None:
 
 
 def _stored_numbers(lock: Lock, files: StudyFiles) -> Numbers | None:
-    """For a lock that has none: those of the results that it gave, if they are here."""
+    """For a lock with no numbers, take them from its stored results, if those are here."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         verdict = json.loads(files.verdict.read_bytes())
         registration = verdict["registration"]
@@ -149,7 +150,7 @@ def plan_hash(study: Study) -> str:
 
 
 def _plan(study: Study) -> dict[str, Any]:
-    """As written, with no defaults filled in, so that a new optional parameter breaks no lock."""
+    """The plan as written, without defaults, so that a new optional parameter breaks no lock."""
     written = study.written
     grid = {
         axis: values if axis == "seed" else as_list(values)

@@ -17,7 +17,7 @@ Budget = Annotated[int, Field(ge=1, lt=2**63)]
 
 
 class Variant(StrictModel):
-    """Any other key sets a parameter."""
+    """A named set of parameters. Any key but `name` sets a parameter."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -77,7 +77,7 @@ class Grid(StrictModel):
 
     policy: Items
     schedule: Items = []
-    """Only a world of your own can do without."""
+    """Required, except in a world of your own."""
     budget: Annotated[
         list[Budget],
         Field(min_length=1),
@@ -92,7 +92,7 @@ class Grid(StrictModel):
     world: Annotated[
         list[Variant], BeforeValidator(as_list, json_schema_input_type=Variant | list[Variant])
     ] = []
-    """Named sets of the world's parameters, for changes that are not a full cross."""
+    """Named sets of the world's parameters, if you do not want every combination."""
 
     @classmethod
     def allows(cls, key: str) -> bool:
@@ -110,7 +110,7 @@ class Tune(StrictModel):
     direction: Direction | None = None
     """By default, a metric that the world declares a cost is minimized, and any other maximized."""
     trials: int = Field(ge=2, le=1000)
-    """For each policy that has a space. Its setting in the grid is the first."""
+    """The number of trials for each policy with a space. The first is its setting in the grid."""
     seed: Annotated[
         list[Seed],
         Field(min_length=1),
@@ -118,7 +118,7 @@ class Tune(StrictModel):
     ]
     """As in the grid, but a count starts at 1000, unless each seed is a log or a stretch of one."""
     schedule: Items | None = None
-    """In place of the grid's. Required if that reads a log."""
+    """The schedule to tune on, in place of the grid's. Required if that reads a log."""
     world: dict[str, Any] = {}
     """Parameters of the world that differ while tuning, such as a file of training data."""
     spaces: Annotated[dict[str, Space], Field(min_length=1)]

@@ -11,7 +11,7 @@ FLAGS = ("policy", "budget")  # the axes that have a flag of their own
 
 
 def select_point(study: Study, chosen: Mapping[str, str]) -> Point:
-    """An axis that has only one value need not be chosen."""
+    """Find the point with these coordinates. An axis with only one value may be left out."""
     axes = study.axes
     for axis in chosen.keys() - axes.keys():
         raise OverwinterError(f"{study.path}: {unknown('axis', axis, axes)}")

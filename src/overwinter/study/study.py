@@ -34,7 +34,7 @@ class Study:
     file: StudyFile
     description: Description
     points: list[Point]
-    axes: dict[str, list[Scalar]]  # the values of each, in the order of the tables
+    axes: dict[str, list[Scalar]]  # each axis's values, in the order of the tables
     seeds: list[int]
     metrics: dict[str, Metric]
     curves: dict[str, CurveAxes]
@@ -46,7 +46,7 @@ class Study:
 
     @property
     def world_reference(self) -> str:
-        """Finds its world from any folder."""
+        """A reference to the study's world that works from any folder."""
         world = self.points[0].world.component
         return f"{world.source}:{world.class_name}"
 
@@ -71,7 +71,7 @@ class Study:
 
     @property
     def evidence(self) -> str:
-        """What its figures rest on."""
+        """The kind of evidence behind its results, such as a simulation or a real model."""
         cells = dict.fromkeys((p.world, p.schedule, p.policy) for p in self.points)
         kinds = (self.description.evidence(*(part.instance for part in cell)) for cell in cells)
         models = ", ".join(f"{model.name} at {model.revision:.12}" for model in self.models)
@@ -80,7 +80,7 @@ class Study:
     @property
     def notes(self) -> list[str]:
         """What its worlds and schedules left out or assumed, each said once."""
-        if self.description.is_open:  # its classes owe us nothing, so `notes` may be anything
+        if self.description.is_open:  # a user's class may use `notes` for anything
             return []
         parts = dict.fromkeys(part for p in self.points for part in (p.world, p.schedule))
         readable = (part.instance for part in parts if not part.absent_data)
@@ -88,7 +88,7 @@ class Study:
 
     @property
     def samples(self) -> dict[str, list[str]]:
-        """By schedule, what each seed stands for, where that has a name."""
+        """The name of the log or stretch that each seed stands for, by schedule."""
         names = {
             str(each.at["schedule"]): [
                 self.description.sample_name(each.instance, seed) or "" for seed in self.seeds
@@ -122,7 +122,7 @@ class Study:
 
 
 def load_study(path: Path) -> Study:
-    """Raises an `OverwinterError` that names the file, the line and the key of the first fault."""
+    """Load and check a study. An error names the file, line and key of the first fault."""
     document = read_document(path)
     with document.at():
         _check_name(path.stem, "study")
@@ -182,13 +182,13 @@ def load_study(path: Path) -> Study:
 
 
 def load_quietly(path: Path) -> Study:
-    """What a user's classes print is in the logs of their jobs."""
+    """Load a study, hiding what a user's classes print. That also appears in their jobs' logs."""
     with Path(os.devnull).open("w", errors="replace") as nowhere, redirect_stdout(nowhere):
         return load_study(path)
 
 
 def on_tuning_seeds(study: Study, seeds: list[int]) -> Study:
-    """The same study, for a quick run or a pilot."""
+    """The same study on tuning seeds, for a quick run or a pilot."""
     try:
         _check_seeds(study.description, study.points, seeds)
     except OverwinterError as error:

@@ -15,7 +15,7 @@ Direction = Literal["maximize", "minimize"]
 
 
 class Range(StrictModel):
-    """Both ends are included. A parameter of type `int` gets whole numbers."""
+    """A range with both ends included. A parameter of type `int` gets whole numbers."""
 
     low: float = Field(alias="from")
     high: float = Field(alias="to")
@@ -52,9 +52,9 @@ class Tuned(StrictModel):
     metric: Text
     direction: Direction
     trials: int
-    """What each policy was allowed."""
+    """The number of trials that each policy was allowed."""
     tried: int
-    """The distinct settings that this one got: fewer only if its space has no more."""
+    """The distinct settings that were tried. It is below `trials` only if the space ran out."""
     failed: int
     seeds: list[int]
     logs: dict[str, Text] = {}
@@ -68,7 +68,7 @@ class Tuned(StrictModel):
     best_score: float
     best: dict[str, Any]
     checksum: Text
-    """Of this record and the policy's parameters, so that an edit to either shows."""
+    """A digest of this record and the policy's parameters. It does not cover the policy's code."""
 
 
 TunedOrNot = Annotated[
@@ -81,7 +81,7 @@ TunedOrNot = Annotated[
 
 
 def checksum(record: Tuned, reference: str, params: Mapping[str, Any]) -> str:
-    """It leaves out where the class's file lies, so that the file can move."""
+    """Digest a record and the policy's parameters, but not its file's path, so that it can move."""
     content = record.model_dump(exclude={"checksum"}, exclude_defaults=True)
     return digest(canonical([content, _class_of(reference), params]))[:16]
 
@@ -93,7 +93,7 @@ def policy_name(reference: str, name: str | None) -> str:
 def check_records(
     records: Mapping[str, Tuned | None], policies: Mapping[str, tuple[str, Mapping[str, Any]]]
 ) -> None:
-    """`policies` has each one's type and parameters, by name."""
+    """Refuse a record that was edited. `policies` has each one's type and parameters, by name."""
     for name, record in records.items():
         if record is None:
             continue

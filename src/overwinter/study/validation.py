@@ -11,7 +11,7 @@ Scalar = str | bool | int | float
 
 
 def _as_text(value: Any) -> Any:
-    """A name or a note may happen to look like a number."""
+    """Accept a number as text, since a name or a note may look like one."""
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
 
 

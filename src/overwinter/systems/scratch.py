@@ -13,13 +13,13 @@ _IN_USE = ".overwinter-system"
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Also deletes those that killed processes left, which it knows by their lack of a lock."""
+    """Give a temporary folder. First delete any unlocked ones, which killed processes left."""
     for left in Path(tempfile.gettempdir()).glob(f"*{_IN_USE}"):
         with suppress(OSError), _locked(left):
             shutil.rmtree(left)
     folder = Path(tempfile.mkdtemp())
     with _locked(folder):
-        folder = folder.rename(f"{folder}{_IN_USE}")  # only now, or another would delete it
+        folder = folder.rename(f"{folder}{_IN_USE}")  # after locking, or another would delete it
         try:
             yield folder
         finally:

@@ -11,39 +11,55 @@ from overwinter.arrays import Floats
 
 
 class MemorySystem(ABC):
-    """Text in and text out. A study of the `cases` world names it among its policies.
+    """A memory that keeps its own text, such as an outside library.
 
-    The arguments of `__init__` are the parameters that a study can set. Open nothing there: the
-    attributes below exist from `start` on.
+    A study of the `cases` world names it among its policies. The arguments of `__init__` are the
+    parameters that a study can set. Open nothing there: the attributes exist only from `start` on.
+
+    After each task, the harness counts the tokens of `contents`. Vectors, indexes and whatever else
+    `contents` leaves out are not charged.
+
+    Attributes:
+        privilege: Set it to "no budget" on the class, and `contents` need not fit the budget.
+        budget: The most tokens that `contents` may take. It is infinite with that privilege.
+        top_k: The most texts that `recall` may return.
+        folder: An empty temporary folder, which is deleted at the end.
+        rng: A seeded NumPy generator.
+        embed: The study's embedder, which gives a vector for each text of a list.
+        count_tokens: Counts a text's tokens as the harness does.
     """
 
-    # Without it, `contents` must fit the budget after every task.
     privilege: ClassVar[Literal["no budget"] | None] = None
 
-    budget: float  # in tokens; infinite with the privilege
-    top_k: int  # the most texts that `recall` may return
-    folder: Path  # empty at the start, and deleted at the end
+    budget: float
+    top_k: int
+    folder: Path
     rng: np.random.Generator
-    embed: Callable[[Sequence[str]], Floats]  # the study's embedder: a row for each text
-    count_tokens: Callable[[str], int]  # as the harness counts them
+    embed: Callable[[Sequence[str]], Floats]
+    count_tokens: Callable[[str], int]
 
     def start(self) -> None:  # noqa: B027 (optional)
         """Set up state, before the first task."""
 
     @abstractmethod
     def recall(self, task: str) -> Sequence[str]:
-        """The texts to show for a task, best first."""
+        """Return at most `top_k` texts to show for the text of a `task`, best first."""
 
     def feedback(self, hit: bool, helped: Sequence[str] | None) -> None:  # noqa: B027 (optional)
-        """How the last recall went, if the world tells. `helped` is None if it tells only `hit`."""
+        """Learn how the last recall went. It comes before `remember`, unless `feedback` is `none`.
+
+        Args:
+            hit: Whether any shown text had the answer.
+            helped: The texts that had it, or None if the world tells only `hit`.
+        """
 
     @abstractmethod
     def remember(self, task: str, answer: str) -> None:
-        """Keep what it likes of a task and its answer."""
+        """Store whatever the system wants to keep of a `task` and its `answer`."""
 
     @abstractmethod
     def contents(self) -> Iterable[str]:
-        """Every text that it holds. The harness counts their tokens."""
+        """Return every text that the system holds."""
 
     def close(self) -> None:  # noqa: B027 (optional)
         """Release what `start` opened. It is also called after an error in a task."""

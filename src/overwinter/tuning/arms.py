@@ -44,7 +44,7 @@ class Arm:
 
     @property
     def defaults(self) -> Setting:
-        """The values that it has in the grid, less any default that a study file cannot spell."""
+        """The policy's setting in the grid, without defaults that a study file cannot express."""
         declared, setting = parameters_of(self.found.cls), {}
         for name in self.space:
             with suppress(TypeError, OverwinterError):
@@ -54,7 +54,10 @@ class Arm:
         return setting
 
     def components(self, setting: Setting) -> list[Component]:
-        """One for each combination of the axes. It raises if the class refuses the setting."""
+        """Build the policy for each combination of the axes.
+
+        It raises if the setting is refused.
+        """
         components = []
         for values in itertools.product(*self.axes.values()):
             params = self.item.params | dict(zip(self.axes, values, strict=True)) | setting

@@ -24,7 +24,7 @@ class Conditions:
 
 
 class _Redirected(Document):
-    """Blames `tune` for what it puts in place of the study's own."""
+    """A document that reports errors under `tune`, for the parts that `tune` replaces."""
 
     def error(self, place: Place, message: str) -> OverwinterError:
         tune = self.data["tune"]
@@ -81,7 +81,7 @@ def _points(document: Document, study: Study, tune: Tune) -> list[Point]:
 
 
 def _seeds(study: Study, schedules: list[Choice], tune: Tune, written: object) -> list[int]:
-    """Where a seed only picks one of the tuning logs, it is the logs that are held out."""
+    """Check the tuning seeds. If a seed picks a log, the logs are held out and any seed will do."""
     description, seeds = study.description, tune.seed
     picks = {description.sample_name(each.instance, 0) is not None for each in schedules}
     if len(picks) > 1:
@@ -106,7 +106,7 @@ def _seeds(study: Study, schedules: list[Choice], tune: Tune, written: object) -
 
 
 def _files(parts: Iterable[Choice], parameter: str | None = None) -> dict[str, Path]:
-    """By digest. A data set's is known before it is fetched."""
+    """The input files, by digest. A data set's digest is known before it is downloaded."""
     files: dict[str, Path] = {}
     for component in (part.component for part in dict.fromkeys(parts)):
         pinned = {str(data.path): data.sha256[:32] for data in component.data}

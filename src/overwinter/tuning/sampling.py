@@ -25,12 +25,12 @@ SAMPLER = f"Optuna {optuna.__version__}"
 Space = Mapping[str, Dimension]
 History = Sequence[tuple[Setting, float | None]]  # with losses; None for a failed trial
 
-_DIGITS = 4  # a winner is read by people
-_ASKS_A_SETTING = {"guided": 4, "random": 200}  # repeats cost no trial, so they need a limit
+_DIGITS = 4  # significant digits, since people read the winning values
+_ASKS_A_SETTING = {"guided": 4, "random": 200}  # draws allowed for each new setting
 
 
 def every_setting(space: Space, most: int) -> list[Setting] | None:
-    """None if there are more than `most`."""
+    """List every setting in the space, or return None if there are more than `most`."""
     values: list[Sequence[Any]] = []
     for each in space.values():
         if isinstance(each, Interval) and not (each.is_whole and each.high - each.low < most):
@@ -68,7 +68,8 @@ def _study(
     if way == "random":
         return optuna.create_study(sampler=RandomSampler(seed))
     with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
-        # The liar counts a trial that has no score yet as a bad one, which spreads a round out.
+        # With `constant_liar`, unscored trials count as bad ones, which spreads out a round's
+        # trials.
         sampler = TPESampler(seed=seed, n_startup_trials=0, multivariate=True, constant_liar=True)
     study = optuna.create_study(sampler=sampler, direction="minimize")
     for setting, loss in history:
@@ -101,7 +102,7 @@ def _value(dimension: Dimension, drawn: Any) -> Any:
 
 
 def _params(space: Space, setting: Setting) -> dict[str, Any] | None:
-    """As Optuna would have drawn it. None for defaults that lie outside the space."""
+    """Convert a setting to Optuna's parameters. Returns None if it lies outside the space."""
     params: dict[str, Any] = {}
     for name, dimension in space.items():
         value = setting.get(name)

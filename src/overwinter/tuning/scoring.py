@@ -41,14 +41,17 @@ def measure(path: Path, metric: str, run: Run) -> dict[str, list[float] | str]:
 
 
 def _check_measured(study: Study, metric: str, results: Sequence[Result]) -> None:
-    """A world need not declare its metrics, and then only its cells can tell."""
+    """Check that the cells have the metric, since a user's world need not declare its metrics."""
     known = {name for result in results for name in result.metrics}
     if results and study.description.is_open and metric not in known:
         raise Misplaced(unknown("metric", metric, sorted(known)), "tune", "metric")
 
 
 def _reason(cell: str, asks_model: bool) -> str:
-    """It raises unless the setting is to blame, or the winner would depend on an accident."""
+    """Why a cell failed.
+
+    It raises if the setting may not be the cause, since that would be unfair.
+    """
     reason = Failures(Layout().failures).reason(cell)
     if reason is None:
         raise OverwinterError("the workflow left cells of the search undone. Run again to go on.")

@@ -28,7 +28,7 @@ class Trial:
 
 @dataclass
 class Search:
-    """One policy's."""
+    """The search for one policy."""
 
     arm: Arm
     direction: Direction
@@ -38,7 +38,7 @@ class Search:
 
     @property
     def best(self) -> Trial | None:
-        """The earliest of equals, so the defaults stay unless they are beaten."""
+        """The best trial. The earliest wins a tie, so the defaults stay unless they are beaten."""
         scored = [trial for trial in self.trials if trial.score is not None]
         return min(scored, key=lambda trial: self._loss(trial) or 0, default=None)
 

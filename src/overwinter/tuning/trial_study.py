@@ -23,7 +23,7 @@ from overwinter.tuning.held_out import Conditions
 def trial_study(
     study: Study, conditions: Conditions, policies: Mapping[str, Component]
 ) -> Iterator[Path]:
-    """Everything in it is resolved, so no path depends on where it lies."""
+    """Write a temporary study file for a round. Its paths are absolute, so it can lie anywhere."""
     grid: dict[str, Any] = {
         "policy": [_item(name, each) for name, each in policies.items()],
         "world": [
@@ -55,7 +55,7 @@ def _item(name: str, component: Component) -> dict[str, Any]:
 
 
 def _params(component: Component) -> dict[str, Any]:
-    """Defaults are left out, since one such as `limit: int = None` cannot be written."""
+    """The parameters that differ from their defaults. Some defaults would fail validation."""
     declared = parameters_of(getattr(load_module(component.source), component.class_name))
     data = {str(each.path): _source(each) for each in component.data}
     params = {}

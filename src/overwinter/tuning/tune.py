@@ -24,7 +24,10 @@ from overwinter.tuning.writing import check_unedited, flow, tuned_path, write_tu
 
 
 def tune_study(path: Path, run: Run, say: Callable[[str], None]) -> Path:
-    """Returns the study that it wrote. It keeps no state: a rerun finds its cells in the store."""
+    """Run the searches, and return the path of the tuned study.
+
+    It keeps no state of its own: a rerun finds its finished cells in the store.
+    """
     # What a policy prints is in the logs of its jobs.
     with Path(os.devnull).open("w", errors="replace") as nowhere, redirect_stdout(nowhere):
         study, document, source = load_study(path), read_document(path), path.read_bytes()

@@ -21,7 +21,7 @@ _WIDTH = 100
 
 
 def tuned_path(study: Study) -> Path:
-    """Beside it, so that relative paths stay right."""
+    """The tuned study's path. It is beside the original, so that relative paths still work."""
     return study.path.with_name(f"{study.name}-tuned.yaml")
 
 
@@ -39,13 +39,17 @@ def check_unedited(path: Path) -> None:
 def write_tuned(
     study: Study, source: bytes, winners: Mapping[int, dict[str, Any]], tuned: dict[str, Any]
 ) -> Path:
-    """`source` is the study's file. `winners` has items, by their place among its policies."""
+    """Write the tuned study.
+
+    `source` is the original's text, and `winners` is keyed by position.
+    """
     written, path = study.written, tuned_path(study)
     policies = [winners.get(n, each) for n, each in enumerate(as_list(written["grid"]["policy"]))]
     data = {key: value for key, value in written.items() if key != "tune"}
     data |= {"grid": written["grid"] | {"policy": policies}, "tuned": tuned}
     body = _block(data)
-    # Anchors, or a layout that the splice does not foresee, cost only the comments.
+    # If editing the user's text fails, as it can with anchors, the plain version is written, which
+    # loses only the comments.
     with suppress(OverwinterError, UnicodeError, yaml.YAMLError, KeyError):
         text = source.decode("utf-8-sig").replace("\r\n", "\n")
         spliced = _spliced(text, policies, winners) + _block({"tuned": tuned})
@@ -84,7 +88,7 @@ def _spliced(text: str, policies: list[Any], winners: Mapping[int, Any]) -> str:
 
 
 def _span(node: yaml.Node) -> tuple[int, int]:
-    """A block's own end mark lies after the comments that follow it."""
+    """The start and end of a node's text. PyYAML's own end mark includes the comments after it."""
     last = node
     while isinstance(last, yaml.CollectionNode) and not last.flow_style:
         last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
@@ -92,7 +96,7 @@ def _span(node: yaml.Node) -> tuple[int, int]:
 
 
 def flow(value: Any) -> str:
-    """PyYAML writes YAML 1.1, and would leave text such as `1e3` to be read back as a number."""
+    """Write a value as one line of YAML 1.2. PyYAML would leave text such as `1e3` unquoted."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{flow(key)}: {flow(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list):

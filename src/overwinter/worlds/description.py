@@ -18,7 +18,7 @@ from overwinter.worlds.world import World
 
 @dataclass(frozen=True)
 class Pooled:
-    """How to reckon a figure that no single cell has, from all the seeds of a grid point."""
+    """How to compute a metric from all the seeds of a grid point, where no single cell has it."""
 
     metrics: tuple[str, ...]
     # Takes a row per seed and a column per metric.
@@ -45,30 +45,31 @@ class Description(Labels):
     policies: Catalog
     schedules: Catalog
     figures: Mapping[str, Mapping[str, Any]]  # the defaults, as a study file would give them
-    # What a cell's figures rest on, from its world, schedule and policy: a simulation, a script
-    # or a real model.
+    # The kind of evidence, such as a simulation or a real model, given a cell's world, schedule and
+    # policy.
     evidence: Callable[[Any, Any, Any], str]
     # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
     estimate_seconds: Callable[[Any, Any], float]
-    slowness: Callable[[Any], float] = lambda _: 1  # how many times that a policy takes
+    slowness: Callable[[Any], float] = lambda _: 1  # a policy's factor on that cost
     # The language model that a cell asks, from its world, schedule and policy. It raises a
     # ValueError if the cell needs one and none is named.
     model_use: Callable[[Any, Any, Any], ModelUse | None] = lambda *_: None
-    # What it gives a memory policy, from its world and schedule: see `Policy.requires`.
+    # What the world gives a memory policy, given its world and schedule: see `Policy.requires`.
     provides: Callable[[Any, Any], Collection[str]] = lambda *_: ()
     # What the workflow embeds before its cells run, from its world and schedule.
     texts: Callable[[Any, Any], TextsToEmbed | None] = lambda *_: None
-    # What each seed stands for, from a schedule and a seed, where that has a name.
+    # The name of the log or stretch that a seed stands for, given a schedule and the seed.
     sample_name: Callable[[Any, int], str | None] = lambda *_: None
     least_budget: int = 0
-    # From a schedule and a study's seeds. It raises if they would not be separate samples.
+    # Given a schedule and a study's seeds, it raises if they would not be separate samples.
     check_seeds: Callable[[Any, Sequence[int]], None] = lambda *_: None
-    pooled: Mapping[str, Pooled] = field(default_factory=dict)  # for those of `metrics` that are
-    # Those that a study adds by the world's parameters, from the world.
+    pooled: Mapping[str, Pooled] = field(default_factory=dict)  # metrics that need all the seeds
+    # Further metrics that a study adds through the world's parameters, given the world.
     more_metrics: Callable[[Any], Mapping[str, Metric]] = lambda _: {}
     is_open: bool = False  # its metrics are known only once it has run, and it needs no schedule
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
-    # More for `overwinter check`: each is given a maker of the policy, and raises on a fault.
+    # More checks for `overwinter check`. Each takes a function that makes the policy, and raises on
+    # a fault.
     checks: Mapping[str, Callable[[Any], None]] = field(default_factory=dict)
     offline: type[World] | None = None  # runs the trials, if the simulation may need a server
     # For `overwinter explain`: plays a cell again from world, schedule, policy, budget and seed.

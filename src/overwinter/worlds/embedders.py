@@ -24,7 +24,7 @@ class TextsToEmbed(NamedTuple):
 
 
 def embedder_name(reference: str) -> str:
-    """Without the folder of a user's file."""
+    """An embedder's name for display, without the folder of a user's file."""
     return reference if EMBEDDERS.is_built_in(reference) else Path(reference).name
 
 

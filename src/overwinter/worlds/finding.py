@@ -40,7 +40,10 @@ def find_world(reference: str, folder: Path) -> tuple[Found, Description]:
 
 
 def _inherited(cls: type[World]) -> Description | None:
-    """That of a built-in world lies apart from its class, so that a new label reruns no cell."""
+    """The description of the built-in world that a class derives from, if any.
+
+    It is kept apart from the class, so that changing a label reruns no cell.
+    """
     for package, _, module in (base.__module__.rpartition(".") for base in cls.__mro__):
         if module == "simulation" and package.startswith(f"{worlds.__name__}."):
             description: Description = import_module(f"{package}.description").DESCRIPTION

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-_SHARE = "(share"  # the unit of whatever lies between 0 and 1
+_SHARE = "(share"  # in a label, it marks a value that lies between 0 and 1
 
 
 @dataclass(frozen=True)

@@ -84,9 +84,9 @@ class RecordingWorld(World):
 
 @dataclass(frozen=True, eq=False)
 class UsersMetrics(NamedFunctions):
-    """Marks a world's `metrics`, and finds what mistakes it can before any cell runs."""
+    """Marks a world's `metrics` parameter, and checks each function before any cell runs."""
 
-    description: str  # a module, named and not imported, so that its labels stay out of cells' keys
+    description: str  # a module's name; importing it would put its labels in cells' keys
     columns: Mapping[str, type]
 
     def check(self, name: str, function: Callable[..., Any]) -> None:
@@ -102,7 +102,7 @@ class UsersMetrics(NamedFunctions):
         self._try_out(name, function)
 
     def _try_out(self, name: str, function: Callable[..., Any]) -> None:
-        """On made-up rows, so it blames only what would be wrong on any rows."""
+        """Call the function on made-up rows, and report only errors that any rows would cause."""
         rows = {c: ["0", "1"] * 2 if t is object else [0, 1] * 2 for c, t in self.columns.items()}
         try:
             with contained():

@@ -18,7 +18,7 @@ from overwinter.logs.table import (
 )
 from overwinter.streams import stream
 
-_SEPARATORS = "\t,;|"  # the tab first, so that the names of a lone column can hold the others
+_SEPARATORS = "\t,;|"  # the tab comes first, so that a file of one column may contain the others
 _LONGEST_FIELD = 2**27  # a log may carry whole transcripts, and the default is 128 KB
 
 
@@ -28,7 +28,8 @@ def read_delimited(file: IO[str], options: LogOptions) -> Table:
     if not any(line.strip() for line in head):
         raise LogError("it is empty.")
     skip, separator = _find_header(head, options)
-    # First from the line alone, or a file that is no log would be blamed for its quotes.
+    # Check the header line on its own first. Otherwise a file that is not a log would get a
+    # misleading error about its quotes.
     Grid(_split(head[skip], separator), replace(options, time_column=None))
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
 
@@ -46,7 +47,10 @@ def read_delimited(file: IO[str], options: LogOptions) -> Table:
 
 
 def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
-    """Its line and its separator. Each line is split alone, as a title may have a lone quote."""
+    """Return the header's line and separator.
+
+    Each line is split on its own, since a title above the header may have an unpaired quote.
+    """
 
     def best(separators: str) -> tuple[int, int, str]:
         tried = [(place, separator) for place in range(len(head)) for separator in separators]
@@ -71,7 +75,7 @@ def _from_line(file: IO[str], skip: int) -> Iterator[str]:
 
 
 def _check_size(lines: Iterator[str], dialect: dict[str, Any]) -> None:
-    """A pass that does nothing else, so that a refusal comes early."""
+    """Count the rows in a quick first pass, so that a log that is too long is refused early."""
     rows = filter(any, csv.reader(lines, **dialect))
     if next(islice(rows, stream.MOST_TASKS + 1, None), None):
         check_size(stream.MOST_TASKS + 1)

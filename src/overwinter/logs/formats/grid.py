@@ -34,12 +34,16 @@ _FOOTER_LABEL = re.compile(rf"(?:grand )?totals?:?|sum|count|{_STAMP}", re.IGNOR
 
 
 class Grid:
-    """A column may be there several times, as Jira repeats `Labels`, or lie in a cell of JSON."""
+    """Finds the wanted columns under a header, and reads their cells.
+
+    A column may be repeated, as Jira repeats `Labels`, or be a field inside a cell of JSON.
+    """
 
     def __init__(self, header: list[str], options: LogOptions) -> None:
         self._header, self._options = header, options
         self._notes: list[str] = []
-        self._sources: dict[int, tuple[list[int], str]] = {}  # the cells, and the name within them
+        # Source columns, and a JSON field in them.
+        self._sources: dict[int, tuple[list[int], str]] = {}
         names = list(header)
         for name in (options.family_column, *options.other_columns.values()):
             if len(places := [p for p, each in enumerate(names) if each == name]) != 1:
@@ -82,7 +86,7 @@ class Grid:
             raise NoColumnError(f"there is no column '{names[place]}', nor such a field in JSON.")
 
     def _is_header(self, cells: list[str]) -> bool:
-        """A byte-order mark may cling to its first cell."""
+        """Whether a row repeats the header. Its first cell may start with a byte-order mark."""
         return cells[1:] == self._header[1:] and tidy(cells[0]).strip('"') == tidy(self._header[0])
 
     def _completed(self, cells: list[str], number: int) -> list[str]:
@@ -100,7 +104,10 @@ class Grid:
         return whole
 
     def _above_footer(self, numbered: Numbered) -> Numbered:
-        """Without blank rows. The last few are held back until the end shows what they are."""
+        """Yield the rows, without blank ones or a footer.
+
+        The last few rows are held back until the end of the file shows whether they are a footer.
+        """
         rows = (row for row in numbered if any(map(str.strip, row[1])))
         held = deque(islice(rows, _FOOTER_REACH))
         if held and _RULE.fullmatch("".join(held[0][1])):

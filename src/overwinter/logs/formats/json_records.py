@@ -31,7 +31,7 @@ _FAR_REACH = 10_000  # records that are searched for a field that the first ones
 
 
 def read_json_lines(file: IO[str], skip: int, options: LogOptions) -> Table | None:
-    """None unless there are several lines, and the first is a whole object."""
+    """Read JSON Lines. Returns None unless there are several lines and the first is an object."""
     lines = islice(_from_line(file, skip, _LONGEST_SNIFFED), HEADER_REACH)
     head = list(islice((line for line in lines if line.strip()), 2))
     if len(head) < 2 or not isinstance(decoded(head[0]), dict):
@@ -42,7 +42,7 @@ def read_json_lines(file: IO[str], skip: int, options: LogOptions) -> Table | No
 
 
 def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
-    """The records are those of the array that has the columns, or else the top-level objects."""
+    """Read the array that has the wanted columns, or else the top-level objects."""
     scanner = Scanner(file, skip)
     outline = scanner.outline()
     is_alone = isinstance(outline, dict) and not scanner.peek()
@@ -70,9 +70,10 @@ def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
 
 
 def has_own_columns(file: IO[str], skip: int, options: LogOptions) -> bool:
-    """Whether it is a bare array whose first record has all that was asked for.
+    """Whether the file is a bare array whose first record has all the wanted columns.
 
-    A field of a run that the user names is not enough without a time: the run's own would be lost.
+    If the user names a column, the record must have a time too. Otherwise an export of runs could
+    be read as a plain log, and lose its times.
     """
     scanner = Scanner(file, skip)
     first = next(scanner.records(), None) if scanner.peek() == "[" else None
@@ -106,7 +107,7 @@ def _lines(file: IO[str], skip: int) -> Records:
 
 
 def _records(file: IO[str], skip: int, route: Route, options: LogOptions) -> Records:
-    """A column may be named from the top of the file, as `result.category`."""
+    """Yield the records at `route`. A column's name may include the route, as `result.category`."""
     prefix = ".".join(route)
     is_named = bool(route) and identity(options.family_column).startswith(f"{identity(prefix)}.")
     # `gh api --slurp` gives an array of pages, each an array.

@@ -10,7 +10,7 @@ _BODIES = ("data", "rows", "values")
 
 
 def reshaped(value: Any) -> Iterator[dict[str, Any]] | None:
-    """Its rows as objects, or None if it has no such shape."""
+    """Convert such a table to one object for each row. Returns None if it is not such a table."""
     holder = value if isinstance(value, dict) else {"values": value}
     rows = next((holder[key] for key in _BODIES if _holds(holder.get(key), list)), None)
     if rows:
@@ -23,7 +23,7 @@ def reshaped(value: Any) -> Iterator[dict[str, Any]] | None:
         return None
     parts = list(value.values())
     if _holds(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
-        if all(map(str.isdecimal, parts[0])):  # each is a column, by the row's number
+        if all(map(str.isdecimal, parts[0])):  # each part is a column, keyed by row number
             return ({name: value[name][row] for name in value} for row in parts[0])
         return iter(parts)
     is_columns = _holds(parts, list) and len(set(map(len, parts))) == 1

@@ -19,7 +19,7 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 def json_start(file: IO[str]) -> int | None:
-    """The lines above the JSON, such as a title or a comment, or None if it is not JSON."""
+    """Count the lines above the JSON, such as a title. Returns None if the file is not JSON."""
     file.seek(0)
     lines = enumerate(islice(iter(lambda: file.readline(_CHUNK), ""), HEADER_REACH))
     filled = islice(((skip, line) for skip, line in lines if line.strip()), _TITLE_REACH)
@@ -33,7 +33,7 @@ def json_start(file: IO[str]) -> int | None:
 
 
 class Scanner:
-    """Python's decoder reads each record. This only steps over the brackets around them."""
+    """Steps through the brackets around records, and lets Python's decoder read each record."""
 
     def __init__(self, file: IO[str], skip: int) -> None:
         file.seek(0)
@@ -59,7 +59,7 @@ class Scanner:
         return (record for document in self.documents(route) for record in document)
 
     def outline(self, depth: int = 6) -> Any:
-        """The next value, with each array cut to its first records."""
+        """Read the next value, keeping only the first records of each array."""
         if self.peek() == "{" and depth:
             return {key: self.outline(depth - 1) for key in self._keys()}
         if self.peek() == "[":
@@ -118,7 +118,7 @@ class Scanner:
                     return value
 
     def _read_more(self) -> bool:
-        """At least doubles what is held, so that a long record is decoded only a few times."""
+        """Read more text. The buffer at least doubles, so a long record is retried few times."""
         held = len(self._text) - self._at
         if held > _LONGEST_RECORD:
             raise self._fault(f"a record has over {_LONGEST_RECORD:,} characters", self._at)

@@ -1,4 +1,4 @@
-"""Parquet files. Arrow turns the values into text: its other ways out would import pandas."""
+"""Parquet files. Arrow casts the values to text, as its other conversions would import pandas."""
 
 from collections.abc import Iterator
 from itertools import count, repeat
@@ -31,7 +31,7 @@ def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
         raise LogError(f"it is not a whole Parquet file: {error}") from None
     check_size(parquet.metadata.num_rows)
     schema = parquet.schema_arrow
-    outer = {field.name: field.name for field in schema}  # the column in which each name lies
+    outer = {field.name: field.name for field in schema}  # each name's top-level column
     for field in schema:
         outer = dict.fromkeys(_inner_names(field.name, field.type), field.name) | outer
     # The keys of a map, or of JSON in a text, are not in the schema.
@@ -86,7 +86,7 @@ def _is_list(kind: Any) -> bool:
 
 
 def _as_field(values: Any) -> list[Any]:
-    """A field of bytes must not keep the others of its struct from being read."""
+    """Convert one field of a struct. An unreadable one, such as raw bytes, gives None."""
     try:
         return _as_python(values)
     except pa.ArrowException:
@@ -94,7 +94,7 @@ def _as_field(values: Any) -> list[Any]:
 
 
 def _as_python(values: Any) -> list[Any]:
-    """Text or None, within dicts and lists as JSON would have them."""
+    """Convert Arrow values to text or None, nested in dicts and lists as JSON would be."""
     kind = values.type
     if pa.types.is_struct(kind):
         names, fields = [field.name for field in kind], map(_as_field, values.flatten())

@@ -17,7 +17,11 @@ _MARKS = {
 
 
 def as_text(file: IO[bytes], encoding: str | None) -> IO[str]:
-    """Unless told, bytes that are not UTF-8 pass through: they matter only within a name."""
+    """Open a file as text, in the given encoding or a detected one.
+
+    With no encoding given, bytes that are not UTF-8 are escaped and passed on, since they matter
+    only if they are in a cell that is used.
+    """
     start = file.read(1024)
     file.seek(0)
     marked = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
@@ -32,7 +36,7 @@ def as_text(file: IO[bytes], encoding: str | None) -> IO[str]:
 
 
 def _unmarked(start: bytes) -> str:
-    """In UTF-16, every other byte of a header is 0."""
+    """Guess the encoding of a file with no byte-order mark. In UTF-16, every other byte is 0."""
     even, odd = start[::2].count(0), start[1::2].count(0)
     if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 20:
         return "utf-16-be" if even > odd else "utf-16-le"

@@ -58,7 +58,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
 
 
 def _as_text(value: object) -> str:
-    """A workbook has only floats, so the family 7 comes as 7.0. Dates print in ISO form."""
+    """A cell as text, with dates in ISO form. Workbooks store 7 as 7.0, so that is undone."""
     if isinstance(value, timedelta):
         return f"PT{value.total_seconds():f}S"
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

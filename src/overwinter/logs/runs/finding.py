@@ -17,7 +17,7 @@ _SMALL = 2**22  # characters; a smaller file is not worth a pass to find its lon
 
 
 def steps_in(file: IO[str], skip: int) -> Iterator[Step] | None:
-    """None if its first records hold none."""
+    """Return the steps in a file, or None if its first records hold none."""
     route = _route(file, skip)
     if route is None:
         return None
@@ -29,7 +29,7 @@ def steps_in(file: IO[str], skip: int) -> Iterator[Step] | None:
 
 
 def _route(file: IO[str], skip: int) -> Route | None:
-    """To the long array of an export that is one great object, so that it is never held whole."""
+    """Find the keys that lead to a large export's array of steps, so that it can be streamed."""
     file.seek(0)
     if len(file.read(_SMALL)) < _SMALL or (scanner := Scanner(file, skip)).peek() != "{":
         return ()

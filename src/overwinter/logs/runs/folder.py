@@ -1,4 +1,4 @@
-"""A folder of exports. A study names it by an index, so that its key covers every file."""
+"""A folder of exports. A study names an index of its files, so that cells' keys cover them all."""
 
 import json
 import os

@@ -25,7 +25,7 @@ from overwinter.logs.table import (
 
 _TOOLS = ("answer", "family", "tools")
 _OWN_COLUMNS = ("text", *_TOOLS, "time", "outcome", "name")
-_STEPS_LISTED = 200  # whose fields are offered when a column is not found
+_STEPS_LISTED = 200  # their fields are suggested when a column is not found
 
 
 @dataclass(slots=True)
@@ -45,7 +45,10 @@ class _Run:
 
 
 class Runs:
-    """Its columns are `text`, `answer` (or `family`), `time`, `name`, `outcome`, and any field."""
+    """Collects steps into a table with a row for each run.
+
+    The columns are `text`, `answer` (or `family`), `time`, `name`, `outcome`, and any field.
+    """
 
     def __init__(self, options: LogOptions) -> None:
         self._options = options
@@ -131,7 +134,7 @@ class Runs:
         )
 
     def _told(self, filled: list[str]) -> str:
-        """What was taken for what."""
+        """The note that says which fields were used as the text, the answer and the time."""
         runs = self._runs.values()
         requests: list[Request] = [run.get("text") for run in runs if run.get("text")]
         tools = "any tool that the run called"
@@ -164,7 +167,10 @@ def _keep(kept: dict[str, int], names: Iterable[str], order: int) -> None:
 
 
 def _as_list(names: dict[str, int]) -> str:
-    """In the order of their first use. A lone one stays bare, so that a separator can split it."""
+    """The names as a JSON list, in order of first use.
+
+    A single name is returned bare, so that a separator can still split it.
+    """
     return json.dumps(sorted(names, key=names.__getitem__)) if len(names) > 1 else "".join(names)
 
 

@@ -14,7 +14,10 @@ _BEFORE_ALL = -(2**63)
 
 
 def steps_of_langfuse(value: dict[str, Any]) -> Iterator[Step] | None:
-    """None if it is neither. A score names a trace too, and has no start."""
+    """Return the steps of a trace or an observation, or None for any other record.
+
+    A score also names a trace, but has no start time.
+    """
     if run := word(value, "traceId", "trace_id"):
         is_observation = "type" in value and word(value, "startTime", "start_time")
         return iter([_observation(run, value)]) if is_observation else None

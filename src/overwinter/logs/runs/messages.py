@@ -27,19 +27,19 @@ _DEEPEST = 10
 
 
 def opened(message: dict[str, Any]) -> dict[str, Any]:
-    """Some tools put the message itself one level down."""
+    """Unwrap a message that a tool has nested one level down."""
     inner = {} if "role" in message else part(message, "message", "kwargs", "data", "payload")
     return message | inner
 
 
 def role_of(message: Any) -> str:
-    """Empty for what is no message."""
+    """A message's role, or "" if the value is not a message."""
     if not isinstance(message, dict):
         return ""
     message = opened(message)
     if role := word(message, "role"):
         return role.strip().lower() if len(message) > 1 else ""
-    path = message.get("id")  # LangChain's serialised form ends it with the class
+    path = message.get("id")  # in LangChain's serialised form, the id ends with the class
     kind = path[-1] if isinstance(path, list) and path else word(message, "from", "type", "sender")
     kind = str(kind).lower()
     is_known = kind in (*_ROLES, *_ROLES_OF_RESULTS, *_CALL_TYPES_OF_RESPONSES)
@@ -47,7 +47,7 @@ def role_of(message: Any) -> str:
 
 
 def is_conversation(value: Any) -> bool:
-    """A list of people, each with a role, is not one."""
+    """Whether a value is a list of messages. Roles alone, as in a list of staff, are not enough."""
     known = (*_ROLES, *_ROLES_OF_RESULTS, "developer")
     return any(
         role_of(each) in known and opened(each).keys() & {"content", "parts", "value", "tool_calls"}
@@ -56,7 +56,7 @@ def is_conversation(value: Any) -> bool:
 
 
 def said_by_user(message: Any) -> str:
-    """Without the results of tools, which some formats send back in the user's name."""
+    """The text of a user's message, without tool results, which some formats send as the user."""
     if role_of(message) not in _USERS:
         return ""
     message = opened(message)
@@ -78,7 +78,7 @@ def _text(block: Any) -> str:
 
 
 def request_in(value: Any, source: str) -> Request | None:
-    """In an input that holds a conversation, it is the last user message: the rest is history."""
+    """Find the request in an input. In a conversation, that is the last user message."""
     if text := _asked(value, _DEEPEST):
         return Request(text, source)
     value = decoded(value)
@@ -107,7 +107,7 @@ def _asked(value: Any, depth: int) -> str:
 
 
 def tools_in_output(value: Any) -> list[str]:
-    """An output may repeat the history, so only what follows the last user message counts."""
+    """The tools called after the last user message, since an output may repeat the history."""
     value = decoded(value)
     if isinstance(value, dict) and isinstance(value.get("messages"), list):
         value = value["messages"]
@@ -118,7 +118,7 @@ def tools_in_output(value: Any) -> list[str]:
 
 
 def tools_in(value: Any, depth: int = _DEEPEST) -> Iterator[str]:
-    """Those that were called, and not those that were on offer."""
+    """Yield the tools that were called, and not those that were only available."""
     if depth and isinstance(value, list):
         for each in value:
             yield from tools_in(each, depth - 1)
@@ -134,7 +134,7 @@ def tools_in(value: Any, depth: int = _DEEPEST) -> Iterator[str]:
 
 
 def _tool_named_by(block: dict[str, Any]) -> Iterable[str]:
-    """A message or a part of one may itself be a call, or its result."""
+    """The tool's name, if this message or block is itself a call or a call's result."""
     kind, speaker = word(block, "type"), word(block, "role", "from")
     if kind in _HOSTED_TOOLS:
         return [kind.removesuffix("_call")]

@@ -31,7 +31,7 @@ _ERRORS = ("2", "STATUS_CODE_ERROR", "ERROR")
 
 
 def steps_of_spans(value: dict[str, Any]) -> Iterator[Step] | None:
-    """None if it is none of these."""
+    """Return the steps of an OTLP, Jaeger or console record, or None for any other."""
     if any(key in value for key in _SCOPES):
         return _otlp(value)
     if "traceID" in value and isinstance(value.get("spans"), list):
@@ -81,7 +81,7 @@ def _attributes(pairs: Any) -> dict[str, Any]:
 
 
 def _any_value(value: Any) -> Any:
-    """OTLP wraps each value in an object that names its type."""
+    """Unwrap an OTLP value from the object that names its type."""
     if not isinstance(value, dict):
         return value
     for kind, inner in value.items():
@@ -92,7 +92,7 @@ def _any_value(value: Any) -> Any:
 
 
 def _add_event(fields: dict[str, Any], name: str, attributes: dict[str, Any]) -> None:
-    """Earlier versions of the conventions put the messages in events."""
+    """Merge an event into its span's fields. Older conventions put the messages in events."""
     body = decoded(attributes.get("gen_ai.event.content"))
     body = body if isinstance(body, dict) else attributes
     if name == "gen_ai.user.message":
@@ -125,7 +125,7 @@ def _request(fields: dict[str, Any]) -> Request | None:
 
 
 def _unflattened(fields: dict[str, Any]) -> dict[str, Any]:
-    """Lists of messages, from keys such as `llm.input_messages.0.message.role`."""
+    """Rebuild lists of messages from flat keys such as `llm.input_messages.0.message.role`."""
     trees: dict[str, Any] = {}
     for key in (key for key in fields if key.startswith(_FLATTENED)):
         first, second, *rest = key.split(".")[:12]

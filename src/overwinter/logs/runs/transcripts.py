@@ -16,7 +16,10 @@ _OUTCOMES = ("outcome", "reward", "success", "resolved")
 
 
 def step_of_transcript(record: dict[str, Any]) -> Step | None:
-    """None unless it holds a conversation, perhaps as text or within a logged request."""
+    """Make a step of a record that holds a conversation, or return None.
+
+    The conversation may be JSON text, or lie inside a logged request.
+    """
     held = (*record.values(), *part(record, "request", "body").values())
     messages = next(filter(is_conversation, map(decoded, held)), None)
     if messages is None:
@@ -25,7 +28,7 @@ def step_of_transcript(record: dict[str, Any]) -> Step | None:
 
 
 def step_of_message(message: dict[str, Any], run: Hashable) -> Step:
-    """It belongs to the session that it names, and otherwise to `run`."""
+    """Make a step of one message. Its run is the session that it names, or else `run`."""
     return _step(word(message, *_SESSIONS) or run, message, [message], message)
 
 

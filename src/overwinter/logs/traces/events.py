@@ -1,4 +1,4 @@
-"""One line of a trace: an event, or the faults that keep it from being one."""
+"""Parse one line of a trace into an event, or into a list of faults."""
 
 import json
 import re
@@ -35,7 +35,7 @@ class Fault(NamedTuple):
 
 
 class EventParser:
-    """Remembers what later lines must agree with: the embedding's length, and the last step."""
+    """Parses lines, and checks each against the embedding's length and the last step so far."""
 
     def __init__(self) -> None:
         self.dimensions: int | None = None

@@ -21,16 +21,25 @@ _OWN_FIELDS = ("task_embedding", "transition_error", "memory_agreement")
 
 @dataclass
 class Validation:
-    """`faults` holds the first hundred, and `fault_count` counts them all."""
+    """The result of checking a trace. Printing it lists the faults.
+
+    Attributes:
+        path: The file.
+        events: How many of its events are valid.
+        dimensions: The length of their embeddings.
+        faults: The first hundred faults, each with its `line`, `field` and `problem`.
+        fault_count: How many faults there are in all.
+    """
 
     path: Path
-    events: int = 0  # the sound ones
+    events: int = 0
     dimensions: int = 0
     faults: list[Fault] = field(default_factory=list)
     fault_count: int = 0
 
     @property
     def ok(self) -> bool:
+        """Whether the trace has no faults."""
         return not self.fault_count
 
     def __str__(self) -> str:
@@ -42,7 +51,7 @@ class Validation:
         return "\n".join([f"{self.path} has {count}.{shown}", *map(str, self.faults)])
 
     def read(self) -> Iterator[Event]:
-        """The file's sound events. It is counted and checked as they go by."""
+        """Yield the file's valid events, counting them and recording faults on the way."""
         parser = EventParser()
         for number, text in enumerate(_lines(self.path), start=1):
             if text is None:
@@ -69,7 +78,23 @@ class Validation:
 
 
 def validate_stream(path: str | PathLike[str]) -> Validation:
-    """Check every line of a trace. Only a file that is unreadable or empty raises an error."""
+    """Check every line of an agent's trace.
+
+    Args:
+        path: A JSON Lines file of events. It may be gzipped, or in UTF-16.
+
+    Returns:
+        The result. Its `ok` is true if there are no faults, and its `faults` holds the first
+        hundred, each with its `line`, `field` and `problem`.
+
+    Raises:
+        OverwinterError: If the file cannot be read, or has no events.
+
+    Example:
+        >>> _ = Path("trace.jsonl").write_text('{"step": 0.5}')
+        >>> print(validate_stream("trace.jsonl").faults[0])
+        line 1, step: 0.5 is not a whole number.
+    """
     validation = Validation(Path(path))
     for _ in validation.read():
         pass
@@ -77,13 +102,13 @@ def validate_stream(path: str | PathLike[str]) -> Validation:
 
 
 def holds_events(path: Path) -> bool:
-    """Whether its first lines show it to be a trace of events, sound or not, and no other log."""
+    """Whether the file's first lines look like a trace of events, valid or not."""
     head = list(islice(filter(str.strip, filter(None, _lines(path))), _SNIFFED))
     return not head or any(f'"{field}"' in text for text in head for field in _OWN_FIELDS)
 
 
 def _lines(path: Path) -> Iterator[str | None]:
-    """None stands for a line that is too long to hold."""
+    """Yield the file's lines, with None for a line that is too long."""
     try:
         with path.open("rb") as raw:
             data = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw

@@ -12,7 +12,7 @@ from overwinter.models.embedding import Embedder
 
 _DIMENSIONS = 512
 _WORD = re.compile(r"[^\W_]+")
-_WORD_WEIGHT = 0.7  # of the whole word, against 1 for all its triples together
+_WORD_WEIGHT = 0.7  # the whole word's weight; all its triples together have 1
 
 
 def embedder(_argument: str) -> Embedder:
@@ -29,7 +29,7 @@ def _vector(text: str) -> Floats:
 
 @lru_cache(20_000)
 def _word_vector(word: str) -> Floats:
-    """A hash gives each feature a place and a sign, so that collisions cancel on average."""
+    """Hash each feature to an index and a sign, so that collisions cancel on average."""
     padded = f"<{word}>"
     weights = {padded[start : start + 3]: len(word) ** -0.5 for start in range(len(word))}
     weights[f"={word}"] = _WORD_WEIGHT

@@ -40,14 +40,14 @@ class Mem0(MemorySystem):
         self.memory.embedding_model = SimpleNamespace(embed=self._vector)
         self.memory.vector_store._bm25_encoder = False  # or it would download one, with fastembed
         self._client: QdrantClient = self.memory.vector_store.client
-        self._stored: list[str] = []  # as `add` reports it: `get_all` costs more than a task
+        self._stored: list[str] = []  # tracked here, since `get_all` is slower than a task
 
     def recall(self, task: str) -> Sequence[str]:
         found = self.memory.search(task, top_k=self.top_k, filters={"user_id": USER})
         return [note_text(each["memory"], each["metadata"]["answer"]) for each in found["results"]]
 
     def remember(self, task: str, answer: str) -> None:
-        """mem0 embeds a memory's whole text, so the answer goes beside it, as it does in ours."""
+        """Store the answer as metadata, so that mem0 embeds only the task, as our policies do."""
         added = self.memory.add(task, user_id=USER, metadata={"answer": answer}, infer=False)
         self._stored += [note_text(each["memory"], answer) for each in added["results"]]
 
@@ -64,7 +64,10 @@ class Mem0(MemorySystem):
 
 
 def _import_offline(folder: Path) -> Any:
-    """mem0 reads these variables once, as it is imported, and at once writes to its folder."""
+    """Import mem0 with telemetry off and its files in `folder`.
+
+    It reads both settings on import.
+    """
     with patch.dict(os.environ, MEM0_TELEMETRY="False", MEM0_DIR=str(folder)):
         from mem0 import Memory
         from mem0.memory import telemetry

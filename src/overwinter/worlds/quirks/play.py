@@ -1,4 +1,4 @@
-"""Play a script to a policy, with a model making the calls."""
+"""Run a policy through a script of tasks, with a model making the tool calls."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -64,7 +64,7 @@ def play(settings: Settings, script: Script, harness: Harness, most_contexts: in
 def _best_reply(
     chat: Chat, settings: Settings, step: Step, candidates: Sequence[Sequence[Entry]]
 ) -> tuple[int, Reply]:
-    """A tie goes to the first, so the candidates after a right call need not be asked."""
+    """Ask with each context until a reply is right. If none is, the first context counts."""
     replies = []
     for choice, context in enumerate(candidates):
         notes = [entry.text or "" for entry in context]
@@ -75,7 +75,7 @@ def _best_reply(
 
 
 def _found(step: Step, context: Sequence[Entry], lessons: dict[Entry, Request]) -> int:
-    """For the metrics only: success rests on the reply alone."""
+    """Whether the tool's note was absent, stale, cut or whole. Only the metrics use this."""
     note = next((entry for entry in context if entry.key == step.note_key), None)
     if note is None:
         return ABSENT

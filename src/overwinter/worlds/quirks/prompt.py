@@ -26,6 +26,6 @@ def prompt(notes: Iterable[str], request: Request) -> list[Message]:
 
 
 def _turn(notes: Iterable[str], request: Request) -> Message:
-    """Sorted, so that the same notes make the same call, which the cache then answers."""
+    """One user turn. Notes are sorted, so that the same notes give the same cached request."""
     lines = [f"- {note}" for note in sorted(set(notes))] or ["(none)"]
     return Message("user", "\n".join(["Notes:", *lines, f"Task: {request.task}"]))

@@ -13,14 +13,29 @@ from overwinter.worlds.cycle.settings import Settings as CycleSettings
 
 @dataclass(frozen=True)
 class Settings(ChatSettings):
+    """The parameters of the `quirks` world.
+
+    Attributes:
+        model, revision: The language model, and any text that identifies its weights.
+        reply_tokens: The longest answer.
+        families, tools: The number of families, and of tools in each.
+        ids: How many different ids the tasks ask about. With few, calls repeat and are cached.
+        guessable: The share of tools whose tasks state the value. It sets success without memory.
+        top_k: The most notes in a context.
+        drift: The chance that a tool's value has changed when its family returns.
+        clutter: The chance that a task also offers a note on a tool that is never called.
+
+    The others are as in `cycle`, with windows that suit visits of about 6 tasks.
+    """
+
     model: str
     revision: str
     reply_tokens: Count = 24
 
     families: Annotated[int, Ge(1), Le(1000)] = 5
-    tools: Annotated[int, Ge(1), Le(20)] = 2  # per family
-    ids: Annotated[int, Ge(1), Le(90)] = 2  # that tasks draw from: few, so that calls repeat
-    guessable: Probability = 0  # the share of tools whose tasks state the quirk's value
+    tools: Annotated[int, Ge(1), Le(20)] = 2
+    ids: Annotated[int, Ge(1), Le(90)] = 2
+    guessable: Probability = 0
     top_k: Count = 4
 
     label_noise: Probability = 0
@@ -41,7 +56,7 @@ class Settings(ChatSettings):
         self.as_cycle()
 
     def as_cycle(self) -> CycleSettings:
-        """With these, `cycle` draws the same tools in the same order from the same seed."""
+        """The `cycle` settings that give the same order of tasks from the same seed."""
         names = {each.name for each in fields(Settings)} & {f.name for f in fields(CycleSettings)}
         shared = {name: getattr(self, name) for name in names}
         return CycleSettings(

@@ -45,7 +45,11 @@ class Quirks(Settings, World):
 
 
 def _of_the_model(script: Script, transcript: Transcript) -> Result:
-    """The rates and sizes that `cycle` takes as given."""
+    """Measure the rates of success and the sizes that `cycle` takes as parameters.
+
+    A note is written only after a failure, so tools without one are mostly the guessable ones. For
+    success without memory, read `overall` under `no_memory`, and not `success_without_note`.
+    """
     found, met = np.array(transcript.record.found), np.array(transcript.record.met)
     requests = [step.request for step in script.steps]
     samples = {

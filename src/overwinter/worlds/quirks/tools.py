@@ -22,7 +22,7 @@ _ARGUMENT = re.compile(r"""\s*(?:(\w+)\s*=\s*)?(["']?)(\w+)\2\s*""")
 
 @dataclass(frozen=True)
 class Tool:
-    """Its quirk is that `argument` takes just one value."""
+    """A made-up tool. Its quirk is that `argument` accepts just one value."""
 
     name: str
     argument: str
@@ -46,12 +46,12 @@ class Request:
 
     @property
     def error(self) -> str:
-        """What the tool says to any wrong call, and so the note to keep."""
+        """The tool's error message for any wrong call. It is also the text of the note."""
         return f'{self.tool.name} needs {self.tool.argument}="{self.value}".'
 
     @property
     def episode(self) -> str:
-        """It leaves the value out, or every episode would be a second copy of the note."""
+        """The episode's text. It omits the value, or it would be a second copy of the note."""
         return f"Earlier, a ticket for id {self.id} was handled with {self.tool.name}, then closed."
 
     def is_met_by(self, reply: str) -> bool:
@@ -66,7 +66,7 @@ class Request:
 
 
 def invent_tools(families: int, each: int, rng: np.random.Generator) -> list[Tool]:
-    """A family's names rhyme. Argument names repeat only when the list runs out."""
+    """Make up tools, with names that rhyme within a family, and different arguments if possible."""
     stems = _stems(rng)
     arguments = cycle(rng.permutation(_ARGUMENTS).tolist())
     tools = []
@@ -78,7 +78,7 @@ def invent_tools(families: int, each: int, rng: np.random.Generator) -> list[Too
 
 
 def one_off_tool(sibling: Tool, rng: np.random.Generator) -> Tool:
-    """Of the same family, and with a digit in its name, which no task's tool has."""
+    """Make up a tool of the same family that no task calls. A digit keeps its name distinct."""
     name = f"{rng.choice(_SYLLABLES)}{sibling.name[2:]}{rng.integers(2, 10)}"
     return Tool(name, str(rng.choice(_ARGUMENTS)))
 
@@ -88,7 +88,7 @@ def invent_value(rng: np.random.Generator) -> str:
 
 
 def _stems(rng: np.random.Generator) -> Iterator[str]:
-    """All different, and longer once the short ones are used up."""
+    """Yield distinct stems for names, with the short ones first."""
     short = rng.permutation(["".join(parts) for parts in product(_SYLLABLES, _ENDINGS)]).tolist()
     yield from short
     for syllable in cycle(_SYLLABLES):
