@@ -1,4 +1,4 @@
-"""A cell is reused only while all that it loaded and opened is as it was. The steps are real."""
+"""A cell is reused only while all that it loaded and opened is as it was."""
 
 import os
 import py_compile
@@ -9,85 +9,17 @@ from pathlib import Path
 
 import pytest
 from support import small_study, write_study
+from sweep.project import FIRST_ON_PATH, POLICY, SEEDS
 
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.pipeline.afresh import simulate_afresh
-from overwinter.pipeline.settings import JudgeSettings
-from overwinter.pipeline.stamps import read_settings
 from overwinter.plugins import origins
-from overwinter.plugins.fingerprint import fingerprint
 from overwinter.plugins.loading import drop_outrun_bytecode
 from overwinter.study.study import load_study
 from overwinter.sweep import pruning as prune
 from overwinter.sweep.status import status_lines
-from overwinter.sweep.study_cells import cells_now, cells_of
+from overwinter.sweep.study_cells import cells_of
 
-SEEDS = 2
-POLICY = """\
-import importlib, os, pathlib, runpy, sys
-import numpy as np
-from overwinter import ScoredPolicy
-HERE = pathlib.Path(__file__).parent
-{top}
-class Mine(ScoredPolicy):
-    def start(self):
-        self.grace = {grace}
-    def score(self, entry, now):
-        return entry.used_at + (self.grace if entry.kind == "skill" else 0)
-"""
-
-
-def forget_package():
-    for name in [name for name in sys.modules if name.partition(".")[0] == "myagent"]:
-        del sys.modules[name]
-
-
-class Project:
-    """A grace of 0 is LRU, and one of 400 is not."""
-
-    def __init__(self, folder):
-        self.folder = folder
-
-    def write(self, grace, top="", files=None, policies=("exp",)):
-        for name, text in (files or {}).items():
-            write_study(Path(name), text)
-        for name in policies:
-            write_study(Path(name, "mine.py"), POLICY.format(top=top, grace=grace))
-        mine = [{"type": f"{name}/mine.py:Mine", "name": name} for name in policies]
-        grid = {"policy": [*mine, "lru"], "budget": 2400, "seed": SEEDS}
-        write_study(Path("main.yaml"), small_study(grid=grid))
-
-    def now(self):
-        fingerprint.cache_clear()
-        origins.release_digest.cache_clear()
-        return cells_now(load_study(Path("main.yaml")))
-
-    def missing(self):
-        return self.now().finished.count(False)
-
-    def run(self):
-        """The policies that differ from LRU."""
-        fingerprint.cache_clear()
-        plan = self.folder.plan()
-        forget_package()  # a job starts without what planning imported
-        self.folder.work(plan)
-        runs = self.folder.gathered().groupby("policy")["overall"].agg(list)
-        assert self.missing() == 0
-        assert (
-            read_settings(Layout().of("main").step("judge"), JudgeSettings).about["cells"]
-            == self.now().hash
-        )
-        return [name for name in runs.index if runs[name] != runs["lru"]]
-
-
-@pytest.fixture
-def project(faulty):
-    yield Project(faulty)
-    forget_package()
-
-
-FIRST_ON_PATH = "sys.path.insert(0, str(HERE.parent / 'lib'))"
 ROUTES = {
     "open": ("int(open('w.txt').read())", "", "w.txt"),
     "at import": ("G", "G = int((HERE / 'w.txt').read_text())", "exp/w.txt"),
@@ -210,37 +142,6 @@ def test_bytecode_from_before_an_edit_within_the_same_second_is_dropped(tmp_path
     assert [path.name.split(".")[0] for path in tmp_path.rglob("*.pyc")] == ["unedited"]
 
 
-def test_equal_policies_in_two_folders_each_run_with_their_own_helper(project):
-    files = {"v1/lib/helper.py": "G = 400", "v2/lib/helper.py": "G = 0"}
-    top = "sys.path.append(str(HERE / 'lib'))\nimport helper"
-    project.write("helper.G", top, files, policies=("v1", "v2"))
-    assert project.run() == ["v1"]
-
-
-def test_a_copy_reruns_nothing_and_then_goes_by_its_own_files(project, tmp_path_factory):
-    outside = write_study(tmp_path_factory.mktemp("outside") / "w.txt", "1")
-    top = f"{FIRST_ON_PATH}\nimport helper\nopen(os.path.join(*{outside.parts})).close()"
-    files = {"lib/helper.py": "G = 1", "exp/w.txt": "400"}
-    project.write("helper.G * int((HERE / 'w.txt').read_text())", top, files)
-    project.run()
-    before = project.now()
-    os.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy") / "deeper" / "project"))
-    Path("exp/w.txt").touch()
-    assert project.now() == before
-    Path("exp/w.txt").unlink()
-    assert project.missing() == SEEDS
-
-
-def test_a_path_written_out_in_full_stays_behind_in_a_copy(project, tmp_path_factory):
-    original = Path("w.txt").resolve()
-    project.write(f"int(open('{original}').read())", files={"w.txt": "400"})
-    project.run()
-    os.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy") / "project"))
-    assert project.missing() == 0
-    original.write_text("0")
-    assert project.missing() == SEEDS
-
-
 def test_caches_outputs_and_plain_helpers_add_nothing_to_the_key(project, monkeypatch):
     monkeypatch.setenv("OVERWINTER_VECTOR_CACHE", "elsewhere")
     top = """
@@ -282,38 +183,3 @@ def test_a_stale_cell_is_missing_for_status_gathering_and_pruning(project, monke
     record.write_text("{")
     assert project.missing() == SEEDS
     assert project.run() == []
-
-
-def test_what_a_policy_does_to_its_process_reaches_no_other_cell_nor_the_planner(project):
-    top = f"""
-import logging, signal
-import overwinter.memory.policies.lru as lru
-def meddle():
-    assert os.getcwd() == str(HERE.parent) and "MINE" not in os.environ and "/x" not in sys.path
-    assert np.geterr()["divide"] == "warn" and sys.getrecursionlimit() != 4321
-    assert os.umask(0o707) != 0o707
-    os.chdir(HERE), sys.path.insert(0, "/x"), np.seterr(all="raise"), sys.setrecursionlimit(4321)
-    os.environ["MINE"] = "1"
-    assert logging.root.level != 3 and signal.getsignal(signal.SIGTERM) is not print
-    logging.root.setLevel(3), signal.signal(signal.SIGTERM, print), sys.stdout.fileno()
-    if os.getpid() != {os.getpid()}:
-        lru.Lru.start = None
-meddle()
-"""
-    project.write("0", top)
-    assert project.run() == []
-    assert Path.cwd() == project.folder.path
-    assert "MINE" not in os.environ
-
-
-def test_cells_are_simulated_afresh_with_a_fixed_hash_seed_and_nothing_is_stored(project):
-    top = "assert not sys.flags.hash_randomization or 'pytest' in sys.modules"
-    project.write("int(open('w.txt').read())", top, {"w.txt": "400"})
-    project.run()
-    stored, runs = sorted(Layout().store.rglob("*")), project.folder.runs("main")
-    cells = cells_of(load_study(Path("main.yaml")))
-    results = simulate_afresh(cells, cell_seconds=100)
-    assert [result.metrics["overall"] for result in results] == runs["overall"].tolist()
-    Path("w.txt").unlink()
-    assert "FileNotFoundError" in simulate_afresh(cells[:1], cell_seconds=100)[0]
-    assert sorted(Layout().store.rglob("*")) == stored

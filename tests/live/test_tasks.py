@@ -1,0 +1,86 @@
+"""How an agent's tasks reach the policy, when they overlap, come late or have no report."""
+
+import asyncio
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from live.notes import fill, keys
+
+from overwinter.live import limits
+from overwinter.memory.policies.lru import Lru
+
+
+class Spy(Lru):
+    told = []
+
+    def learn(self, task, outcome):
+        quality = outcome.quality if outcome.quality_known else None
+        self.told.append((task.text, quality, [entry.kind for entry in outcome.offers]))
+        super().learn(task, outcome)
+
+
+@pytest.fixture
+def spied(on_file):
+    Spy.told.clear()
+    return on_file(10_000, policy=Spy)
+
+
+def test_overlapping_tasks_each_reach_the_policy_once(spied):
+    spied.report(spied.recall("first"), success=True)
+    a, b = spied.recall("a"), spied.recall("b")
+    spied.report(b, success=True)
+    spied.remember("of b", cue="b")
+    assert spied.report(pickle.loads(pickle.dumps(a)), success=False)
+    spied.remember("of a", cue="a")
+    assert not spied.report(a, success=True)
+    assert Spy.told == [("first", 1, []), ("b", 1, ["episode"]), ("a", 0, ["skill"])]
+
+
+def test_a_note_that_comes_after_its_task_has_ended_still_has_its_kind(spied):
+    spied.report(spied.recall("a"), success=True)
+    spied.recall("b")
+    spied.remember("of a", cue="a")
+    spied.remember("of no task")
+    assert [note.kind for note in spied.notes()] == ["episode", "skill"]
+
+
+def test_an_agent_that_only_recalls_still_keeps_notes_in_use(on_file):
+    memory = on_file(6, top_k=1)
+    used, idle = memory.remember("lift the block"), memory.remember("filler number 0")
+    memory.recall("block")
+    fill(memory, 1, start=1)
+    assert (used in keys(memory.notes()), keys(memory.archived())) == (True, [idle])
+
+
+def test_tasks_with_no_report_do_not_pile_up(spied, monkeypatch):
+    monkeypatch.setattr(limits, "REPORT_WITHIN", 100)
+    spied.report(spied.recall("first"), success=True)
+    recalls = [spied.recall(f"task {n}") for n in range(300)]
+    tasks = spied._space.replica.tasks
+    assert max(map(len, (tasks.pending, tasks.unlearned, tasks.by_query))) <= 101
+    assert [spied.report(recalls[n], success=True) for n in (198, 199)] == [False, True]
+
+
+def test_threads_and_coroutines_share_one_memory(opened):
+    memory = opened(60)
+
+    def task(n):
+        recall = memory.recall(f"thread {n}")
+        assert memory.report(recall, helped=recall.notes[:1])
+        return memory.remember(f"answer {n}", cue=f"thread {n}")
+
+    async def coroutine(n):
+        recall = await memory.arecall(f"coroutine {n}")
+        key = await memory.aremember(f"answer {n}", cue=f"coroutine {n}")
+        assert await memory.areport(recall, success=False)
+        return key
+
+    async def all_coroutines():
+        return await asyncio.gather(*map(coroutine, range(30)))
+
+    with ThreadPoolExecutor(6) as pool:
+        written = [*pool.map(task, range(30)), *asyncio.run(all_coroutines())]
+    assert sorted(keys(memory.notes() + memory.archived())) == sorted(written)
+    assert memory.tokens <= 60
+    assert opened(60).notes() == memory.notes()
