@@ -1,5 +1,7 @@
 # The candidates from which the learner's constants were chosen. They are the world's parameters and
 # no policy's, so this is a plain study: `overwinter run` it, and read its summary.
+# The search came before the policies' own, and used `global` and `oracle` on two tuning seeds. The
+# world's other constants were not searched.
 question: Which constants give the least regret under policies that detect nothing?
 world: regime
 grid:

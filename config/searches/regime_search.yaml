@@ -1,4 +1,10 @@
 # The spaces from which the defaults of the `regime` world's policies were chosen.
+# Each default is the best of 20 random candidates, by mean regret on seeds 1000 to 1003 and four
+# streams: the three published ones, and `api` with `recurring`. None had the domain `tool_schema`,
+# and some of its changes are missed although they are visible. This file has nine streams, so its
+# figures differ. The best and the median regret were 103.0 and 109.9 for regimebank, 88.5 and 105.4
+# for regimebank_outcomes, 92.8 and 99.0 for exponential_decay, 110.7 and 119.2 for
+# periodic_deletion, and 111.4 and 125.2 for sliding_window.
 question: How much does tuning lower each policy's regret?
 world: regime
 grid:

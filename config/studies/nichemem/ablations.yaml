@@ -1,3 +1,5 @@
+# How much `floors: false` loses depends on how long a module's need is remembered, which is our
+# choice. With `need_half_life: 300` in place of 100, most of the loss is gone.
 question: Which of NicheMem's parts keep the dormant skills?
 world: cycle
 grid:

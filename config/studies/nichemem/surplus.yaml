@@ -1,3 +1,5 @@
+# The claim holds only if modules reserve part of the budget, and `reserve: 0.5` is our choice. With
+# no reserve, spare modules cost only calls.
 question: Does it hurt NicheMem to have more modules than there are families?
 world: cycle
 grid:

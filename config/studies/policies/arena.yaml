@@ -1,4 +1,11 @@
-# Run by name. docs/methods/policies.md says how the rivals were chosen.
+# Run by name. It takes about 15 CPU-minutes.
+#
+# How the rivals were chosen: the 16 other built-in policies of the time that had a budget, no
+# privilege and any memory ran these scenarios on seed 1000. So did the two best of 16 settings of
+# learned_utility, recency_importance, structural_decay and s3_fifo, which were tried on 12
+# scenarios. The rivals are the six with the best mean `overall` (0.860 to 0.893), and three more:
+# nichemem, untuned; quota, which often leads at 19,200; and lru, which is level with the best on
+# `cyclic` under drift. The best policy left out was s3_fifo, at 0.833.
 question: Is one policy safe to choose on every schedule, at every budget and under every stress?
 world: cycle
 grid:

@@ -1,4 +1,6 @@
 # Exploratory, on tuning seeds, and run by name.
+# Most of these settings were not tuned on. But trials with small budgets and narrow contexts did
+# shape how often perennial ranks its skills, and how many places it gives to episodes.
 question: Does perennial stay near the best when the world's own constants change?
 world: cycle
 grid:

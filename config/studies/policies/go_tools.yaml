@@ -1,3 +1,7 @@
+# All the skills would take 62,160 tokens. quota spreads its budget over families that never come
+# back. nichemem and oracle lock out every family that arrives once memory is full, so the oracle is
+# no ceiling here. More room makes lru worse at active work, because a busy family's old episodes
+# crowd its skills out of the context.
 question: On the real history of golang/tools, with far more skills than fit, does owned memory still lead?
 world: cycle
 grid:

@@ -1,4 +1,17 @@
-# Every setting here, and each default of the first two, was tuned: see docs/methods/policies.md.
+# Every setting here, and each default of the first two policies, was tuned. Each policy got at most
+# 24 trials, one parameter at a time. A trial was the mean `overall` of six scenarios on seeds 1000
+# to 1005: three schedules, label noise, and two levels of drift. lru and skills_first have nothing
+# to tune. config/searches/rivals_search.yaml has the same spaces, but another sampler and nine
+# scenarios, so its figures differ.
+#
+# Tuning raised structural_decay from 0.856 to 0.914, by never ageing skills, and did the same on
+# the wall clock. It raised regime_banks from 0.855 to 0.905, with three of four values at the ends
+# of their ranges, and nichemem from 0.882 to 0.898, by pinning late at 9.5 calls a task. The two
+# `blind` policies gained under 0.01. They were tuned apart, so they also differ in `smoothing` and
+# `renewal`. The tuned gate lies below the queries' jitter, so that clock ticks on nearly every
+# task.
+#
+# The budget holds every skill and there is no clutter, so keeping all skills is nearly optimal.
 question: Do change detection and a structural clock make better memories than ownership or LRU?
 world: cycle
 grid:

@@ -1,5 +1,7 @@
 # It needs a model server: see docs/reference/models.md. The prompt was chosen on seed 1000.
 # Two policies and two widths, so that all kinds of context occur.
+# With `cases_acted`, it takes about 1,300 calls and 35 CPU-minutes. It is one stream, so its gates
+# are inconclusive. SmolLM2-1.7B, even in 4 bits, reads 16 tokens a second on one thread against 60.
 question: Does a hit make a real model right?
 world:
   type: cases

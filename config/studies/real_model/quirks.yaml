@@ -1,5 +1,6 @@
 # It needs a model server: see docs/reference/models.md.
 # All ten notes take about 116 tokens, so they fit in the budget with five episodes.
+# It takes about 6,000 calls, and 40 CPU-minutes with a server that is compiled for the processor.
 question: Does the split between usage-driven and owned memory survive a real, frozen model?
 world:
   type: quirks

@@ -1,4 +1,6 @@
 # `cycle`, with the rates and sizes that the study `quirks` measured, and the same streams.
+# The rates come from the very run that is predicted, so this checks retrieval and eviction, and is
+# no forecast.
 question: Does the simulation, given a real model's rates of success, predict what memory does for it?
 world:
   type: cycle

@@ -1,3 +1,5 @@
+# The constants were tuned for independent dimensions, and with them full covariance misses most
+# changes.
 question: Which of RegimeBank's parts lower its regret?
 world: {type: regime, domain: api}
 grid:

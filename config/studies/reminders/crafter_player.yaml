@@ -1,5 +1,6 @@
 # It needs the `models` extra and a server: see docs/reference/models.md. Every step is a call, so episodes
 # and contexts are short.
+# On tuning seeds, no other wording or worked example made the model chop a tree.
 question: Can a small model play Crafter, and does memory lift it off the floor?
 world:
   type: crafter
