@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pyarrow.parquet as pq
 import pytest
 import yaml
@@ -128,6 +129,13 @@ def wait_until(condition, process=None):
         assert process is None or process.poll() is None, process.output()
         assert time.monotonic() < give_up_at
         time.sleep(0.05)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def missing_cells(output):

@@ -18,9 +18,11 @@ def test_a_registered_study_runs_to_every_output(folder):
     folder.overwinter("register", "plans/mine.yaml")
     assert missing_cells(folder.overwinter("run", "plans/mine.yaml", "--dry-run")) == 12
     assert not folder.stored_cells()
-    assert "mine: ACCEPT (registered)" in folder.overwinter(
-        "run", "plans/mine.yaml", "--cores", "1"
-    )
+    said = folder.overwinter("run", "plans/mine.yaml", "--cores", "1").splitlines()
+    *start, answer, report = (line for line in said if not line.endswith(" left"))
+    assert len(start) == 3, start  # the profile, and two lines of the plan
+    assert answer.startswith("mine: ACCEPT (registered). Holds: retains")
+    assert report == "Report: results/report.html"
 
     results = folder.path / "results" / "mine"
     axes = ["policy", "schedule", "budget", "seed", "world.drift"]

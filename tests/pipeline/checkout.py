@@ -43,5 +43,6 @@ class Checkout(Folder):
         self.output = self.snakemake("--cores", "1", *options)
         simulated = len(self.stored_cells()) - before
         assert missing_cells(self.output) == simulated
-        assert ("simulate_cells" in self.output) == (simulated > 0)
+        self.log = max(self.path.glob(".snakemake/log/*")).read_text()
+        assert ("simulate_cells" in self.log) == (simulated > 0)
         return simulated

@@ -7,19 +7,12 @@ import psutil
 import pytest
 from faulty import CELLS
 from pandas.testing import assert_frame_equal
-from support import missing_cells, wait_until
+from support import has_ended, missing_cells, wait_until
 
 pytestmark = pytest.mark.integration
 
 RUN = ("run", "main.yaml", "--cores", "1", "--config", "job_size=5")
 BEFORE_THE_WAIT = 2  # cells of the second job
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize(

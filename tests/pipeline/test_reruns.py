@@ -103,11 +103,33 @@ def test_editing_a_gate_changes_the_verdict_and_simulates_nothing(checkout):
     assert checkout.verdict("main")["verdict"] == "REJECT"
 
 
+def test_editing_a_gate_redraws_only_the_figure_that_shows_it(checkout):
+    figures = {"means": {"type": "metric", "y": "overall"}, "tested": {"type": "gates"}}
+    checkout.write(checkout.study() | {"figures": figures})
+    checkout.sweep()
+    before = (checkout.path / "figures/main/tested.png").read_bytes()
+    checkout.write(checkout.study() | {"gates": {"retains": GATE | {"margin": 0.99}}})
+    checkout.sweep()
+    assert "figure=tested" in checkout.log
+    assert "figure=means" not in checkout.log
+    assert (checkout.path / "figures/main/tested.png").read_bytes() != before
+
+
+def test_a_run_that_stops_early_announces_no_old_verdict_and_gives_detail_if_asked(checkout):
+    checkout.write(checkout.study() | {"gates": {"retains": GATE | {"margin": 0.99}}})
+    assert "ACCEPT" not in checkout.snakemake("--cores", "1", "--until", "gather_tables")
+    assert "rule judge_study:" in checkout.snakemake("-n")
+    output = checkout.snakemake("--cores", "1", "-p", "--until", "judge_study")
+    assert "overwinter.pipeline.steps judge" in output
+    assert "main: REJECT" in output
+    assert "Report:" not in output
+
+
 def test_editing_a_figure_only_draws(checkout):
     for name in ("first", "second"):
         checkout.write(checkout.study() | {"figures": {name: {"type": "metric", "y": "overall"}}})
         assert checkout.sweep() == 0
-        assert "judge_study" not in checkout.output
+        assert "judge_study" not in checkout.log
         drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.p??")}
         assert drawn == {f"{name}.png", f"{name}.pdf"}
 

@@ -3,11 +3,14 @@
 import atexit
 import logging
 import re
-import sys
 
+# First, since it notes the time at which Overwinter's code was loaded.
+from overwinter.pipeline.step_server import StepServer
 from overwinter.pipeline.config import Config, read_config
+from overwinter.pipeline.console import Console
 from overwinter.pipeline.faults import announce_if_full, exit_on_fault, own_the_steps
-from overwinter.pipeline.invocation import keep_config_from_nodes, lift_rate_limit, read_invocation
+from overwinter.pipeline.invocation import due_jobs, keep_config_from_nodes
+from overwinter.pipeline.invocation import lift_rate_limit, read_invocation
 from overwinter.pipeline.launch import step_command
 from overwinter.layout import Layout
 from overwinter.pipeline.plan import Plan
@@ -22,13 +25,17 @@ with exit_on_fault():
 allow_latency(INVOCATION.latency_wait)
 
 if workflow.is_main_process:
+    SERVER = StepServer()
+    if INVOCATION.may_serve_steps:
+        SERVER.start()
     with exit_on_fault():
         CONFIG = read_config(config)
         PLAN = make_plan(CONFIG, INVOCATION)
-    print(PLAN.describe(), file=sys.stderr)
+    CONSOLE = Console(workflow, INVOCATION, PLAN)
     keep_config_from_nodes(workflow)
 else:
-    # A cluster job reads this again, perhaps after an edit. Its job file says all.
+    # A cluster job reads this file again, perhaps after the config was edited, so it makes no
+    # plan. Everything that it needs is in its job file.
     CONFIG, PLAN = Config(), Plan(Layout())
 
 LAYOUT = PLAN.layout
@@ -46,6 +53,9 @@ wildcard_constraints:
 onstart:
     with exit_on_fault():
         PLAN.clear_the_way()
+        jobs = due_jobs(workflow)
+        SERVER.offer({job.step for job in jobs})
+        CONSOLE.start(jobs)
     if not INVOCATION.on_cluster:
         lift_rate_limit(workflow)
     # Not in `onerror`, which Snakemake skips when it cannot write its own records.
@@ -54,11 +64,11 @@ onstart:
 
 onsuccess:
     atexit.unregister(announce_if_full)
-    PLAN.announce_verdicts()
+    CONSOLE.succeed()
 
 
 onerror:
-    PLAN.announce_failures()
+    CONSOLE.fail()
 
 
 def command(step, layout=LAYOUT):

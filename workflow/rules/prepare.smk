@@ -35,7 +35,7 @@ rule check_study:
     params:
         step=command("check"),
     shell:
-        "{params.step:q} {wildcards.job} 2> {log:q}"
+        "{params.step:q} {wildcards.job} > {log:q} 2>&1"
 
 
 rule embed_texts:
@@ -56,4 +56,4 @@ rule embed_texts:
     params:
         step=command("embed", ANY),
     shell:
-        "{params.step:q} {wildcards.job} 2> {log:q}"
+        "{params.step:q} {wildcards.job} > {log:q} 2>&1"

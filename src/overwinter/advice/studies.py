@@ -1,7 +1,6 @@
 """Write a study file for a log, run it through the workflow, and add the advice's figure."""
 
 import json
-import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,8 +8,6 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from overwinter.advice.decision import BASELINE, Option
 from overwinter.advice.setup import Setup
@@ -18,7 +15,7 @@ from overwinter.advice.text.setup import TextSetup
 from overwinter.errors import OverwinterError
 from overwinter.files import digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.pipeline.launch import run_workflow
+from overwinter.pipeline.launch import run_quietly
 from overwinter.pipeline.steps import publish
 from overwinter.report.data import StudyData
 from overwinter.report.figures import save_figure
@@ -27,7 +24,6 @@ from overwinter.systems.system import MemorySystem
 from overwinter.worlds.finding import describe
 
 _HEADING = "# Written by `overwinter advise`. To change it, make a copy. ({})\n"
-_STEPS = re.compile(r"(\d+) of (\d+) steps")
 
 
 def policies_to_try(given: Sequence[str]) -> dict[str, str]:
@@ -102,22 +98,7 @@ def run_with_progress(path: Path, cores: str) -> pd.DataFrame:
     """Its runs table. The workflow's own output is shown only if it fails."""
     for earlier in Layout().of(path.stem).advice:
         earlier.unlink(missing_ok=True)
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(path.name, total=None)
-
-        def advance(line: str) -> None:
-            if steps := _STEPS.match(line):
-                bar.update(
-                    task, completed=int(steps[1]), total=int(steps[2]), description=path.name
-                )
-            elif line.startswith("Embedding"):
-                bar.update(task, description=line.strip())
-
-        run_workflow([path], ["--cores", cores], advance)
+    run_quietly(path, cores=cores)
     return pd.read_parquet(Layout().of(path.stem).runs)
 
 

@@ -10,6 +10,9 @@ from overwinter.errors import OverwinterError
 from overwinter.pipeline.launch import snakemake_command
 from overwinter.pipeline.profiles import with_profiles
 
+_DETAIL = {"-p", "--printshellcmds", "--verbose", "-q", "--quiet"}
+_COUNTS_ONLY = ("--quiet", "rules", "host", "reason")
+
 
 def run(
     arguments: Annotated[
@@ -29,7 +32,9 @@ def run(
     names = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     if not names:
         raise OverwinterError("name the study files first, before any of Snakemake's options.")
-    options = ["--cores", cores, *(["--dry-run"] if dry_run else []), *arguments[len(names) :]]
+    options = ["--cores", cores, *arguments[len(names) :]]
+    if dry_run:
+        options += ["--dry-run", *(() if _DETAIL.intersection(options) else _COUNTS_ONLY)]
     command = snakemake_command([study_path(name) for name in names], with_profiles(options))
     # Snakemake takes this process's place, so that signals reach it directly.
     sys.stdout.flush()

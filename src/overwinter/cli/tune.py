@@ -34,14 +34,9 @@ def tune(
     options = with_profiles(["--until", "simulate_cells", "--cores", cores, *others])
 
     def run(trials: Path) -> None:
-        run_workflow([trials], options, _show)
+        run_workflow([trials], options, takes_config=True)
 
     path = tune_study(study_path(study), run, lambda line: print(line, file=sys.stderr))
     tuned = read_document(path).data["tuned"]
     print(*tuning_notes({"tuned": tuned, "grid": {"policy": list(tuned)}}), sep="\n")
     print(f"Wrote {path}. Next: overwinter register {path}")
-
-
-def _show(line: str) -> None:
-    if not line[0].isdigit():  # Snakemake's count of steps includes those that a search skips
-        print(f"  {line}", end="", file=sys.stderr)

@@ -3,10 +3,12 @@
 import inspect
 import traceback
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError
 from overwinter.pipeline.launch import default_profile
@@ -33,6 +35,14 @@ class Invocation:
     cores: int = 1
     latency_wait: float = 0
     notes: Sequence[str] = ()
+    may_serve_steps: bool = False  # from a fork of this process: see `step_server`
+
+
+class DueJob(NamedTuple):
+    step: str
+    name: str  # of a job that simulates or prepares cells
+    output: Path  # for such a job, its receipt
+    is_done: Callable[[], bool]
 
 
 def read_invocation(workflow: Any) -> Invocation:
@@ -63,8 +73,23 @@ def read_invocation(workflow: Any) -> Invocation:
         with_conda=with_conda,
         cores=args.cores or 1,
         latency_wait=args.latency_wait,
+        may_serve_steps=not (with_conda or getattr(args, "dryrun", False)),
         notes=[] if args.nolock else [_WITHOUT_PROFILE],  # only the profile has cause to set it
     )
+
+
+def due_jobs(workflow: Any) -> list[DueJob]:
+    """Those that Snakemake is about to run. A rule's name starts with that of its step."""
+    return [
+        DueJob(
+            job.rule.name.partition("_")[0],
+            job.wildcards.get("job", ""),
+            Path(job.output[0]),
+            partial(workflow.dag.finished, job),
+        )
+        for job in workflow.dag.needrun_jobs()
+        if job.output
+    ]
 
 
 def uses_conda(workflow: Any) -> bool:

@@ -1,18 +1,22 @@
 """The commands that start the workflow from any folder, and that its rules call."""
 
 import json
+import os
 import re
+import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from overwinter.errors import OverwinterError, require_unix
 from overwinter.layout import Layout
+from overwinter.pipeline.progress_line import RELAY, RELAY_PREFIX, ProgressLine
+from overwinter.sweep.failures import LIMIT_OPTION
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PYTHON = [sys.executable, "-P", "-m"]  # -P: a file in the user's folder must not hide a module
-_PROGRESS = re.compile(r"Note: |In all: |To download |Embedding |\d+ of \d+ steps")
+_NOTES = ("Note: ", "Warning: ", "In all: ", "To download ")
 _OWN_ERROR = re.compile(r"^Error: (.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
@@ -35,29 +39,62 @@ def default_profile() -> Path:
     return shipped("workflow") / "profiles" / "default" / "config.yaml"
 
 
-def _print(line: str) -> None:
-    print(line, end="", file=sys.stderr)
-
-
 def run_workflow(
-    studies: Sequence[Path], options: Sequence[str], show: Callable[[str], None] = _print
+    studies: Sequence[Path], options: Sequence[str], *, takes_config: bool = False
 ) -> None:
-    """For callers that go on afterwards. It shows only the progress, and raises on a failure."""
+    """For a caller that goes on afterwards. It shows notes and progress, and raises on a failure.
+
+    `takes_config` says whether the user's command hands `--config` on to Snakemake.
+    """
+    longer = _with_config(options, LIMIT_OPTION.split()[1])
+    by_hand = shlex.join(["overwinter", "run", *map(str, studies), *longer])
+    _run(studies, options, _NOTES, "", LIMIT_OPTION if takes_config else by_hand)
+
+
+def run_quietly(
+    study: Path, *, cores: str, cell_seconds: float | None = None, tables_only: bool = False
+) -> None:
+    """For a command with a `--cell-seconds` flag. It shows progress alone, and raises on a failure.
+
+    With `tables_only`, it stops at the runs and curves tables.
+    """
+    options = ["--cores", cores, *["--until", "gather_tables"] * tables_only]
+    if cell_seconds is not None:
+        options += ["--config", f"cell_seconds={cell_seconds}"]
+    _run([study], options, (), f"{study.name}: ", "--cell-seconds N")
+
+
+def _run(
+    studies: Sequence[Path],
+    options: Sequence[str],
+    shown: tuple[str, ...],
+    label: str,
+    limit_option: str,
+) -> None:
+    """`shown` holds the first words of the lines to pass on. `label` starts the progress line."""
     require_unix()
-    printed = []
+    printed, progress = [], ProgressLine()
     with subprocess.Popen(
         snakemake_command(studies, options),
+        env=os.environ | {RELAY: "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
     ) as process:
-        for line in process.stdout or ():
-            printed.append(line)
-            if _PROGRESS.match(line):
-                show(line)
+        try:
+            for line in process.stdout or ():
+                if line.startswith(RELAY_PREFIX):
+                    progress.show(label + line.removeprefix(RELAY_PREFIX).strip())
+                    continue
+                printed.append(line)
+                if line.startswith(shown):
+                    progress.erase()
+                    print(line, end="", file=sys.stderr)
+        finally:
+            progress.erase()
     if process.returncode:
-        output = "".join(printed)
+        output = "".join(printed).replace(LIMIT_OPTION, limit_option)
         own_message = _OWN_ERROR.search(output)
         raise OverwinterError(own_message[1].strip() if own_message else output)
 

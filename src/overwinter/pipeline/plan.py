@@ -1,4 +1,4 @@
-"""What a run has to do, and what it says before and after."""
+"""What a run has to do, and what it says before it starts and if it fails."""
 
 import json
 import shutil
@@ -55,12 +55,13 @@ class Plan:
     downloads: list[str] = field(default_factory=list)
     pages: list[Path] = field(default_factory=list)
 
-    def describe(self) -> str:
+    def describe(self, by_study: bool = True) -> str:
         lines = [f"Note: {note}" for note in dict.fromkeys(self.notes)]
         lines += [
             f"{name}: {len(study.missing):,} of {study.cells:,} cells missing"
-            + (f"; {_verdict_in_words(study.files)}" if study.up_to_date else "")
+            + "; up to date" * study.up_to_date
             for name, study in self.studies.items()
+            if by_study
         ]
         missing = set().union(*(study.missing for study in self.studies.values()))
         lines.append(f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs.")
@@ -95,24 +96,9 @@ class Plan:
     def _succeeded(self, log: Path) -> bool:
         return log.stem in self.jobs and self.layout.receipt(log.stem).exists()
 
-    def announce_verdicts(self) -> None:
-        for name, study in self.studies.items():
-            if study.files.verdict.exists():
-                print(f"{name}: {_verdict_in_words(study.files)}", file=sys.stderr)
-        if self.layout.report.exists():
-            print(f"Report: {self.layout.report}", file=sys.stderr)
-
 
 def stored_verdict(files: StudyFiles) -> dict[str, Any]:
     try:
         return dict(json.loads(files.verdict.read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
-
-
-def _verdict_in_words(files: StudyFiles) -> str:
-    verdict = stored_verdict(files)
-    standing = "registered" if verdict["registered"] else "exploratory"
-    reasons = (verdict["registration"] or {}).get("differences", [])
-    why = "".join(f"\n  Not registered: {reason}." for reason in reasons)
-    return f"{verdict['verdict']} ({standing}), in {files.verdict}{why}"

@@ -36,10 +36,12 @@ def cell_limit(config: Config, estimate: float) -> float:
 
 @dataclass(frozen=True)
 class Request:
-    """What a job asks for at first. Each further attempt doubles it."""
+    """A job's size, and what it asks for at first. Each further attempt asks for double."""
 
     seconds: float = _START_SECONDS
     megabytes: float = _BASE_MB
+    cells: int = 0
+    estimate: float = 0  # the seconds of its cells
 
     @classmethod
     def of(cls, job: Job) -> "Request":
@@ -48,7 +50,7 @@ class Request:
         # Time to catch a hang, unless that would take longer than all the work.
         hang = min(max(order.limit for order in job.orders.values()), max(work, _LEAST_CELL_LIMIT))
         memory = min(_BASE_MB + _MB_A_SECOND * max(estimates), _MOST_FIRST_MB)
-        return cls(_START_SECONDS + work + hang, memory)
+        return cls(_START_SECONDS + work + hang, memory, len(estimates), sum(estimates))
 
     def minutes(self, attempt: int) -> int:
         return math.ceil(self.seconds / 60) << (attempt - 1)

@@ -9,4 +9,3 @@ rerun-incomplete: true
 keep-going: true
 # The default scheduler solves an integer program, at 2.5 times the cost.
 scheduler: greedy
-quiet: [rules, host, reason]

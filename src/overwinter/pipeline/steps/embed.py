@@ -1,8 +1,11 @@
 import json
 import os
+import time
 
 from overwinter.layout import Layout
 from overwinter.models.vectors import embedded
+from overwinter.pipeline.job_status import JobStatus, write_status
+from overwinter.pipeline.progress_line import time_left
 from overwinter.plugins.component import Component
 from overwinter.worlds.embedders import load_embedder
 from overwinter.worlds.finding import describe
@@ -13,9 +16,12 @@ def run(layout: Layout, name: str) -> None:
     settings = json.loads(step.settings.read_bytes())
     parts = [Component.from_data(part).build() for part in settings["parts"]]
     if texts := describe(settings["world"]).texts(*parts):
+        started = time.monotonic()
 
         def report(done: int, to_do: int) -> None:
-            print(f"Embedding {texts.label}: {done:,} of {to_do:,} new texts", flush=True)
+            left = time_left((time.monotonic() - started) * (to_do - done) / done)
+            activity = f"Embedded {done:,} of {to_do:,} new texts of {texts.label}, {left}"
+            write_status(step.stamp, JobStatus(activity=activity))
 
         threads = int(os.environ.get("OMP_NUM_THREADS") or 1)  # Snakemake sets it to the job's
         embedded(load_embedder(texts.embedder), texts.read(), threads, report)

@@ -1,5 +1,6 @@
 from overwinter.layout import Layout
 from overwinter.models import allowance
+from overwinter.pipeline.job_status import CellCounter
 from overwinter.pipeline.receipts import write_receipt
 from overwinter.sweep.worker import run_job
 
@@ -7,8 +8,12 @@ from overwinter.sweep.worker import run_job
 def run(layout: Layout, job: str) -> None:
     """Ends well even if cells fail: that stops only the studies that need them, in `gather`."""
     allowance.draw_on(layout.allowance)
+    counter = CellCounter(layout.receipt(job))
     try:
-        written = run_job(layout.job(job), layout.store, layout.failures)
+        written = run_job(
+            layout.job(job), layout.store, layout.failures, lambda cell: counter.add(cell.seconds)
+        )
     finally:
         allowance.draw_on(None)
+    counter.write()
     write_receipt(layout.receipt(job), written)

@@ -1,0 +1,76 @@
+"""What a run says last: its steps' notes, each study's answer, and where the report is."""
+
+import shutil
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from overwinter.layout import StudyFiles
+from overwinter.pipeline.plan import Plan, stored_verdict
+from overwinter.report.answers import one_line_answer, tally, verdict_word
+from overwinter.study.named import named_studies
+
+MOST_IN_FULL = 5  # studies, beyond which each gets one shortened line
+_LEAST_WIDTH = 100
+
+
+def notes(plan: Plan) -> list[str]:
+    """Notes and warnings that steps logged, but not what a policy printed in a simulation."""
+    logs = sorted(log for log in plan.layout.logs.rglob("*.log") if log.stem not in plan.jobs)
+    lines = (line for log in logs for line in log.read_text(errors="replace").splitlines())
+    said = {f"Note: {note}" for note in plan.notes}
+    new = (line for line in lines if line.startswith(("Note: ", "Warning: ")) and line not in said)
+    return list(dict.fromkeys(new))
+
+
+def findings(plan: Plan) -> list[str]:
+    """Only what is up to date, since a run may fail or be told to stop early."""
+    judged = {name: s.files for name, s in plan.studies.items() if _is_judged(s.files)}
+    if len(judged) > MOST_IN_FULL:
+        lines = list(_by_topic(judged))
+    else:
+        lines = [line for name, files in judged.items() for line in _in_full(name, files)]
+    return lines + [f"Report: {plan.layout.report}"] * _is_published(plan)
+
+
+def _in_full(name: str, files: StudyFiles) -> Iterator[str]:
+    record = stored_verdict(files)
+    standing = "registered" if record["registered"] else "exploratory"
+    yield f"{name}: {verdict_word(record)} ({standing}). {one_line_answer(files.verdict)}"
+    yield from _lapses(files, indent="  ")
+
+
+def _by_topic(judged: dict[str, StudyFiles]) -> Iterator[str]:
+    paths, topics = named_studies(), defaultdict(list)
+    for name in judged:
+        topics[paths[name].parent if name in paths else None].append(name)
+    width, longest = max(shutil.get_terminal_size().columns, _LEAST_WIDTH), max(map(len, judged))
+    for folder, names in topics.items():
+        yield f"{folder or 'Studies'}:"
+        for name in names:
+            files = judged[name]
+            # The tally comes first, so that shortening can hide no rejection.
+            start = f"  {name:{longest}}  {tally(stored_verdict(files))}. "
+            room = max(width - len(start), _LEAST_WIDTH // 2)
+            yield start + textwrap.shorten(one_line_answer(files.verdict), room, placeholder="...")
+            yield from _lapses(files, indent="    ")
+
+
+def _lapses(files: StudyFiles, indent: str) -> Iterator[str]:
+    for reason in (stored_verdict(files)["registration"] or {}).get("differences", []):
+        yield f"{indent}Not registered: {reason}."
+
+
+def _is_judged(files: StudyFiles) -> bool:
+    stamps = (files.step(step).stamp for step in ("gather", "judge"))
+    return all(map(Path.exists, (*stamps, files.verdict)))
+
+
+def _is_published(plan: Plan) -> bool:
+    outputs = [path for study in plan.studies.values() for path in study.outputs]
+    try:
+        published_at = plan.layout.publish.stamp.stat().st_mtime_ns
+        return all(path.stat().st_mtime_ns <= published_at for path in outputs)
+    except FileNotFoundError:
+        return False

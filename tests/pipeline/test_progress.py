@@ -1,0 +1,124 @@
+"""The line of progress, and what a run says at its end."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from support import small_study, write_study
+
+from overwinter.errors import OverwinterError
+from overwinter.layout import Layout
+from overwinter.pipeline import ending, launch, progress_line
+from overwinter.pipeline.invocation import DueJob, Invocation
+from overwinter.pipeline.job_status import JobStatus, write_status
+from overwinter.pipeline.progress import Progress
+from overwinter.pipeline.progress_line import RELAY_PREFIX, ProgressLine
+from overwinter.sweep.failures import LIMIT_OPTION
+
+GATE = {"metric": "post_reactivation", "policy": "quota", "versus": "lru", "test": "greater"}
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(progress_line.time, "monotonic", lambda: now[0])
+    return now
+
+
+def progress_of(plan, **invocation):
+    receipts = {name: Layout().receipt(name) for name in plan.jobs}
+    jobs = [DueJob("simulate", name, path, path.exists) for name, path in receipts.items()]
+    return Progress(plan, jobs, Invocation(**invocation))
+
+
+def test_it_counts_the_cells_that_jobs_have_finished(faulty):
+    plan = faulty.plan(job_size=5)
+    progress = progress_of(plan)
+    assert progress.text().startswith("Simulated 0 of 10 cells")
+    faulty.work(plan, jobs=1)
+    assert progress.text().startswith("Simulated 5 of 10 cells")
+    faulty.work(plan)
+    assert progress.text().startswith("Making tables and figures")
+
+
+def test_the_time_left_follows_the_real_pace(faulty, clock):
+    plan = faulty.plan(job_size=5)
+    plan.jobs = {name: replace(job, estimate=600) for name, job in plan.jobs.items()}
+    assert progress_of(plan, on_cluster=True).text().endswith("waiting for the cluster")
+    assert progress_of(plan, cores=1).text().endswith("about 20 min left")
+    progress = progress_of(plan, cores=8)
+    assert progress.text().endswith("about 10 min left")  # two jobs can use only two cores
+    for name in plan.jobs:
+        write_status(Layout().receipt(name), JobStatus(done=1, estimate=120, seconds=360))
+    assert progress.text() == "Simulated 2 of 10 cells, about 24 min left"
+    clock[0] += 120
+    assert progress.text().endswith("about 22 min left")
+
+
+def test_a_terminal_gets_one_line_that_fits_and_is_erased(monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stderr", terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    line = ProgressLine()
+    line.show("a\n\033b")
+    line.show("x" * 500)
+    line.erase()
+    assert terminal.getvalue().split("\r\033[K") == ["", "a  b", "x" * 79, ""]
+
+
+def test_a_log_gets_a_line_now_and_then(clock, capsys):
+    line = ProgressLine()
+    for second in range(24 * 3600):
+        clock[0] = second
+        line.show(str(second))
+    lines = capsys.readouterr().err.splitlines()
+    assert lines[:3] == ["30", "60", "90"]
+    assert len(lines) < 80
+
+
+def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
+    monkeypatch.setattr(ending, "MOST_IN_FULL", 1)
+    held = here.write("config/studies/first/held.yaml", small_study(gates={"g": GATE}))
+    gates = {"g": GATE, "far": GATE | {"margin": 0.99}}
+    mixed = here.write("config/studies/second/mixed.yaml", small_study(gates=gates))
+    here.run(held, mixed)
+    first, answer, second, other, report = ending.findings(here.plan(held, mixed))
+    assert (first, second) == ("config/studies/first:", "config/studies/second:")
+    assert answer.startswith("  held   1 holds. Holds: g")
+    assert other.startswith("  mixed  1 holds, 1 rejected. ")
+    assert report == "Report: results/report.html"
+
+    here.edit(mixed, "0.99", "0.01")
+    (only,) = ending.findings(here.plan(held, mixed))
+    assert only.startswith("held: ACCEPT (exploratory). Holds: g")
+
+
+def test_the_notes_of_steps_are_shown_and_what_a_policy_printed_is_not(faulty):
+    plan = faulty.plan()
+    write_study(Layout().log(next(iter(plan.jobs))), "Warning: from a policy\n")
+    write_study(Layout().log("check/0"), "Note: 3 rows were left out.\nchatter\n")
+    assert ending.notes(plan) == ["Note: 3 rows were left out."]
+
+
+@pytest.mark.parametrize(
+    ("call", "hint", "shown"),
+    [
+        (lambda: launch.run_quietly(Path("s"), cores="1"), "`--cell-seconds N`", ""),
+        (lambda: launch.run_workflow(["s"], [], takes_config=True), LIMIT_OPTION, "Note: x\n"),
+        (
+            lambda: launch.run_workflow(["a b.yaml"], ["--config", "quick=true"]),
+            "`overwinter run 'a b.yaml' --config cell_seconds=N quick=true`",
+            "Note: x\n",
+        ),
+    ],
+)
+def test_the_hint_for_a_hung_cell_suits_the_command(monkeypatch, capsys, call, hint, shown):
+    said = f"Note: x\n{RELAY_PREFIX}half\nReport: y\nError: allow more with `{LIMIT_OPTION}`.\n"
+    failing = ["sh", "-c", 'printf %s "$0"; exit 1', said]
+    monkeypatch.setattr(launch, "snakemake_command", lambda *_: failing)
+    with pytest.raises(OverwinterError) as raised:
+        call()
+    assert hint in str(raised.value)
+    assert capsys.readouterr().err == shown
