@@ -125,11 +125,16 @@ class StudyFiles:
 
     @property
     def advice(self) -> list[Path]:
-        """The figure that `advise` adds. No rule makes it, but it goes stale with the rest."""
-        return self.drawings(["advice"])
+        """What `advise` adds. No rule makes it, but it goes stale with the rest."""
+        return [*self.drawings(["advice"]), self.decision]
+
+    @property
+    def decision(self) -> Path:
+        return self.results / "decision.json"
 
     def drawings(self, names: list[str]) -> list[Path]:
-        return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("png", "pdf")]
+        suffixes = ("png", "pdf", "csv")
+        return [self.figures / f"{name}.{suffix}" for name in names for suffix in suffixes]
 
     def pictures(self) -> list[Path]:
         return sorted(self.figures.glob("*.png"))

@@ -131,7 +131,7 @@ def test_editing_a_figure_only_draws(checkout):
         assert checkout.sweep() == 0
         assert "judge_study" not in checkout.log
         drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.p??")}
-        assert drawn == {f"{name}.png", f"{name}.pdf"}
+        assert drawn == {f"{name}.png", f"{name}.pdf", f"{name}.csv"}
 
 
 def test_renaming_a_policy_simulates_nothing(checkout):

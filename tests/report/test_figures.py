@@ -1,15 +1,20 @@
+import math
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgb
 from scipy import stats
 
 from overwinter.report.data import StudyData
 from overwinter.report.figures import save_figure
+from overwinter.report.palette import with_palette
+from overwinter.report.pictures import read_pictures
 from overwinter.report.plots import curve, gap, metric, scatter
-from overwinter.report.style import COLOURS, policy_looks
+from overwinter.report.style import COLOURS, RC, policy_looks
 from overwinter.report.tables import summary_table
+from overwinter.study.default_figures import fitted
 from overwinter.study.figures import Figure
 from overwinter.worlds.finding import describe
 
@@ -163,3 +168,56 @@ def test_panels_past_the_limit_are_left_out_and_counted(tmp_path):
     drawing = metric.draw(Figure(type="metric", y="overall"), data)
     assert len(drawing.axes) == 24
     assert "2 more panels" in texts(drawing)
+
+
+def test_a_saved_figure_has_its_finding_and_its_numbers_with_no_formula(tmp_path):
+    data = data_of(tmp_path)
+    data.runs["policy"] = data.runs["policy"].replace("lru", "=1+1")
+    figure = Figure(type="metric", x="budget", y=["overall", "active"])
+    [picture] = read_pictures([save_figure(lambda: metric.draw(figure, data), tmp_path, "f")])
+    assert picture.finding.startswith("Success on all tasks and success on active families. ")
+    assert "from 0.846 for oracle † down to 0.246 for =1+1" in picture.finding
+    numbers = pd.read_csv(picture.numbers).set_index(["metric", "policy", "budget"])
+    assert len(numbers) == 8
+    assert numbers["mean"]["overall", "'=1+1", 2400] == pytest.approx(0.234)
+
+
+def test_a_palette_keeps_flat_colours_exactly_and_the_others_closely():
+    rgba = np.full((60, 256, 4), 255, np.uint8)
+    rgba[:10, :, :3] = 244
+    for row, colour in enumerate(COLOURS, start=10):  # each fades into white, as at a line's edge
+        rgba[row, :, :3] = np.linspace(255 * np.array(to_rgb(colour)), 255, 256)
+    error = np.abs(np.asarray(with_palette(rgba).convert("RGB"), int) - rgba[..., :3])
+    assert not error[:10].any()
+    assert not error[-1].any()
+    assert error.max() < 16
+
+
+def test_a_users_own_policy_stands_out_unless_all_are_theirs():
+    looks = policy_looks(["lru", "forgetting_curve", "Mine"], CYCLE.colour_order, ["Mine"])
+    assert [name for name, look in looks.items() if look.stands_out] == ["Mine"]
+    assert looks["Mine"].line()["linewidth"] > RC["lines.linewidth"]
+    assert not policy_looks(["Mine"], (), ["Mine"])["Mine"].stands_out
+
+
+def test_a_figure_by_seed_names_each_log(tmp_path):
+    data = data_of(tmp_path, budgets=[2400], seeds=2)
+    data = replace(data, description=replace(CYCLE, seed_names={0: "curl", 1: "redis"}))
+    drawing = metric.draw(Figure(type="metric", x="seed", y="overall"), data)
+    assert [name.get_text() for name in drawing.axes[0].get_yticklabels()] == ["curl", "redis"]
+    assert drawing.numbers["mean"].tolist() == data.runs["overall"].tolist()
+
+
+@pytest.mark.parametrize("policies", [["lru"], ["lru", "quota"]])
+@pytest.mark.parametrize("sizes", [(24, 1, 1), (6, 4, 1), (5, 5, 5), (2, 1, 1)])
+@pytest.mark.parametrize("default", [*CYCLE.figures.values(), *describe("cases").figures.values()])
+def test_a_default_figure_has_few_panels_and_none_with_a_single_dot(policies, sizes, default):
+    names = ("budget", "world.drift", "world.clutter")
+    axes = {"policy": policies} | {n: list(range(k)) for n, k in zip(names, sizes, strict=True)}
+    figure = fitted(default, axes)
+    shown = {axis: len(figure.where.get(axis, values)) for axis, values in axes.items()}
+    drawn = {figure.by, figure.x} if figure.type == "metric" else {figure.by}
+    assert (
+        math.prod(n for axis, n in shown.items() if axis not in drawn) * len(figure.y or [0]) <= 6
+    )
+    assert math.prod(shown[axis] for axis in drawn) > 1

@@ -73,7 +73,13 @@ figures:
     x: budget
     y: [overall, post_reactivation]
     where: {world.feedback: notes, policy: [evergreen, evergreen unmerged, unlimited, forgetting_curve, perennial, lru]}
-    title: "On sixteen git histories, evergreen passes unlimited memory overall, and from 4,800 tokens is near it on returns"
+    title: "On real git histories, evergreen passes unlimited memory overall, and nears it on returns unless the budget is tight"
+  logs:
+    type: metric
+    x: seed
+    y: [overall, post_reactivation]
+    where: {budget: 4800, world.feedback: notes, policy: [evergreen, unlimited, forgetting_curve, lru]}
+    title: "Log by log, evergreen always leads overall, but often trails unlimited memory on returns"
   rivals:
     type: gates
     gates: ahead_of_every_rival

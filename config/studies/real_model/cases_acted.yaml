@@ -18,6 +18,7 @@ gates: # the `success` of `cases_predicted`, and 5 points each way
   perennial_as_predicted: {metric: success, policy: perennial, test: threshold, at_least: 0.174, at_most: 0.274}
   evergreen_as_predicted: {metric: success, policy: evergreen, test: threshold, at_least: 0.182, at_most: 0.282}
 figures:
-  prediction:
-    type: gates
-    title: Under each policy, the real model scores within 3 points of the prediction
+  success:
+    type: metric
+    y: [overall, success]
+    title: About six hits in ten become right answers, as predicted

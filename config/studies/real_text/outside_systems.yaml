@@ -20,4 +20,7 @@ gates:
     test: greater
     margin: -0.05
 figures:
-  size: {type: scatter, x: peak_tokens, y: overall, title: "Hits against size, beside two outside systems"}
+  size:
+    type: metric
+    y: [overall, post_reactivation, peak_tokens]
+    title: In a quarter of their size, perennial is near both outside systems overall, and trails them on returns

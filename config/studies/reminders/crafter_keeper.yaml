@@ -47,4 +47,4 @@ figures:
   arms:
     type: metric
     y: [achievements, inject_rate, memory_tokens]
-    title: Shown whole, a small model's bank does harm; asked to select, the model stays silent
+    title: Three seeds cannot tell whether a small model's bank helps; asked to select, the model stays silent

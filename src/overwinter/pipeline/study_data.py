@@ -42,5 +42,4 @@ def filled_in(figure: Figure, data: StudyData, settings: DisplaySettings) -> Fig
     if figure.y != [EVERY_METRIC]:
         return figure
     measured = metrics_in(data.runs, settings.axes, settings.metrics)
-    x = "budget" if data.runs["budget"].nunique() > 1 else "policy"
-    return figure.model_copy(update={"x": x, "y": measured[:_MOST_DRAWN], "title": f"By {x}"})
+    return figure.model_copy(update={"y": measured[:_MOST_DRAWN]})

@@ -10,12 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from overwinter.analysis.summary import summarise
 from overwinter.report.data import StudyData
 from overwinter.report.style import privilege_key
 
 MOST_PANELS = 24
 _CHARACTERS_AN_INCH = 15
 _LAW_DASHES = ((0, (6, 2)), (0, (1, 1.5)))
+
+
+class Drawing(Figure):
+    """A figure that can also be given to someone who does not see it."""
+
+    numbers: pd.DataFrame
+    finding: str
 
 
 class Canvas:
@@ -36,7 +44,7 @@ class Canvas:
         rows = math.ceil(panels / columns)
         self._width = max(size[0] * columns, 6.8)
         self._height = size[1] * rows + (0.8 if panels == 1 else 0)
-        self.figure = Figure(layout="constrained")
+        self.figure = Drawing(layout="constrained")
         # The legend and the note get a strip of their own, so that neither can cover the other.
         self._layout = self.figure.add_gridspec(2, 1)
         body = self.figure.add_subfigure(self._layout[0])
@@ -49,6 +57,7 @@ class Canvas:
             spare.remove()
         self.axes: list[Axes] = list(grid.flat[:panels])
         self._legend: dict[str, Artist] = {}
+        self._numbers: pd.DataFrame | None = None
         for axes in self.axes:
             axes.tick_params(labelbottom=True)
 
@@ -61,17 +70,20 @@ class Canvas:
         axes.plot(law.index, law.to_numpy(), zorder=5, **style)
         self.add_to_legend(label, **style)
 
-    def finish(self, title: str, data: StudyData, rows: pd.DataFrame, method: str = "") -> Figure:
-        """`rows` are those drawn. The note names what they have in common."""
-        constant = [axis for axis in data.axes if len(rows) and rows[axis].nunique() == 1]
-        seeds = data.runs["seed"].nunique()
-        method = method or (
-            f"Mean and 95% interval over {seeds} seeds." if seeds > 1 else "One seed: no intervals."
-        )
-        setting = data.coordinates(rows.iloc[0], constant) if constant else ""
-        privileges = [*rows["privilege"], *rows.get("versus_privilege", [])]
-        about = ": ".join(filter(None, [data.evidence, setting]))
-        note = f"{about}. {method}  {privilege_key(set(privileges))}"
+    def record(self, numbers: pd.DataFrame) -> None:
+        """The numbers that are drawn, for the CSV file. By default, the means of all metrics."""
+        self._numbers = numbers
+
+    def finish(
+        self, title: str, data: StudyData, rows: pd.DataFrame, method: str = "", finding: str = ""
+    ) -> Drawing:
+        """`rows` are the runs or tests that are drawn, and `finding` says what they show."""
+        if self._numbers is None:
+            metrics = [name for name in data.description.metrics if name in rows]
+            self._numbers = summarise(rows, data.axes, metrics)
+        self.figure.numbers = self._numbers
+        self.figure.finding = f"{title.rstrip('.')}. {finding}".strip()
+        note = _note(data, rows, method)
         if self._left_out:
             note += f"  {self._left_out} more panels are left out: narrow the figure with `where`."
 
@@ -99,6 +111,23 @@ class Canvas:
             )
         strip.text(0.5, 0.06, note, ha="center", va="bottom", fontsize=7.5, color="#555555")
         return self.figure
+
+
+def _note(data: StudyData, rows: pd.DataFrame, method: str) -> str:
+    """The evidence, what the rows have in common, and how much of the grid they cover."""
+    drawn = {axis: rows[axis].nunique() for axis in data.axes}
+    constant = [axis for axis, count in drawn.items() if count == 1]
+    seeds = data.runs["seed"].nunique()
+    method = method or (
+        f"Mean and 95% interval over {seeds} seeds." if seeds > 1 else "One seed: no intervals."
+    )
+    for axis, count in drawn.items():
+        if axis != "policy" and 1 < count < (total := data.runs[axis].nunique()):
+            method += f" It shows {count} of the {total} values of {axis}."
+    setting = data.coordinates(rows.iloc[0], constant) if constant else ""
+    privileges = [*rows["privilege"], *rows.get("versus_privilege", [])]
+    about = ": ".join(filter(None, [data.evidence, setting]))
+    return f"{about}. {method}  {privilege_key(set(privileges))}"
 
 
 def label(axes: Axes, title: str, x: str, y: str) -> None:

@@ -65,9 +65,9 @@ class Gated:
             None if bound is None else self.measure.amount(bound) if is_difference else f"{bound:g}"
             for bound in (row["bound_low"], row["bound_high"])
         )
-        return (
-            f"{low} to {high}" if low and high else f"{low} or more" if low else f"{high} or less"
-        )
+        if low and high:
+            return f"{low} to {high}"
+        return f"{low} or more" if low else f"{high} or less"
 
     @property
     def worst(self) -> str:

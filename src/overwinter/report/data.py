@@ -8,7 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from overwinter.analysis.limits import limits_of
+from overwinter.analysis.summary import across_seeds
+from overwinter.report.quantities import number
 from overwinter.report.style import Look, marked, nth_look, policy_looks
+from overwinter.study.figures import SEED
 from overwinter.study.gates import Gate, curve_point
 from overwinter.study.grid import NO_SCHEDULE
 from overwinter.worlds.labels import Labels
@@ -25,6 +29,28 @@ class StudyData:
     curves_file: Path
     standing: str = ""  # the verdict, and whether it is registered
     lacking: Sequence[str] = ()  # sentences on policies that ran without what they require
+
+    def means(self, runs: pd.DataFrame, metric: str, by_seed: bool = False) -> pd.DataFrame:
+        """A row for each grid point, or for each cell."""
+        keys = [*self.axes, *[SEED] * by_seed]
+        table = across_seeds(runs, keys, metric, limits_of(self.description.metrics[metric]))
+        if by_seed:
+            table.insert(len(keys), "sample", [self.name(SEED, seed) for seed in table[SEED]])
+        return table
+
+    def extremes(self, means: pd.DataFrame, axis: str, label: str) -> str:
+        """A sentence on the values of `axis` whose drawn points are highest and lowest."""
+        levels = means.groupby(axis, sort=False)["mean"].mean().dropna().round(9)
+        if levels.empty:
+            return f"{label} is undefined here."
+        if len(levels) == 1:
+            return f"{label}: {number(means['mean'].min())} to {number(means['mean'].max())}."
+        high, low = (self.phrase(axis, value) for value in (levels.idxmax(), levels.idxmin()))
+        average = ", on average over the points drawn" * (len(means) > len(levels))
+        return (
+            f"{label}{average}: from {number(levels.max())} for {high} "
+            f"down to {number(levels.min())} for {low}."
+        )
 
     def curve(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.curves_file, filters=[("curve", "==", name)])
@@ -61,6 +87,8 @@ class StudyData:
         """A coordinate, for where its axis is already named."""
         if axis == "policy":
             return marked(value, self._privileges[value])
+        if axis == SEED:
+            return self.description.seed_names.get(value, f"seed {value}")
         if pd.api.types.is_number(value) and not pd.api.types.is_bool(value):
             return f"{value:,.10g}"
         return str(value)
@@ -87,7 +115,8 @@ class StudyData:
 
     @cached_property
     def _policy_looks(self) -> dict[str, Look]:
-        return policy_looks(list(self._privileges), self.description.colour_order)
+        about = self.description
+        return policy_looks(list(self._privileges), about.colour_order, about.own_policies)
 
 
 def selected(rows: pd.DataFrame, where: Mapping[str, Sequence[Any]]) -> pd.DataFrame:

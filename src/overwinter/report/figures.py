@@ -1,14 +1,23 @@
-"""Draw a study's figures, as PNG and PDF."""
+"""Draw a study's figures, and save each as PNG and PDF, with its numbers as CSV."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from fontTools.subset import Options
 from matplotlib import style
-from matplotlib.figure import Figure as Drawing
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure as PlainDrawing
+from PIL.PngImagePlugin import PngInfo
 
+from overwinter.files import write_atomically
+from overwinter.report.canvas import Drawing
 from overwinter.report.data import StudyData
+from overwinter.report.palette import with_palette
+from overwinter.report.pictures import DESCRIPTION
 from overwinter.report.plots import curve, gap, gates, metric, scatter, trace
+from overwinter.report.spreadsheet import as_csv
 from overwinter.report.style import RC
 from overwinter.study.figures import Figure
 
@@ -21,19 +30,34 @@ _PLOTS = {
     "trace": trace.draw,
 }
 
+# A PDF never uses a font's layout tables, and subsetting them took half of all the drawing time.
+# matplotlib has no option for this. Should fontTools rename the list, PDFs only get slower.
+getattr(Options, "_drop_tables_default", []).extend(["GDEF", "GPOS", "GSUB", "MATH", "kern"])
+
 
 def draw_figures(figures: Mapping[str, Figure], data: StudyData, folder: Path) -> None:
     for name, figure in figures.items():
         save_figure(partial(_PLOTS[figure.type], figure, data), folder, name)
 
 
-def save_figure(draw: Callable[[], Drawing], folder: Path, name: str) -> Path:
-    """Calls `draw` in the project's style. Returns the path of the PNG."""
+def save_figure(draw: Callable[[], PlainDrawing], folder: Path, name: str) -> Path:
+    """Calls `draw` in the project's style. Returns the path of the PNG.
+
+    The files hold no dates or versions, so the same results give the same bytes.
+    """
     folder.mkdir(parents=True, exist_ok=True)
+    png, texts = folder / f"{name}.png", PngInfo()
     with style.context(["default", RC]):
         drawing = draw()
-        # With no dates or versions in them, the same results give the same bytes.
-        drawing.savefig(folder / f"{name}.png", metadata={"Software": None})
-        drawing.set_layout_engine("none")  # keep the layout, which is half of the work
+        canvas = FigureCanvasAgg(drawing)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = with_palette(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
+        drawing.set_layout_engine(None)  # else the PDF is laid out again, and drawn twice
         drawing.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-    return folder / f"{name}.png"
+    if isinstance(drawing, Drawing):
+        texts.add_itxt(DESCRIPTION, drawing.finding)
+        numbers = drawing.numbers
+        rows = numbers.itertuples(index=False, name=None)
+        write_atomically(folder / f"{name}.csv", as_csv(list(numbers), rows))
+    image.save(png, pnginfo=texts, dpi=(RC["figure.dpi"],) * 2)
+    return png

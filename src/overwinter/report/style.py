@@ -1,7 +1,7 @@
 """One look for every figure, and one colour and marker for each policy in all of them."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 RC: dict[Any, Any] = {
@@ -17,7 +17,7 @@ RC: dict[Any, Any] = {
     "lines.markersize": 5.5,
     "text.parse_math": False,  # a name with dollar signs in it is still a name
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-    "savefig.dpi": 150,
+    "figure.dpi": 150,
 }
 
 # From the colour-blind safe sets of Okabe and Ito, and of Paul Tol. No set keeps twenty lines
@@ -37,28 +37,40 @@ class Look(NamedTuple):
     colour: str
     marker: str
     dashes: Any
+    stands_out: bool = False
 
     def line(self) -> dict[str, Any]:
-        """Hollow markers, because policies that share their luck often coincide exactly."""
+        """Markers are hollow, so that policies with the very same numbers can all be seen."""
+        bold = {"markerfacecolor": self.colour, "markersize": 6, "linewidth": 2.6, "zorder": 4}
         return {
             "color": self.colour,
             "marker": self.marker,
             "linestyle": self.dashes,
             "markerfacecolor": "none",
+            **(bold if self.stands_out else {}),
         }
 
     def dot(self) -> dict[str, Any]:
         return {**self.line(), "linestyle": "none"}
 
 
-# For the policies that `colour_order` lists after those of `COLOURS`. A longer `COLOURS` would
-# change the look of every policy that takes its own from its name.
+# For the last policies of `colour_order`. Adding these to `COLOURS` would change the look of
+# every unlisted policy, since its colour is a hash of its name, modulo the number of colours.
 _LATER_LOOKS = (
     Look("#785EF0", "*", "-"),
-    Look("#222222", "_", (0, (5, 1.5))),
+    Look("#222222", "|", (0, (5, 1.5))),
     Look("#8C8C8C", "x", (0, (1.5, 1.2))),
     Look("#007A3D", "d", "-"),
 )
+
+
+_OWN_LOOKS = (
+    Look("#E6007E", "D", "-", stands_out=True),
+    Look("#4B0FA8", "s", "-", stands_out=True),
+    Look("#00A5BD", "^", "-", stands_out=True),
+    Look("#8A5A00", "o", "-", stands_out=True),
+)
+_GREYS = ("#999999", "#777777")  # they suggest a baseline, so no unlisted policy gets one
 
 
 def nth_look(place: int) -> Look:
@@ -69,14 +81,20 @@ def nth_look(place: int) -> Look:
     )
 
 
-def policy_looks(names: Iterable[str], colour_order: Sequence[str]) -> dict[str, Look]:
-    """A listed policy always has the same look. Any other takes its own from its name, and moves
-    on only if a policy of the same study has that colour."""
+def policy_looks(
+    names: Collection[str], colour_order: Sequence[str], own: Sequence[str] = ()
+) -> dict[str, Look]:
+    """A listed policy always has the same look. A user's `own` stand out, if they are few.
+
+    Any other policy gets a look from its name, or the next one if that colour is taken.
+    """
     listed = [*map(nth_look, range(len(COLOURS))), *_LATER_LOOKS]
     looks = {name: listed[colour_order.index(name)] for name in names if name in colour_order}
+    if len(own) <= len(_OWN_LOOKS) and len(own) < len(names):
+        looks |= dict(zip(own, _OWN_LOOKS, strict=False))
     for name in sorted(set(names) - looks.keys()):
         start = len(COLOURS) + zlib.crc32(name.encode()) % 1000
-        taken = {look.colour for look in looks.values()}
+        taken = {*_GREYS, *(look.colour for look in looks.values())}
         tried = [nth_look(start + step) for step in range(len(COLOURS))]
         looks[name] = next((look for look in tried if look.colour not in taken), tried[0])
     return looks

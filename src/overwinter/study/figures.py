@@ -9,6 +9,8 @@ from overwinter.errors import unknown
 from overwinter.study.document import Misplaced
 from overwinter.study.validation import StrictModel, Text, Texts, Where
 
+SEED = "seed"
+
 # The keys that each type of figure requires, and those that it also takes.
 _KEYS = {
     "curve": ({"curve"}, {"law", "by", "where"}),
@@ -27,7 +29,7 @@ class Figure(StrictModel):
     title: Text = ""
     curve: str = ""
     x: str = "policy"
-    """A grid axis for `metric`, and a metric for `scatter`."""
+    """For `metric`, a grid axis or `seed`. For `scatter`, a metric."""
     y: Texts = []
     """Metrics."""
     by: str = "policy"
@@ -74,11 +76,12 @@ class Figure(StrictModel):
         gates: Collection[str],
     ) -> None:
         known = {"axis": axes, "metric": metrics, "curve": curves, "gate": gates}
+        x = "" if (self.type, self.x) == ("metric", SEED) else self.x
         named = [
             ("curve", "curve", [self.curve]),
             ("colour", "curve", [self.colour]),
             ("mark", "curve", [self.mark]),
-            ("x", "metric" if self.type == "scatter" else "axis", [self.x]),
+            ("x", "metric" if self.type == "scatter" else "axis", [x]),
             ("y", "metric", self.y),
             ("by", "axis", [self.by]),
             ("law", "curve" if self.type == "curve" else "metric", self.law),

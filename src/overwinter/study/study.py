@@ -12,6 +12,7 @@ from overwinter.errors import OverwinterError, unknown
 from overwinter.files import canonical, digest
 from overwinter.models.endpoint import Model
 from overwinter.study.comparisons import Comparison, Measures, Points, compare
+from overwinter.study.default_figures import fitted
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure
 from overwinter.study.gates import curve_point
@@ -53,12 +54,16 @@ class Study:
     @property
     def labels(self) -> Labels:
         about = self.description
+        sources = {str(p.at["policy"]): p.policy.component.source for p in self.points}
+        samples = self.samples.values() if len(self.axes["schedule"]) == 1 else ()
         return Labels(
             budget_unit=about.budget_unit,
             metrics=self.metrics,
             curves=self.curves,
             colour_order=about.colour_order,
             axis_labels=about.axis_labels,
+            own_policies=[n for n, each in sources.items() if not each.startswith("overwinter.")],
+            seed_names=dict(zip(self.seeds, next(iter(samples), ()), strict=False)),
         )
 
     @property
@@ -157,7 +162,7 @@ def load_study(path: Path) -> Study:
         with document.at("gates", name):
             comparisons[name] = compare(gate, lookup, Measures(metrics, curves))
     figures = {}
-    for name, figure in _requested_figures(document, file, description).items():
+    for name, figure in _requested_figures(document, file, description, lookup).items():
         take_on_trust(figure.measures, "figures", name)
         with document.at("figures", name):
             _check_name(name, "figure")
@@ -215,7 +220,7 @@ def _measured(declared: Mapping[str, T], points: list[Point]) -> dict[str, T]:
 
 
 def _requested_figures(
-    document: Document, file: StudyFile, description: Description
+    document: Document, file: StudyFile, description: Description, points: Points
 ) -> dict[str, Figure]:
     requested = dict.fromkeys(description.figures) if file.figures is None else file.figures
     figures = {}
@@ -224,7 +229,7 @@ def _requested_figures(
             raise document.error(
                 ("figures", name), unknown("default figure", name, description.figures)
             )
-        figures[name] = figure or validate(Figure, description.figures[name])
+        figures[name] = figure or fitted(description.figures[name], points.axes)
     return figures
 
 

@@ -40,3 +40,6 @@ class Labels:
     curves: Mapping[str, CurveAxes]
     colour_order: Sequence[str]  # policies that keep a colour; the first get the most distinct
     axis_labels: Mapping[str, str] = field(default_factory=dict)  # with units, by grid axis
+    # A study fills in these two: its policies that are not built in, and the log of each seed.
+    own_policies: Sequence[str] = ()
+    seed_names: Mapping[int, str] = field(default_factory=dict)

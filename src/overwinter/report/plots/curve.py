@@ -2,12 +2,11 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Drawing
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from overwinter.analysis.limits import Limits, limits_of
+from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds
-from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
 from overwinter.study.figures import Figure
 
@@ -17,41 +16,48 @@ _MOST_MARKERS = 30
 def draw(figure: Figure, data: StudyData) -> Drawing:
     names = data.description.curves[figure.curve]
     runs = selected(data.runs, figure.where)
-    points = data.curve(figure.curve)
-    laws = {name: data.curve(name) for name in figure.law}
-    seeds = data.runs["seed"].nunique()
+    points = {name: data.curve(name) for name in (figure.curve, *figure.law)}
+    means = {
+        name: _means(name, selected(rows, figure.where), data) for name, rows in points.items()
+    }
+    xs = points[figure.curve]["x"]
     panels = list(data.panels(runs, [figure.by]))
     canvas = Canvas(len(panels), share_x=names.log_x, share_y=True)
     for axes, (title, cells) in zip(canvas.axes, panels, strict=False):
         where = {axis: cells[axis].unique().tolist() for axis in data.axes}
-        rows = selected(points, where)
+        rows = selected(means[figure.curve], where)
         for value in data.values(figure.by, rows):
-            line = _mean_line(rows[rows[figure.by] == value], seeds, limits_of(names))
-            look = data.look(figure.by, value)
-            every = len(line) // _MOST_MARKERS + 1
-            axes.plot(line["x"], line["mean"], markevery=every, **look.line())
-            axes.fill_between(
-                line["x"], line["ci_low"], line["ci_high"], color=look.colour, alpha=0.13, lw=0
-            )
-            if len(line) == 1:  # a band around one point has no width
-                axes.vlines(line["x"], line["ci_low"], line["ci_high"], color=look.colour)
-            canvas.add_to_legend(data.phrase(figure.by, value), **look.line())
-        for number, (name, law) in enumerate(laws.items()):
-            for _, series in selected(law, where).groupby(figure.by):
-                predicted = series.groupby("x")["y"].mean()
+            _line(canvas, axes, rows[rows[figure.by] == value], data, figure.by)
+        for number, name in enumerate(figure.law):
+            for _, series in selected(means[name], where).groupby(figure.by):
+                predicted = series.set_index("x")["mean"]
                 canvas.draw_law(axes, predicted, data.description.curves[name].y, number)
         if names.log_x and len(rows):
             axes.set_xscale("log")
-            if points["x"].max() < 100 * points["x"].min():  # powers of ten would be too few
+            if xs.max() < 100 * xs.min():  # powers of ten would be too few
                 axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+                axes.minorticks_off()
             axes.xaxis.set_major_formatter("{x:,.10g}")
             axes.xaxis.set_minor_formatter(NullFormatter())
         else:
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         label(axes, title, names.x, names.y)
         say_if_empty(axes)
-    _keep_to_observed(canvas.axes[0], pd.concat([points, *laws.values()])["y"])
-    return canvas.finish(figure.title or names.y, data, runs)
+    _keep_to_observed(canvas.axes[0], pd.concat(points.values())["y"])
+    canvas.record(pd.concat(each.assign(curve=name) for name, each in means.items()))
+    finding = data.extremes(means[figure.curve], figure.by, names.y)
+    return canvas.finish(figure.title or names.y, data, runs, finding=finding)
+
+
+def _line(canvas: Canvas, axes: Axes, line: pd.DataFrame, data: StudyData, by: str) -> None:
+    value = line[by].iloc[0]
+    look = data.look(by, value)
+    x, mean, low, high = (line[name].to_numpy() for name in ("x", "mean", "ci_low", "ci_high"))
+    axes.plot(x, mean, markevery=len(line) // _MOST_MARKERS + 1, **look.line())
+    axes.fill_between(x, low, high, color=look.colour, alpha=0.13, lw=0)
+    if len(line) == 1:  # a band around one point has no width
+        axes.vlines(x, low, high, color=look.colour)
+    canvas.add_to_legend(data.phrase(by, value), **look.line())
 
 
 def _keep_to_observed(axes: Axes, values: "pd.Series[float]") -> None:
@@ -62,7 +68,9 @@ def _keep_to_observed(axes: Axes, values: "pd.Series[float]") -> None:
         axes.set_ylim(max(bottom, values.min() - room), min(top, values.max() + room))
 
 
-def _mean_line(rows: pd.DataFrame, seeds: int, limits: Limits) -> pd.DataFrame:
+def _means(curve: str, points: pd.DataFrame, data: StudyData) -> pd.DataFrame:
     """A point that under half of the seeds reach is left out: it would be mostly noise."""
-    line = across_seeds(rows, ["x"], "y", limits).sort_values("x")
-    return line[line["n"] * 2 >= min(seeds, line["n"].max())]
+    table = across_seeds(points, [*data.axes, "x"], "y", limits_of(data.description.curves[curve]))
+    lines = table.groupby(list(data.axes), sort=False)
+    table = table.assign(line=lines.ngroup())[table["n"] * 2 >= lines["n"].transform("max")]
+    return table.sort_values(["line", "x"]).drop(columns="line")

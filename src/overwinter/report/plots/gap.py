@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure as Drawing
 
 from overwinter.analysis.limits import ANY, Limits, limits_of
 from overwinter.analysis.summary import across_seeds, error_bars
-from overwinter.report.canvas import Canvas, say_if_empty
+from overwinter.report.canvas import Canvas, Drawing, say_if_empty
 from overwinter.report.data import StudyData, selected
+from overwinter.report.quantities import listed
 from overwinter.study.figures import Figure
 
 _ROW, _COLUMN = 0.2, 0.215  # inches
@@ -75,7 +75,10 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     seeds = runs["seed"].nunique()
     method = f"Means over {seeds} seeds. Each worst gap has its 95% interval, paired by seed."
     method = (method if seeds > 1 else "One seed: no intervals.") + " Tiles give each gap, rounded."
-    return canvas.finish(figure.title or "Gap to the best policy", data, runs, method)
+    canvas.record(table.assign(metric=f"gap in {metric}{' (points)' * in_points}"))
+    ends = listed([f"{form.format(gap)} for {name}" for name, gap in worst.dropna().items()], 4)
+    finding = f"{quantity}: the worst gap to the best policy is {ends or 'undefined'}."
+    return canvas.finish(figure.title or "Gap to the best policy", data, runs, method, finding)
 
 
 def _overview(
@@ -137,7 +140,9 @@ def _name_columns(
     groups = pd.Series(range(len(places))).groupby([at[0] for at in places], sort=False)
     top = axes.secondary_xaxis("top")
     width = max(4 * groups.size().min(), 8)
-    names = [textwrap.fill(data.phrase(across[0], value), width) for value in groups.groups]
+    phrases = (data.phrase(across[0], value) for value in groups.groups)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    names = list(map(wrapper.fill, phrases))
     top.set_xticks(groups.mean().tolist(), names, fontsize=7.5)
     top.tick_params(length=0)
     top.spines[:].set_visible(False)

@@ -5,16 +5,16 @@ import textwrap
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Drawing
 
 from overwinter.analysis.gates import FAIL, INCONCLUSIVE, PASS
-from overwinter.report.canvas import Canvas
+from overwinter.report.canvas import Canvas, Drawing
 from overwinter.report.data import StudyData
 from overwinter.report.style import marked
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
 
 _MOST_ROWS = 60
+_RECORDED = ("versus", "metric", "claim", "n", "difference", "ci_low", "ci_high", "outcome")
 _REGION = "#dcebf5"
 _STYLES = {
     FAIL: {"color": "#D55E00", "marker": "X"},
@@ -47,7 +47,12 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         axes.set_xlabel(_quantity(data, data.gates[gate], rows))
     canvas.add_to_legend("claimed region", color=_REGION, linewidth=8)
     method = f"Plain 95% intervals, paired by seed; outcomes are Holm-adjusted. {data.standing}"
-    return canvas.finish(figure.title or "Gates", data, tests, method)
+    canvas.record(tests[["gate", *data.axes, *_RECORDED]])
+    finding = " ".join(
+        f"{gate}: {(rows['outcome'] == PASS).sum()} of {len(rows)} comparisons pass."
+        for gate, rows in by_gate.items()
+    )
+    return canvas.finish(figure.title or "Gates", data, tests, method, finding)
 
 
 def _row_names(data: StudyData, rows: pd.DataFrame) -> list[str]:

@@ -1,13 +1,14 @@
 """One metric against another, a point for each policy."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Drawing
 
 from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds, error_bars
-from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
+from overwinter.report.quantities import mid_sentence, without_unit
 from overwinter.study.figures import Figure
 
 _LABEL_GAP = 0.058  # of a panel's height
@@ -42,7 +43,11 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     canvas.axes[0].set_xlim(left, right + _LABEL_ROOM * (right - left))
     for axes, points in zip(canvas.axes, named, strict=True):
         _name_points(axes, sorted(points), right + 0.06 * (right - left))
-    return canvas.finish(figure.title or f"{y_name} against {x_name}", data, runs)
+    means = {name: data.means(runs, name) for name, _ in metrics}
+    canvas.record(pd.concat(each.assign(metric=name) for name, each in means.items()))
+    finding = " ".join(data.extremes(means[name], figure.by, m.label) for name, m in metrics)
+    title = f"{without_unit(y_name)} against {mid_sentence(without_unit(x_name))}"
+    return canvas.finish(figure.title or title, data, runs, finding=finding)
 
 
 def _name_points(axes: Axes, points: list[tuple[float, float, str, str]], column: float) -> None:
@@ -56,6 +61,7 @@ def _name_points(axes: Axes, points: list[tuple[float, float, str, str]], column
     )
     for (y, x, name, colour), height in zip(points, heights, strict=True):
         leader = {"arrowstyle": "-", "color": colour, "lw": 0.5, "alpha": 0.5, "relpos": (0, 0.5)}
+        leader |= {"patchA": None, "shrinkA": 0, "shrinkB": 0}  # clipping the line is slow
         axes.annotate(
             name, (x, y), (column, height), va="center", size=8, color=colour, arrowprops=leader
         )

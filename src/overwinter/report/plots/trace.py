@@ -3,11 +3,11 @@
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure as Drawing
 from matplotlib.ticker import MaxNLocator
 
-from overwinter.report.canvas import Canvas, label, say_if_empty
+from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
+from overwinter.report.quantities import counted
 from overwinter.report.style import COLOURS
 from overwinter.study.figures import Figure
 
@@ -41,4 +41,8 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         label(axes, title, labels[figure.curve].x, labels[figure.curve].y)
         axes.grid(False)
         say_if_empty(axes)
-    return canvas.finish(figure.title or labels[figure.curve].y, data, runs, f"Seed {seed}.")
+    drawn = selected(pd.concat(curves.values()), {**figure.where, "seed": [seed]})
+    canvas.record(drawn[[*data.axes, "seed", "curve", "x", "y"]])
+    name, ys = labels[figure.curve].y, drawn["y"][drawn["curve"] == figure.curve]
+    finding = f"{name} takes {counted(ys.nunique(), 'value')}, in {counted(len(ys), 'step')}."
+    return canvas.finish(figure.title or name, data, runs, f"Seed {seed}.", finding)
