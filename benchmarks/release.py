@@ -24,7 +24,7 @@ from overwinter.measures import is_measured_time
 
 RELEASE = "e943c0a"
 ROOT = Path(__file__).resolve().parents[1]
-# Every Python process of a run imports this. A simulation job notes its CPU time and its children's.
+# Every process of a run imports this. A simulation job notes its CPU time, with its children's.
 SITECUSTOMIZE = """
 import atexit, os, sys
 

@@ -12,12 +12,14 @@ _WIDENING = 8
 
 
 def nearest_distinct(store: Store, query: Floats, count: int) -> list[Entry]:
-    """A search that wastes no place on an answer that it already shows."""
-    reach = count
+    """The nearest note of each of the `count` nearest answers."""
+    if not store:
+        return []
+    scores, reach = store._scores(query), count
     while True:
         reach *= _WIDENING
         nearest: dict[Hashable, Entry] = {}
-        for entry in store.search(query, reach):
+        for entry in store._highest(scores, reach):
             nearest.setdefault(answer_of(entry), entry)
             if len(nearest) == count:
                 break
@@ -26,5 +28,5 @@ def nearest_distinct(store: Store, query: Floats, count: int) -> list[Entry]:
 
 
 def checksum(answer: Hashable) -> int:
-    """For a count that outlives its note, and so may not keep the text."""
+    """Stands for an answer in counts that last after its note is gone, so no text is kept."""
     return crc32(str(answer).encode(errors="replace"))

@@ -8,7 +8,19 @@ Kind = Literal["skill", "episode"]
 
 
 class Entry:
-    """A skill or an episode. Read-only to a policy: the harness does the bookkeeping."""
+    """A skill or an episode. Read-only to a policy: the harness does the bookkeeping.
+
+    A world makes entries, and offers them to the policy.
+
+    Args:
+        key: Its identity. In a store, it replaces an entry that has the same one.
+        kind: "skill" for a lesson, or "episode" for the record of a task.
+        tokens: What it takes of the budget.
+        label: The label of the task that wrote it.
+        vector: What it is found by, of length 1.
+        now: The number of the task that wrote it.
+        text: What it says, or None in a world that has no text.
+    """
 
     __slots__ = (
         "_fidelity",
@@ -54,6 +66,7 @@ class Entry:
 
     @property
     def kind(self) -> Kind:
+        """Either "skill", a lesson, or "episode", the record of a task."""
         return self._kind
 
     @property
@@ -83,6 +96,7 @@ class Entry:
 
     @property
     def written_at(self) -> int:
+        """The number of the task that wrote it."""
         return self._written_at
 
     @property

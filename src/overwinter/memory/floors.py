@@ -1,4 +1,4 @@
-"""The rule of owned memory: episodes flex between stores, and a store's skills are a floor."""
+"""Eviction among stores: any store's episodes may go, but its skills only for its own writes."""
 
 from collections import deque
 from collections.abc import Sequence

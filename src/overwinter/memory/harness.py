@@ -16,8 +16,8 @@ _PLAIN = (str, int, float, type(None), tuple, list, dict, Path)
 class Harness:
     """For each task, a world or an agent calls `contexts`, tries them, and calls `finish`.
 
-    Tasks may overlap, and entries may come and go between the two calls. The policy is spared
-    all that: its `learn` always follows its `contexts` for the same task, and time never goes back.
+    Tasks may overlap, and entries may come and go between the two calls. The policy sees none of
+    that: its `learn` always follows its `contexts` for the same task, and time never goes back.
     """
 
     def __init__(

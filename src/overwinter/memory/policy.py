@@ -26,7 +26,8 @@ _LENT = ("memory", "store", "rng", "_truth")
 class Truth(Protocol):
     """What the world knows, and an agent could not."""
 
-    def family(self, time: int) -> int: ...
+    def family(self, time: int) -> int:
+        """The true family of a task, whatever its label."""
 
     def needs(self, time: int) -> Sequence[int]:
         """The keys of the entries that a task needs."""
@@ -54,6 +55,7 @@ class Policy(ABC):
 
     @property
     def truth(self) -> Truth:
+        """What the world knows. Only a policy with `privilege = "truth"` may read it."""
         if self._truth is None:
             raise PolicyError("it read the truth without declaring `privilege = 'truth'`")
         return self._truth
@@ -62,22 +64,41 @@ class Policy(ABC):
         """Set up state, before the first task."""
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        """Candidate contexts, each counted as a call. The best is used, and the first on a tie."""
+        """Choose what to show: by default, the entries of `store` that are nearest to the query.
+
+        Args:
+            task: The task that is about to be tried.
+
+        Returns:
+            One or more lists of at most `top_k` held entries. Each is tried, and counts as a
+            call. The best is used, and the first on a tie.
+        """
         return [self.store.search(task.query)]
 
     def most_contexts(self, labels: int) -> int:
-        """The most that `contexts` ever gives, on a stream of so many labels. It bounds the calls
-        to a real model."""
+        """The most lists that `contexts` ever returns. It bounds the calls to a real model.
+
+        Args:
+            labels: How many labels the stream has.
+        """
         return 1
 
     @abstractmethod
     def learn(self, task: Task, outcome: Outcome) -> None:
-        """Keep any of `outcome.offers`, and end within the budget."""
+        """After a task: keep any of `outcome.offers`, and end within the budget.
+
+        Args:
+            task: The task that `contexts` was last given.
+            outcome: How it went, and the new entries that it offers.
+        """
 
     def adopt(self, entry: Entry) -> None:
         """Take in an entry that it did not see written, and end within the budget.
 
-        Entries come idlest first. By default, each is the offer of a task of unknown outcome.
+        By default, it is treated as the offer of a task whose outcome is unknown.
+
+        Args:
+            entry: An entry from before a restart, or from outside. The idlest come first.
         """
         task = Task(entry.used_at, entry.label, entry.vector, entry.text)
         if type(self).contexts is not Policy.contexts:  # the plain search would only cost time
@@ -88,6 +109,9 @@ class Policy(ABC):
         """An entry was removed from outside. If it was replaced, `adopt` gets the new one next.
 
         A policy that has `start` and lacks this is started again, on the entries that remain.
+
+        Args:
+            entry: The entry, which no store holds any more.
         """
 
     def get_state(self) -> dict[str, Any]:
@@ -95,11 +119,20 @@ class Policy(ABC):
         return {name: value for name, value in vars(self).items() if name not in _LENT}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        """Take back what `get_state` gave. It is called after `start`."""
+        """Restore the policy after a restart. It is called after `start`.
+
+        Args:
+            state: What `get_state` gave.
+        """
         vars(self).update(state)
 
     def keep_offers(self, outcome: Outcome, store: Store | None = None) -> None:
-        """Add all that the task offered to `store`, by default the policy's own."""
+        """Keep all that a task offered. It may leave memory over the budget.
+
+        Args:
+            outcome: The task's outcome.
+            store: Where to add the entries. By default, the policy's own `store`.
+        """
         store = self.store if store is None else store
         for entry in outcome.offers:
             store.add(entry)

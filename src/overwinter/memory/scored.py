@@ -12,9 +12,15 @@ class ScoredPolicy(Policy):
 
     @abstractmethod
     def score(self, entry: Entry, now: int) -> float:
-        """How much the entry is worth keeping."""
+        """How much an entry is worth keeping. Every entry is scored whenever memory is full.
+
+        Args:
+            entry: An entry that is held, or that this task has just offered.
+            now: The number of this task.
+        """
 
     def learn(self, task: Task, outcome: Outcome) -> None:
+        """Keep all of `outcome.offers`, and evict by `score` as of `task.now`."""
         self.keep_offers(outcome)
         if not self.memory.excess:
             return

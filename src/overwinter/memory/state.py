@@ -62,7 +62,7 @@ def _setting(harness: Harness) -> list[Any]:
 
 
 def _code(name: str, harness: Harness) -> str:
-    """Attributes mean what their code says, so state does not outlive an edit."""
+    """A digest of a module's source. After an edit, saved attributes may mean something else."""
     module = sys.modules.get(name or type(harness.policy).__module__)
     file = getattr(module, "__file__", None)
     return digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""

@@ -1,4 +1,4 @@
-"""The memory that the harness lends to a policy: one budget, spread over any number of stores."""
+"""The memory that the harness gives to a policy: one budget, spread over any number of stores."""
 
 import math
 from collections import OrderedDict
@@ -48,6 +48,7 @@ class Memory:
 
     @property
     def tokens(self) -> int:
+        """What all the stores hold now."""
         return self._tokens
 
     @property
@@ -61,16 +62,25 @@ class Memory:
         return self._top_k
 
     def day(self, time: int) -> float:
-        """The day of any task so far."""
+        """The day on which a task came.
+
+        Args:
+            time: The number of this task or an earlier one, such as an entry's `used_at`.
+        """
         if not 0 <= time <= self._now:
             raise PolicyError(f"it asked for the day of task {time}, during task {self._now}")
         return self._days[time]
 
     def new_store(self) -> "Store":
+        """An empty store, which shares the budget with the others."""
         return Store(self)
 
     def drop(self, entry: Entry) -> None:
-        """Forget an entry for good, whichever store holds it."""
+        """Forget an entry for good.
+
+        Args:
+            entry: An entry that any of the policy's stores holds.
+        """
         store = getattr(entry, "_holder", None)
         if store is not None and store._memory is self:
             store._remove(entry)
@@ -78,7 +88,12 @@ class Memory:
             raise _not_held(entry)
 
     def set_vector(self, entry: Entry, vector: Floats) -> None:
-        """Change what an entry is found by. The vector is copied, and scaled to length 1."""
+        """Change the vector by which a search finds an entry.
+
+        Args:
+            entry: An entry that the policy holds.
+            vector: As many numbers as the entry's. It is copied, and scaled to length 1.
+        """
         store = self._holder_of(entry)
         vector = np.asarray(vector, dtype=float)
         length = math.sqrt(vector.dot(vector)) if vector.shape == entry._vector.shape else 0
@@ -91,7 +106,12 @@ class Memory:
         store._matrix[store._rows[entry._kind][entry]] = entry._vector
 
     def shrink(self, entry: Entry, tokens: int) -> None:
-        """Compress an entry for good. The world sets the price in fidelity."""
+        """Compress an entry for good. Its fidelity falls, at a rate that the world sets.
+
+        Args:
+            entry: An entry that the policy holds.
+            tokens: Its new size: at least 1, and less than it has.
+        """
         store = self._holder_of(entry)
         if not 1 <= tokens < entry._tokens or tokens != int(tokens):
             raise PolicyError(
@@ -122,7 +142,13 @@ def _cut_in_proportion(entry: Entry, tokens: int) -> str:
 
 
 class Store:
-    """Entries that are searched together. Iterating gives them in the order of writing."""
+    """Entries that are searched together. Iterating gives them in the order of writing.
+
+    A policy has one as `self.store`, and gets more from `self.memory.new_store()`.
+
+    Args:
+        memory: The memory whose budget its entries count against.
+    """
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -139,6 +165,7 @@ class Store:
 
     @property
     def tokens(self) -> int:
+        """What its entries take of the budget."""
         return self._tokens
 
     def __len__(self) -> int:
@@ -149,24 +176,31 @@ class Store:
         return iter(list(self._by_key.values()))
 
     def get(self, key: int) -> Entry | None:
+        """The entry here that has a key, or None.
+
+        Args:
+            key: An entry's `key`.
+        """
         return self._by_key.get(key)
 
     def search(self, query: Floats, count: int | None = None) -> list[Entry]:
-        """The entries nearest to `query`, nearest first: `count` of them, or a full context."""
-        entries = self._by_row
-        if not (size := len(entries)):
+        """The entries nearest to a vector, nearest first. It does not count as a use of them.
+
+        Args:
+            query: A vector as long as the entries', such as `task.query`.
+            count: The most entries to return. By default, `top_k`: a full context.
+        """
+        if not (size := len(self._by_row)):
             return []
-        count = self._memory._top_k if count is None else count
         scores = self._matrix[:size].dot(query)
-        if size > _FULL_SORT_ROWS and 0 < count < size:
-            best = scores.argpartition(-count)[-count:]
-            rows = best[scores[best].argsort()[::-1]]
-        else:
-            rows = scores.argsort()[: -count - 1 : -1]
-        return [entries[row] for row in rows.tolist()]
+        return self._highest(scores, self._memory._top_k if count is None else count)
 
     def add(self, entry: Entry) -> None:
-        """Keep an entry that this task offered. It replaces one here that has the same key."""
+        """Keep an entry. It replaces one here that has the same key.
+
+        Args:
+            entry: One of this task's `outcome.offers`, not yet kept in any store.
+        """
         memory = self._memory
         try:
             memory._offers.remove(entry)
@@ -191,7 +225,11 @@ class Store:
         memory._tokens += entry._tokens
 
     def idlest(self, *, prefer: Kind | None = None) -> Entry:
-        """The entry used longest ago: among those of the kind to `prefer`, if there are any."""
+        """The entry that was used longest ago. The store must not be empty.
+
+        Args:
+            prefer: "skill" or "episode", to choose among that kind if the store has any.
+        """
         if prefer is not None:
             for entry in self._rows[prefer]:
                 return entry
@@ -203,10 +241,23 @@ class Store:
             return skill
         raise PolicyError("it asked for the idlest entry of an empty store")
 
+    def _scores(self, query: Floats) -> Floats:
+        """Each row's cosine to `query`. The store must not be empty."""
+        scores: Floats = self._matrix[: len(self._by_row)].dot(query)
+        return scores
+
+    def _highest(self, scores: Floats, count: int) -> list[Entry]:
+        entries = self._by_row
+        if len(entries) > _FULL_SORT_ROWS and 0 < count < len(entries):
+            best = scores.argpartition(-count)[-count:]
+            rows = best[scores[best].argsort()[::-1]]
+        else:
+            rows = scores.argsort()[: -count - 1 : -1]
+        return [entries[row] for row in rows.tolist()]
+
     def _nearest_of_each_kind(self, query: Floats, count: int) -> list[Entry]:
         """The `count` nearest skills and the `count` nearest episodes, in no order."""
-        scores = self._matrix[: len(self)].dot(query)
-        is_skill = np.array(self._is_skill, dtype=bool)
+        scores, is_skill = self._scores(query), np.array(self._is_skill, dtype=bool)
         found: list[int] = []
         for rows in np.flatnonzero(is_skill), np.flatnonzero(~is_skill):
             best = rows[scores[rows].argpartition(-count)[-count:]] if len(rows) > count else rows

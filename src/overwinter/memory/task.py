@@ -19,7 +19,14 @@ class _TaskFields(NamedTuple):
 
 
 class Task(_TaskFields):
-    """All that a policy sees of a task before it is tried: `now`, `label`, `query` and `text`."""
+    """All that a policy sees of a task before it is tried.
+
+    Args:
+        now: The task's number, from 0.
+        label: Its family, as far as the agent knows it.
+        query: Its vector, of length 1.
+        text: Its text, or None in a world that has no text.
+    """
 
     text: str | None = None  # None in a world that has no text
 
@@ -44,8 +51,15 @@ class _OutcomeFields(NamedTuple):
 
 
 class Outcome(_OutcomeFields):
-    """How a task went, and what it leaves to remember: `quality`, `context`, `choice`, `offers`,
-    `helped` and `quality_known`."""
+    """How a task went, and what it leaves to remember.
+
+    Args:
+        quality: From 0 to 1. Given None, it reads as 0.5, and `quality_known` is false.
+        context: The entries that were shown to the agent.
+        choice: The place of that context among the candidates that `contexts` gave.
+        offers: New entries that the policy may keep: any skills, then any episode.
+        helped: The shown entries that helped, or None if that is unknown.
+    """
 
     helped: Sequence[Entry] | None = None  # the shown entries that helped; None if unknown
     quality_known: bool = True  # if not, `quality` is 0.5, so that arithmetic on it still works

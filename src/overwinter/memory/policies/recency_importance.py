@@ -34,11 +34,9 @@ class RecencyImportance(Policy):
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         self._today = self.memory.day(task.now)
-        nearest = self.store.search(task.query, _OVERSAMPLING * self.memory.top_k)
-        nearest.sort(
-            key=lambda entry: self.similarity * entry.vector.dot(task.query) + self._worth(entry),
-            reverse=True,
-        )
+        query, weight, worth = task.query, self.similarity, self._worth
+        nearest = self.store.search(query, _OVERSAMPLING * self.memory.top_k)
+        nearest.sort(key=lambda e: weight * float(e._vector.dot(query)) + worth(e), reverse=True)
         return [nearest[: self.memory.top_k]]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
@@ -62,6 +60,6 @@ class RecencyImportance(Policy):
                 self.memory.drop(victim)
 
     def _worth(self, entry: Entry) -> float:
-        age = self._today - self.memory.day(entry.written_at)
+        age = self._today - self.memory.day(entry._written_at)
         freshness: float = 0.5 ** (age / self.half_life_days)
-        return self.recency * freshness + self.importance * self._importance[entry.kind]
+        return self.recency * freshness + self.importance * self._importance[entry._kind]

@@ -17,7 +17,7 @@ from overwinter.signals.shortlist import ShortlistRouter
 
 Fraction = Annotated[float, Gt(0), Lt(1)]
 
-# Held loosely, a run takes two families for one with a wide spread, and misses later changes.
+# The prior's weight on `spread`. With less, the detector takes two families for one wide one.
 _SPREAD_FIRMNESS = 100
 
 
@@ -71,7 +71,7 @@ class RegimeBanks(Policy):
         """Eviction passes over entries that are gone."""
 
     def _sleepiest(self) -> Store:
-        """A bank opened by mistake is never woken, so its skills must not be a floor."""
+        """The bank idle for longest. Its skills may go, since it may have been a false alarm."""
         return next(self._banks[bank] for bank in (*self.router.banks, NEW) if self._banks[bank])
 
     def _observe(self, task: Task) -> None:
@@ -89,7 +89,7 @@ class RegimeBanks(Policy):
             self._settle(decision)
 
     def _settle(self, decision: BankChoice) -> None:
-        """What was written while "something new" led either founds a bank, or is let go."""
+        """Entries written while a new regime seemed likeliest start its bank, or are dropped."""
         if decision.is_new and NEW in self._banks:
             self._banks[decision.bank] = self._banks.pop(NEW)
         for bank in (NEW, decision.forgotten):

@@ -1,9 +1,9 @@
 """The real game, made to replay from a seed, and seen through the player's window alone."""
 
-from copy import deepcopy
+import pickle
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 import crafter
@@ -12,6 +12,8 @@ import numpy as np
 from overwinter.worlds.crafter import noise
 from overwinter.worlds.crafter.game_rules import CREATURES, DIRECTIONS, Place
 from overwinter.worlds.crafter.observation import REACH_X, REACH_Y, Observation
+
+T = TypeVar("T")
 
 _FACINGS = {offset: name for name, offset in DIRECTIONS.items()}
 _MATERIALS = ("edge", *crafter.constants.materials)  # by the game's ids
@@ -76,17 +78,26 @@ def _distance(player: Any, target: Any) -> int:
     return abs(to_x - x) + abs(to_y - y)  # type: ignore[no-any-return]
 
 
+def _copied(thing: T) -> T:
+    """As `deepcopy`, and several times faster."""
+    copy: T = pickle.loads(pickle.dumps(thing))
+    return copy
+
+
 class Game:
     """One episode. `seen` is the latest observation."""
 
     def __init__(self, seed: int) -> None:
-        self._env = deepcopy(_at_start(seed))
+        self._env = _copied(_at_start(seed))
         self._origin = self._env._player.pos.tolist()
         self.seen = self._observe("", ())
 
     @property
     def is_over(self) -> bool:
         return bool(self._env._player.health <= 0)
+
+    def copy(self) -> "Game":
+        return _copied(self)
 
     def act(self, action: str) -> None:
         before, known = self.seen, set(self._env._unlocked)

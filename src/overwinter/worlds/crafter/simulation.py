@@ -1,7 +1,6 @@
 """The `crafter` world, as the sweep runs it."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from typing import TYPE_CHECKING, NamedTuple
 
 from overwinter.errors import OverwinterError
@@ -43,7 +42,7 @@ class Crafter(Settings, World):
         agent = Prompted(player) if self.agent == "model" else SETTINGS[self.agent]
         policy.bank, policy.model, policy.rng = RuleBank(), keeper, generator(seed, "policy")
         policy.start()
-        turns = play(deepcopy(prepared.game), agent, policy, budget, prepared.steps)
+        turns = play(prepared.game.copy(), agent, policy, budget, prepared.steps)
         costs = {
             "memory_tokens": float(keeper.tokens),
             "unparsed_rate": keeper.unparsed_rate,

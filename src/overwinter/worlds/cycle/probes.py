@@ -20,6 +20,8 @@ from overwinter.worlds.cycle.scoring import Tally
 from overwinter.worlds.cycle.script import Step
 from overwinter.worlds.cycle.settings import Settings
 
+_SWEEP_EVERY = 1000  # tasks. Dropped entries would pile up behind one that is held for ever.
+
 
 @dataclass
 class Probe(Watcher, ABC):
@@ -42,6 +44,9 @@ class LongestIdle(Probe):
             entries.move_to_end(entry)
         for entry in outcome.offers:
             entries[entry] = None
+        if step.task.now % _SWEEP_EVERY == 0:
+            for gone in [entry for entry in entries if not entry.held]:
+                del entries[gone]
         while entries:
             idlest = next(iter(entries))
             if idlest.held:

@@ -80,7 +80,8 @@ class LifeTable:
         self._worth = rates.max(axis=2).tolist()
 
     def _chance_of_need(self, waiting: Collection[History], now: int) -> Floats:
-        """That a silence which reaches a band ends there. One that is cut short counts half."""
+        """The hazard: the chance that a silence which reaches a band ends there. One that is
+        censored (forgotten, or still going on) counts as half at risk."""
         cells = [level * _BANDS + band for level, band in (each.cell(now) for each in waiting)]
         going_on = np.bincount(cells, minlength=_LEVELS * _BANDS).reshape(_LEVELS, _BANDS)
         cut_short = self._forgotten + going_on

@@ -1,6 +1,7 @@
 """All that the scripted agent makes of one context. It is built afresh at every step."""
 
 from collections import defaultdict
+from itertools import zip_longest
 from typing import NamedTuple
 
 from overwinter.worlds.crafter.agents.notes import read_notes
@@ -37,8 +38,10 @@ def believe(context: Context) -> Belief:
     notes = read_notes(context.memory)
     seen = [read_observation(text) for text in (*context.earlier, context.current)]
     tiles, done = dict(notes.places), set(notes.done)
-    for each in seen:
-        tiles.update(each.tiles)
+    trail = [each.position for each in seen]
+    for each, next_position in zip_longest(seen, trail[1:]):
+        if each.position != next_position:  # else the next view has the same tiles, and is newer
+            tiles.update(each.tiles)
         done.update(each.unlocked)
         if each.action.startswith("place") and not each.failed:
             done.add(each.action)
@@ -46,5 +49,4 @@ def believe(context: Context) -> Belief:
     for place, thing in tiles.items():
         if thing not in GROUND:
             places[thing].append(place)
-    trail = [each.position for each in seen]
     return Belief(seen[-1], tiles, places, trail, done, notes.advice, seen[0].step == 0)

@@ -1,0 +1,68 @@
+"""The shortcuts that keep a task cheap in a large memory give what a full scan would."""
+
+import random
+
+import pytest
+from memory.driving import Driver
+
+from overwinter.memory.indexed import IndexedSet
+from overwinter.memory.policies import perennial
+from overwinter.memory.policies.clairvoyant import Clairvoyant
+from overwinter.memory.policies.quota import Quota
+from overwinter.streams.schedules.cyclic import Cyclic
+from overwinter.worlds.cycle.simulation import Cycle
+
+SEED = 1000
+
+
+def result(policy, budget, **settings):
+    world = Cycle(**settings)
+    return world.simulate(world.prepare(Cyclic(visit=10, cycles=3), SEED), policy, budget, SEED)
+
+
+def test_an_indexed_set_keeps_the_order_of_a_dictionary():
+    rng, indexed, plain = random.Random(SEED), IndexedSet(), {}
+    for _ in range(2000):
+        item = rng.randrange(20)
+        plain.pop(item, None)
+        if rng.random() < 0.6:
+            indexed.add(item)
+            plain[item] = None
+        else:
+            indexed.discard(item)
+        assert indexed.items == list(plain)
+
+
+@pytest.mark.parametrize("top_k", [1, 3, 8])
+def test_perennial_shows_the_same_without_ranking_every_episode(monkeypatch, top_k):
+    ranking_all = result(perennial.Perennial(), 12_000, top_k=top_k)
+    monkeypatch.setattr(perennial, "_MANY_EPISODES", 0)
+    assert result(perennial.Perennial(), 12_000, top_k=top_k) == ranking_all
+
+
+def test_clairvoyant_evicts_the_largest_wait_times_size():
+    evicted = []
+
+    class Checked(Clairvoyant):
+        def _evict(self, entry):
+            if self.memory.excess:
+                now, needs = self.memory._now, self._next_need
+                assert entry is max(needs, key=lambda note: (needs[note] - now) * note.tokens)
+                evicted.append(entry.tokens)
+            super()._evict(entry)
+
+    result(Checked(), 1000)
+    assert set(evicted) == {40, 80}
+
+
+def test_quota_counts_each_stores_tokens_after_a_removal_from_outside():
+    driver = Driver(Quota(), budget=200)
+    first = driver.task(label=0, skills=[1, 2, 3])
+    second = driver.task(label=1, skills=[4, 5])
+    driver.harness.remove(first[0])
+    driver.harness.remove(first[1])
+    driver.task(label=2, skills=[6])
+    driver.task(label=3, skills=[7])
+    driver.task(label=4, skills=[8])
+    assert first[2].held
+    assert sum(entry.held for entry in second) == 1
