@@ -129,9 +129,9 @@ def test_list_shows_parameters_defaults_and_privileges(call):
 
 
 def test_check_passes_the_policies_in_the_docs_and_fails_a_broken_one(call, tmp_path):
-    names = ("Oldest", "Shelves", "Creeping")
+    names = ("Oldest", "Shelves", "Creeping", "Latest")
     (tmp_path / "mine.py").write_text("".join(example(f"class {name}") for name in names))
-    assert [call("check", f"mine.py:{name}")[0] for name in names] == [0, 0, 0]
+    assert [call("check", f"mine.py:{name}")[0] for name in names] == [0] * len(names)
     assert "valid integer" in call("check", "mine.py:Shelves", "--set", "smallest=1.5")[1]
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("while", "if"))
     status, output = call("check", "mine.py:Shelves")
