@@ -18,7 +18,15 @@ from overwinter.study.study import load_quietly
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """A study's tables, and the content of its verdict.json."""
+    """What `run_study` returns: a study's tables, as pandas frames, and its verdict.
+
+    Attributes:
+        runs: A row for each cell, with its axes, its seed and a column for each metric.
+        curves: A row for each point of each cell's curves.
+        summary: The mean and 95% interval of each metric at each grid point.
+        tests: A row for each comparison of each gate.
+        verdict: The content of verdict.json. Its "verdict" is "ACCEPT", "REJECT" or "INCONCLUSIVE".
+    """
 
     runs: pd.DataFrame
     curves: pd.DataFrame
@@ -28,9 +36,29 @@ class Results:
 
 
 def run_study(study: str | os.PathLike[str], *, cores: int | None = None) -> Results:
-    """Do what `overwinter run` does, in the current folder, and return the results.
+    """Run a study as `overwinter run` does, writing results/ and figures/ in the current folder.
 
-    It uses all cores unless told otherwise, and raises `OverwinterError` if there is no verdict.
+    Args:
+        study: The path of a study file.
+        cores: How many cores to use. By default, all.
+
+    Returns:
+        Its tables and its verdict.
+
+    Raises:
+        OverwinterError: If the study is invalid, or gets no verdict.
+
+    Example:
+        >>> _ = Path("mine.yaml").write_text('''
+        ... world: cycle
+        ... grid: {policy: [lru, skills_first], schedule: cyclic, budget: 4800, seed: 3}
+        ... gates:
+        ...   keeps: {metric: post_reactivation, policy: skills_first, versus: lru, test: greater}
+        ... figures: {}
+        ... ''')
+        >>> results = run_study("mine.yaml", cores=1)
+        >>> len(results.runs), results.verdict["verdict"]
+        (6, 'ACCEPT')
     """
     path = Path(study)
     run_workflow([path], ["--cores", str(cores or "all")])

@@ -46,10 +46,31 @@ def find_regimes(
 ) -> Regimes:
     """Split a trace into segments, and say which of them return to an earlier regime.
 
-    `path` is a trace of events, or else a log with text, an export of an agent's runs or a folder
-    of exports. `hazard` is the prior chance of a change at each event. `covariance="full"` also
-    sees correlations change. No segment is shorter than `min_events`. `log_options` are
-    `embedder`, and keys of a case log such as `text_column`. Any fault raises `OverwinterError`.
+    Args:
+        path: A trace of events, a log with text, or a file or a folder of an agent's exported runs.
+        hazard: The prior chance of a change at each event. Lower it to get fewer segments.
+        covariance: "independent", or "full", which is slower and also sees correlations change.
+        min_events: The fewest events in a segment.
+        log_options: For a log or runs, the `embedder`, and a log's keys such as `text_column`.
+
+    Returns:
+        The result. Each of its `segments` has `first_step`, `last_step`, `events`, `regime` and
+        `is_return`.
+
+    Raises:
+        OverwinterError: If the file has any fault.
+
+    Example:
+        >>> import json
+        >>> rng = np.random.default_rng(0)
+        >>> with open("trace.jsonl", "w") as file:
+        ...     for step, topic in enumerate([0] * 100 + [9] * 100 + [0] * 100):
+        ...         event = {"step": step, "task_embedding": rng.normal(topic, 1, 4).tolist()}
+        ...         event |= {"tool_schema": "search", "outcome": True}
+        ...         event |= {"transition_error": 0, "memory_agreement": 1}
+        ...         print(json.dumps(event), file=file)
+        >>> [(s.first_step, s.regime, s.is_return) for s in find_regimes("trace.jsonl").segments]
+        [(0, 0, False), (100, 1, False), (200, 0, True)]
     """
     _check_options(hazard, covariance, min_events)
     spread, signals, notes = _open(Path(path), log_options)
