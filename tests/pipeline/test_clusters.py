@@ -14,8 +14,11 @@ from support import ROOT, small_study, write_study
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.pipeline import conda, profiles
+from overwinter.pipeline.config import Config
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.launch import step_command
+from overwinter.pipeline.resources import cell_limit
+from overwinter.study.study import load_study
 
 CLUSTER = Invocation(on_cluster=True)
 CONDA = Invocation(with_conda=True)
@@ -31,6 +34,15 @@ def test_jobs_for_a_queue_are_larger_and_ask_by_their_estimate(faulty):
     assert full.minutes(1) > rest.minutes(1) > tiny.minutes(1)
     assert full.mem_mb(1) > tiny.mem_mb(1)
     assert (full.minutes(3), full.mem_mb(3)) == (4 * full.minutes(1), 4 * full.mem_mb(1))
+
+
+def test_a_cell_that_searches_a_large_memory_is_allowed_longer(faulty):
+    schedule = {"type": "shuffled", "visit": 5, "cycles": 10}  # 100,000 tasks
+    grid = {"policy": ["lru", "unbounded"], "schedule": schedule, "budget": [4800, 600_000]}
+    world = {"type": "cycle", "families": 2000}
+    study = load_study(write_study(faulty.path / "s.yaml", small_study(world=world, grid=grid)))
+    small, large, *unbounded = (cell_limit(Config(), point.seconds) for point in study.points)
+    assert 5 * small < large < unbounded[0] == unbounded[1]
 
 
 def test_a_shipped_profile_is_found_by_name_unless_the_user_has_their_own(faulty, monkeypatch):

@@ -33,9 +33,9 @@ def test_status_counts_done_missing_and_failed_cells_and_leaves_damage_in_place(
     damaged = write_study(STORE / "00" / "00.parquet", "not Parquet")
     lines = [" ".join(line.split()) for line in status_lines(studies_here())]
     assert lines[1:5] == [
-        "long 0 500 0 about 10 min",
+        "long 0 500 0 about 11 min",
         "main 9 1 1 about 1 s",
-        "In all 9 501 1 about 10 min",
+        "In all 9 501 1 about 11 min",
         f"{damaged} is damaged, so its cells count as missing.",
     ]
     assert "Did you mean 'lru'?" in lines[5]

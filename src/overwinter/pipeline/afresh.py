@@ -13,7 +13,7 @@ from overwinter.measures import Result
 from overwinter.models import allowance
 from overwinter.pipeline.launch import step_command
 from overwinter.sweep.cell import Cell, name_in_run
-from overwinter.sweep.failures import EDITED, Failures
+from overwinter.sweep.failures import EDITED, LIMIT_OPTION, Failures
 from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.study_cells import read_store
 
@@ -41,6 +41,11 @@ def simulate_afresh(
         results = read_results(layout.store, store.stored)
         keys = (store.find(cell.key, cell.folders) for cell in cells)
         return [
-            results[key] if key else failures.reason(name) or EDITED
+            results[key] if key else _for_verify(failures.reason(name) or EDITED)
             for key, name in zip(keys, names, strict=True)
         ]
+
+
+def _for_verify(reason: str) -> str:
+    """`verify` has no option for the hang limit, but a replay has no limit."""
+    return reason.replace(LIMIT_OPTION, "overwinter replay")

@@ -18,7 +18,7 @@ from overwinter.study.document import Document, Misplaced
 from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
 from overwinter.study.validation import Scalar
-from overwinter.worlds.description import Description, ModelUse
+from overwinter.worlds.description import Description, Estimate, ModelUse
 from overwinter.worlds.world import NoSchedule
 
 Coordinates = dict[str, Scalar]
@@ -122,7 +122,8 @@ def expand(
             use = description.model_use(world.instance, schedule.instance, policy.instance)
         except ValueError as error:
             raise document.error(("world",), f"{at['policy']}: {error}.") from None
-        seconds = costs[world, schedule] * description.slowness(policy.instance)
+        seconds = _at_budget(costs[world, schedule], policy, budget)
+        seconds *= description.slowness(policy.instance)
         seconds += _SECONDS_A_CALL * (use.most_calls or _CALLS_UNREAD) if use else 0
         points.append(Point(ordered, world, schedule, policy, budget, seconds, use))
     return points
@@ -200,13 +201,20 @@ def _name_from(params: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} {as_label(params[name])}" for name in sorted(params)) or "default"
 
 
-def _estimate(description: Description, world: Choice, schedule: Choice) -> float:
+def _estimate(description: Description, world: Choice, schedule: Choice) -> float | Estimate:
     if world.absent_data or schedule.absent_data:
         return _SECONDS_UNREAD
     try:
         return description.estimate_seconds(world.instance, schedule.instance)
     except ValueError as error:
         raise OverwinterError(f"{schedule.at['schedule']}: {error}.") from None
+
+
+def _at_budget(cost: float | Estimate, policy: Choice, budget: int) -> float:
+    if not isinstance(cost, Estimate):
+        return cost
+    is_unbounded = getattr(policy.instance, "privilege", None) == "no budget"
+    return cost.seconds(math.inf if is_unbounded else budget)
 
 
 def _check_size(grid: Grid) -> None:

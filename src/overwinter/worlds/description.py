@@ -34,6 +34,22 @@ class Trial:
     world: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Estimate(NamedTuple):
+    """A cell's rough cost, in a world where every task searches all that memory holds."""
+
+    tasks: int
+    seconds_a_task: float  # with memory empty
+    seconds_an_entry: float  # what each entry held adds to that
+    entries_a_task: float  # how fast memory fills
+    entry_tokens: float
+
+    def seconds(self, budget: float) -> float:
+        written = self.tasks * self.entries_a_task
+        most = min(written, budget / self.entry_tokens)
+        held = most * (1 - most / (2 * written)) if written else 0  # the mean, as memory fills
+        return self.tasks * (self.seconds_a_task + self.seconds_an_entry * held)
+
+
 class ModelUse(NamedTuple):
     model: Model
     most_calls: int | None  # in one cell, with no cache. None until its data set is fetched.
@@ -49,7 +65,7 @@ class Description(Labels):
     # policy.
     evidence: Callable[[Any, Any, Any], str]
     # A cell's rough cost, from its world and schedule. It raises if the two cannot run together.
-    estimate_seconds: Callable[[Any, Any], float]
+    estimate_seconds: Callable[[Any, Any], float | Estimate]
     slowness: Callable[[Any], float] = lambda _: 1  # a policy's factor on that cost
     # The language model that a cell asks, from its world, schedule and policy. It raises a
     # ValueError if the cell needs one and none is named.

@@ -19,12 +19,13 @@ from overwinter.worlds.cases.schedules.logs import Logs
 from overwinter.worlds.cases.script import MOST_LABELS, all_texts
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
-from overwinter.worlds.description import Description, ModelUse, Trial
+from overwinter.worlds.description import Description, Estimate, ModelUse, Trial
 from overwinter.worlds.embedders import TextsToEmbed, embedder_name
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
 
 _SECONDS_A_TASK = 100e-6
-_SECONDS_A_PAIR = 4e-8  # with no budget, each task is compared with all before it
+_SECONDS_A_NOTE = 1e-7  # to compare a query with one note, in 384 dimensions
+_CHARACTERS_A_TOKEN = 4
 _SYSTEM_SLOWNESS = 100  # about that of the adapters, which would else be taken to hang
 _SHORT = {"type": "shuffled", "visit": 10, "cycles": 2}
 _LEXICAL = {"embedder": "lexical", "dormancy": 10, "families": 3}  # short: systems can be slow
@@ -51,10 +52,17 @@ _ARM.register(Policy)
 _ARM.register(MemorySystem)
 
 
-def _estimate_seconds(world: Cases, schedule: Schedule) -> float:
+def _estimate_seconds(world: Cases, schedule: Schedule) -> Estimate:
     _check_metrics(world)
-    tasks = len(_longest_log(world, schedule))
-    return _SECONDS_A_TASK * tasks + _SECONDS_A_PAIR * tasks**2 / 2
+    log = _longest_log(world, schedule)
+    characters = sum(map(len, log.texts)) / max(len(log), 1)
+    return Estimate(
+        tasks=len(log),
+        seconds_a_task=_SECONDS_A_TASK,
+        seconds_an_entry=_SECONDS_A_NOTE,
+        entries_a_task=1,
+        entry_tokens=1 + characters / _CHARACTERS_A_TOKEN,
+    )
 
 
 def _longest_log(world: Cases, schedule: Schedule) -> CaseLog:

@@ -6,19 +6,27 @@ from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.explanation import explain
 from overwinter.worlds.cycle.simulation import Cycle
-from overwinter.worlds.description import Description, Trial
+from overwinter.worlds.description import Description, Estimate, Trial
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
 from overwinter.worlds.task_record import RecordingWorld
 
 _SECONDS_A_TASK = 25e-6
+_SECONDS_A_DIMENSION = 4e-10  # to compare a query with one entry
+_ENTRIES_A_TASK = 1.5  # an episode, and at times a skill
 _SILENCE = "Silence before the task (tasks)"
 _HALVINGS = "Halvings of the skill in context"
 _TASK = "Time (tasks)"
 _SHORT = {"type": "shuffled", "visit": 10, "cycles": 2}
 
 
-def _estimate_seconds(world: Cycle, schedule: Schedule) -> float:
-    return _SECONDS_A_TASK * len(schedule.drawn(world.families, 0))
+def _estimate_seconds(world: Cycle, schedule: Schedule) -> Estimate:
+    return Estimate(
+        tasks=len(schedule.drawn(world.families, 0)),
+        seconds_a_task=_SECONDS_A_TASK,
+        seconds_an_entry=_SECONDS_A_DIMENSION * world.dimensions,
+        entries_a_task=_ENTRIES_A_TASK,
+        entry_tokens=(world.skill_tokens + world.episode_tokens) / 2,
+    )
 
 
 def _provides(world: object, _: Schedule) -> list[str]:
