@@ -1,10 +1,12 @@
 """What the workflow costs beyond the simulation, as ratios of wall time within one run.
 
-    python benchmarks/sweep.py [pool] [packing] [rerun] [planning] [scale]
+    python benchmarks/sweep.py [gate] [cold] [pool] [packing] [rerun] [planning] [scale]
 
 It uses two cores, and needs them otherwise idle. `rerun` needs the default sweep to be done.
+With no names, it runs them all.
 """
 
+import itertools
 import multiprocessing
 import os
 import shutil
@@ -50,6 +52,7 @@ def cold_run(folder, cells, *options, schedule="cyclic"):
 
 
 def over_empty_snakefile(folder, run):
+    """The arms take turns, and each counts by its quickest run."""
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
     pairs = [
         (run().seconds, timed(BIN / "snakemake", "--cores", "2", folder=folder).seconds)
@@ -57,6 +60,33 @@ def over_empty_snakefile(folder, run):
     ]
     ours, empty = map(min, zip(*pairs, strict=True))
     return f"{ours / empty:.2f} ({ours:.1f} s over {empty:.1f} s)"
+
+
+def small_study(folder, margin):
+    """Runs 32 cells with one gate and the default figures, as a newcomer's study has."""
+    seeds = {"from": 1000, "count": 8}
+    grid = {"policy": POLICIES[:4], "schedule": "cyclic", "budget": 4800, "seed": seeds}
+    test = {"metric": "post_reactivation", "policy": "quota", "versus": "lru", "test": "greater"}
+    study = {"world": "cycle", "grid": grid, "gates": {"retains": test | {"margin": margin}}}
+    (folder / "small.yaml").write_text(yaml.safe_dump(study))
+    return timed(BIN / "overwinter", "run", "small.yaml", "--cores", "2", folder=folder)
+
+
+def gate(folder):
+    margins = (step / 100 for step in itertools.count())
+    small_study(folder, next(margins))
+    ratio = over_empty_snakefile(folder, lambda: small_study(folder, next(margins)))
+    print(f"A rerun after editing a gate over an empty Snakefile: {ratio}")
+
+
+def cold(folder):
+    def run():
+        for outputs in ("results", "figures", ".snakemake"):
+            shutil.rmtree(folder / outputs, ignore_errors=True)
+        return small_study(folder, 0)
+
+    ratio = over_empty_snakefile(folder, run)
+    print(f"A cold study of 32 cells, to its report, over an empty Snakefile: {ratio}")
 
 
 def bare_seed(seed):
@@ -120,7 +150,7 @@ def main(names):
         with multiprocessing.Pool(2) as workers:
             workers.map(bare_seed, range(1000, 1100), chunksize=1)
         return
-    parts = {part.__name__: part for part in (pool, packing, rerun, planning, scale)}
+    parts = {part.__name__: part for part in (gate, cold, pool, packing, rerun, planning, scale)}
     for name in names or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

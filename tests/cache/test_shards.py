@@ -48,7 +48,7 @@ def test_a_job_imports_no_slow_library(tmp_path):
     assert finished_cells(tmp_path / "store") == job.orders.keys()
 
 
-@pytest.mark.parametrize(("cores", "sizes"), [(1, [20] * 3), (2, [15] * 4), (64, [2] * 30)])
+@pytest.mark.parametrize(("cores", "sizes"), [(1, [20] * 3), (2, [15] * 4), (64, [1] * 60)])
 def test_local_jobs_are_equal_and_fill_whole_rounds_of_the_cores(tmp_path, cores, sizes):
     seconds, size = job_sizes(Config(), Invocation(cores=cores), total_seconds=60)
     jobs = jobs_of(tmp_path, small_study(grid={"seed": 30}), job_seconds=seconds, job_size=size)

@@ -8,7 +8,7 @@ from overwinter.pipeline.invocation import Invocation
 from overwinter.sweep.jobs import Job
 
 _CLUSTER_JOB, _LOCAL_JOB = (300.0, 20_000), (25.0, 5000)  # the most seconds, and cells
-_SHORTEST_JOB_SECONDS = 2
+_SHORTEST_JOB_SECONDS = 0.3  # about what it costs to start one
 _LEAST_CELL_LIMIT = 120
 _LIMIT_OVER_ESTIMATE = 100  # the estimate knows the world, but not the policy or the machine
 _TIME_OVER_ESTIMATE = 4

@@ -12,14 +12,14 @@ from typing import TypeVar
 from overwinter.files import canonical, file_digest, write_atomically, write_if_changed
 from overwinter.layout import Step
 from overwinter.pipeline.settings import StepSettings
-from overwinter.plugins.fingerprint import fingerprint
+from overwinter.pipeline.step_code import step_code
 
 S = TypeVar("S", bound=StepSettings)
 
 
 def prepare(step: Step, name: str, settings: StepSettings) -> bool:
     """Hand a step its settings, with its code's fingerprint. Returns whether it is up to date."""
-    code = [*settings.code, fingerprint(f"overwinter.pipeline.steps.{name}")]
+    code = [*settings.code, step_code(name)]
     write_settings(step, settings.model_copy(update={"code": code}))
     made = _made(step.stamp)
     if step.settings in made and all(

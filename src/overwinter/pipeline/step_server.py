@@ -28,7 +28,7 @@ from overwinter.pipeline.step_runner import import_step, run_step
 _LOADED_AT = time.time()
 _MOST_REQUEST_BYTES = 65_536
 # Imported while Snakemake plans. Overwinter's own steps wait until the plan has fingerprinted them.
-_LIBRARIES = ("pandas", "pyarrow.dataset", "pyarrow.pandas_compat", "scipy.special")
+_LIBRARIES = ("pandas", "pyarrow.dataset", "scipy.special")
 # What Matplotlib would import in each fork, as it saves a figure.
 _FOR_SAVING = (
     "matplotlib.backends.backend_agg",
@@ -118,7 +118,9 @@ def _serve(listener: socket.socket, orders: int, folder: str) -> None:
 
 def _load(step: str) -> None:
     with suppress(Exception):  # the step will meet the same error, and log it
-        import_step(step)
+        for each in vars(import_step(step)).values():
+            if isinstance(each, type) and hasattr(each, "model_rebuild"):
+                each.model_rebuild()  # or pydantic would build its validator in every fork
         for module in _FOR_SAVING if step == "plot" else ():
             import_module(module)
 
