@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
-from overwinter.advice.budgets import Budgets, all_skills_tokens, choose_budgets
-from overwinter.advice.decision import Option, Scores, decide, shortlist, widening_looks
-from overwinter.advice.setup import Setup
-from overwinter.advice.wording import tell_decision
+from overwinter.advice.families import decision as deciding
+from overwinter.advice.families.budgets import Budgets, all_skills_tokens, choose_budgets
+from overwinter.advice.families.decision import Scores, shortlist, widening_looks
+from overwinter.advice.families.wording import tell_decision
+from overwinter.advice.options import Option
 from overwinter.streams.stream import Stream, numbered
 from overwinter.worlds.cycle.settings import Settings
 
@@ -38,22 +40,28 @@ TABLE = scores(
 )
 
 
-@pytest.fixture
-def words(tmp_path):
-    (tmp_path / "log.csv").write_text("family\na\nb\na\n")
-    setup = Setup(tmp_path / "log.csv", {"dormancy": 0})
-    return lambda decision: " ".join(tell_decision(decision, setup).split())
+def words(decision):
+    return " ".join(tell_decision(decision).split())
 
 
-def test_the_smallest_budget_wins_and_a_tie_goes_to_the_better_overall(words):
+def decide(survey, closer, target, returns=10**6):
+    return deciding.decide(survey, closer, target, "lru", returns)
+
+
+def test_the_smallest_budget_wins_and_a_tie_goes_to_the_better_overall():
     decision = decide(TABLE, TABLE, 0.9)
     assert (decision.reached, decision.option, decision.smaller) == (True, ("greedy", 200), 100)
     assert decision.retention == pytest.approx((0.95, 0.95 - 0.0127062, 0.95 + 0.0127062))
     assert "Decision: greedy with 200 tokens. It retains 95%" in words(decision)
-    assert "only 1 return." in words(decision)
+    assert "The baseline, lru, retains 20% with that budget" in words(decision)
 
 
-def test_the_cost_to_active_work_is_paired_and_a_gentler_way_is_named(words):
+def test_few_returns_widen_the_interval_to_the_exact_binomial_one():
+    exact = stats.binomtest(19, 20).proportion_ci()
+    assert decide(TABLE, TABLE, 0.9, returns=20).retention == pytest.approx((0.95, *exact))
+
+
+def test_the_cost_to_active_work_is_paired_and_a_gentler_way_is_named():
     decision = decide(TABLE, TABLE, 0.9)
     assert decision.against["gentle"] == pytest.approx((-0.38, -0.38, -0.38))
     assert decision.against["lru"].mean == pytest.approx(-0.36)
@@ -62,7 +70,7 @@ def test_the_cost_to_active_work_is_paired_and_a_gentler_way_is_named(words):
     assert "take gentle with 400 tokens" in words(decision)
 
 
-def test_when_none_reaches_the_target_the_closest_is_named(words):
+def test_when_none_reaches_the_target_the_closest_is_named():
     decision = decide(TABLE, TABLE, 0.995)
     assert (decision.reached, decision.option) == (False, ("greedy", 400))
     assert "no policy reaches 99.5% retention within 400 tokens" in words(decision)
@@ -73,7 +81,7 @@ def test_a_mean_above_the_target_is_not_enough_if_its_interval_is_not():
 
 
 def test_the_shortlist_has_the_best_the_best_for_active_work_and_lru():
-    assert shortlist(TABLE, 0.9) == (["greedy", "rash", "gentle", "lru"], 200)
+    assert shortlist(TABLE, 0.9, ["lru"]) == (["greedy", "rash", "gentle", "lru"], 200)
 
 
 def test_a_lucky_survey_is_followed_up_at_the_next_budget_that_reached_the_target():
@@ -83,14 +91,14 @@ def test_a_lucky_survey_is_followed_up_at_the_next_budget_that_reached_the_targe
         sound=[(0.3, 0.5), (0.6, 0.5), (1, 0.5)],
     )
     ladder = Budgets([100, 200, 400], [100, 200, 400])
-    assert [budgets for _, budgets in widening_looks(survey, 0.9, ladder)] == [
+    assert [budgets for _, budgets in widening_looks(survey, 0.9, ladder, ["lru"])] == [
         [100, 200],
         [100, 200, 400],
     ]
-    assert len(list(widening_looks(survey, 1.1, ladder))) == 1
+    assert len(list(widening_looks(survey, 1.1, ladder, ["lru"]))) == 1
 
 
-def test_what_is_undefined_is_said_to_be_so(words):
+def test_what_is_undefined_is_said_to_be_so():
     idle = scores(lru=[(0.95, np.nan)] * 3)
     assert "Cost to active work: unknown" in words(decide(idle, idle, 0.9))
     assert "No smaller budget was tried" in words(decide(idle, idle, 0.9))

@@ -5,14 +5,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from advising import advised
 from repositories import make_repository
 from scipy import stats
-from support import simulate_study
 
+from overwinter import AgentMemory
 from overwinter.advice.choice import setup_for
 from overwinter.advice.explain import cell_of_log, explain
-from overwinter.advice.setup import Setup
-from overwinter.advice.text.advise import advise
+from overwinter.advice.families.setup import FamilySetup
+from overwinter.advice.text import advise as from_text
 from overwinter.advice.text.hits import ratio
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
@@ -24,58 +25,103 @@ WORK = [(TOPICS[n // 3 % 4], f"book{n // 3 % 4}") for n in range(240)]
 LEXICAL = {"embedder": "lexical", "dormancy": 5}
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def log_of(rows=WORK, columns=("text", "answer"), **given):
+def saved(rows=WORK, columns=("text", "answer")):
     pd.DataFrame(rows, columns=list(columns)).to_csv("log.csv", index=False)
-    return setup_for(Path("log.csv"), given)
+    return Path("log.csv")
 
 
-def simulated(path):
-    """As the workflow would, but in this process."""
-    points, results = load_study(path).points, simulate_study(path)
-    curves = [
-        pd.DataFrame(curve._asdict()).assign(**point.at, curve=name)
-        for point, result in zip(points, results, strict=True)
-        for name, curve in result.curves.items()
-    ]
-    file = Layout().of(path.stem).curves
-    file.parent.mkdir(parents=True, exist_ok=True)
-    pd.concat(curves).to_parquet(file)
-    cells = pd.DataFrame([point.at | {"seed": 0, "privilege": point.privilege} for point in points])
-    return cells.join(pd.DataFrame([result.metrics for result in results], dtype=float))
+def log_of(columns=("text", "answer"), **given):
+    return setup_for(saved(columns=columns), given)
 
 
-def report(setup, policies=("skills_first",), budgets=(12, 40, 400)):
-    return " ".join(" ".join(advise(setup, 0.9, policies, budgets, simulated)).split())
+def report(rows=WORK, policies=("skills_first",), budgets=(12, 40, 400), **given):
+    return advised(saved(rows), policies, budgets, **LEXICAL | given)
 
 
 def test_the_decision_is_the_budget_at_which_a_note_of_each_answer_fits():
-    text = report(log_of(**LEXICAL))
+    advice = report()
+    text = advice.text
     assert "240 tasks with 4 answers" in text
     assert "76 tasks are returns" in text
     assert "Decision: skills_first with 40 tokens." in text
     assert "It hits 98.3%" in text
     assert re.search(r"Hits on returns: 100.0%.* \+\d\d.\d points \(\+\S+ to \S+ against lru", text)
+    assert "The baseline, lru, reaches the target with 400 tokens." in text
     assert Path("figures/log-advice/advice.png").stat().st_size > 10_000
+
+    holds = {check["name"]: check["holds"] for check in advice.data["checks"]}
+    kept = dict.fromkeys(["later", "outcome", "keys", "top_k"], True)
+    assert holds == kept | {"no_feedback": False, "kinds": False}
+    assert advice.check("no_feedback")["instead"]["budget"] == 400
+
+    exec(advice.data["code"], made := {})
+    with made["memory"] as memory:
+        for n in range(20):
+            memory.remember(f"note number {n}")
+        assert 30 < memory.tokens <= 40
 
 
 def test_without_feedback_there_are_no_kinds_and_the_advice_changes():
-    text = report(log_of(**LEXICAL, feedback="none"))
-    assert "The agent learns nothing" in text
-    assert "with 400 tokens." in text
+    advice = report(feedback="none")
+    assert "The agent learns nothing" in advice.text
+    assert advice.data["decision"]["budget"] == 400
+    assert [check["name"] for check in advice.data["checks"]] == ["later", "keys", "top_k"]
+
+
+def test_a_budget_that_loses_the_returns_is_not_enough_though_they_are_few():
+    rare = [(TOPICS[n // 20 % 4], f"book{n // 20 % 4}") for n in range(1000)]
+    advice = report(rare)
+    assert advice.data["decision"] == {"policy": "skills_first", "budget": 40}
+    assert re.search(r"If rare work does not matter, \w+ with 12 tokens will do", advice.text)
+
+
+def test_a_handful_of_returns_gives_no_decision():
+    advice = report(WORK[:60])
+    assert advice.data["decision"] is None
+    assert "No decision. The log has 16 returns" in advice.text
+    assert "For everyday work alone, skills_first with 40 tokens is enough" in advice.text
+    assert "Decision:" not in advice.text
 
 
 def test_a_budget_that_is_too_small_gets_no_decision():
-    assert "Decision: no policy surely has 90%" in report(log_of(**LEXICAL), budgets=[12])
+    assert "Decision: no policy surely has 90%" in report(budgets=[12]).text
 
 
 def test_answers_that_never_repeat_need_no_replay():
-    assert "nothing to remember" in report(log_of([("a", "1"), ("b", "2")], **LEXICAL))
+    assert "nothing to remember" in report([("a", "1"), ("b", "2")]).text
     assert not Path("log-advice.yaml").exists()
+
+
+def test_an_answer_that_most_tasks_have_is_pointed_out():
+    advice = report([(text, f"{answer};look up") for text, answer in WORK], answer_separator=";")
+    assert "100% of tasks have the answer 'look up'" in advice.text
+
+
+def test_many_policies_are_surveyed_on_the_latest_tasks_and_a_long_log_is_cut(monkeypatch):
+    monkeypatch.setattr(from_text, "_MOST_REPLAYED", 200)
+    monkeypatch.setattr(from_text, "_MOST_SURVEYED", 100)
+    many = [(f"topic{n // 2 % 20} is {TOPICS[n % 4]}", f"book{n // 2 % 20}") for n in range(240)]
+    policies = ["fifo", "random", "no_memory", "lfu", "ttl", "evergreen"]
+    advice = report(many, policies, [], feedback="notes", kinds=True, keys="fresh", top_k=3)
+    assert "kept the last 200 of its 240 tasks" in advice.text
+    assert advice.data["decision"] == {"policy": "evergreen", "budget": 300}
+    survey, closer = (load_study(Path(f"log-{part}.yaml")) for part in ("survey", "advice"))
+    assert survey.points[0].schedule.instance.last == 100
+    assert "no_memory" in set(survey.axes["policy"]) - set(closer.axes["policy"])
+    assert 150 in closer.axes["budget"]
+
+
+def test_the_lines_for_a_journal_open_the_memory_that_it_came_from():
+    with AgentMemory("my.db", 999, embedder="lexical", namespace="desk", watch=True) as memory:
+        for text, answer in WORK:
+            found = memory.recall(text)
+            memory.report(found, helped=(right := [n for n in found.notes if n.text == answer]))
+            if not right:
+                memory.remember(answer, cue=text)
+    advice = advised("my.db", ["evergreen"], [60], dormancy=5, kinds=True, keys="fresh")
+    exec(advice.data["code"], made := {})
+    with made["memory"] as memory:
+        assert memory.recall(TOPICS[2]).notes[0].text == "book2"
 
 
 def test_with_equal_stretches_the_interval_is_the_plain_t_interval():
@@ -85,9 +131,9 @@ def test_with_equal_stretches_the_interval_is_the_plain_t_interval():
 
 
 def test_text_is_replayed_only_where_there_is_text_or_a_flag_asks_for_it():
-    assert not isinstance(log_of(), Setup)
-    assert isinstance(log_of(columns=("text", "family")), Setup)
-    assert isinstance(log_of(family_column="answer"), Setup)
+    assert not isinstance(log_of(), FamilySetup)
+    assert isinstance(log_of(columns=("text", "family")), FamilySetup)
+    assert isinstance(log_of(family_column="answer"), FamilySetup)
     assert log_of(columns=("text", "family"), answer_column="family").reading.names[0] == "book0"
     with pytest.raises(OverwinterError, match=r"no column 'family'.*--text-column"):
         log_of(columns=("subject", "queue"))
@@ -134,8 +180,8 @@ def test_no_hit_in_sixteen_tasks_is_no_certainty():
 
 
 def test_when_the_model_cannot_be_had_the_way_without_it_is_named():
-    def offline(_):
+    def offline(*_):
         raise OverwinterError("cannot get it from the Hugging Face Hub: no route.")
 
     with pytest.raises(OverwinterError, match=r"no route.*--embedder lexical"):
-        list(advise(log_of(embedder="minilm"), 0.9, ["fifo"], [99], offline))
+        advised(saved(), ["fifo"], [99], offline, embedder="minilm")

@@ -105,7 +105,7 @@ def test_the_notes_of_steps_are_shown_and_what_a_policy_printed_is_not(faulty):
 @pytest.mark.parametrize(
     ("call", "hint", "shown"),
     [
-        (lambda: launch.run_quietly(Path("s"), cores="1"), "`--cell-seconds N`", ""),
+        (lambda: launch.run_quietly([Path("s")], cores="1"), "`--cell-seconds N`", ""),
         (lambda: launch.run_workflow(["s"], [], takes_config=True), LIMIT_OPTION, "Note: x\n"),
         (
             lambda: launch.run_workflow(["a b.yaml"], ["--config", "quick=true"]),

@@ -5,15 +5,16 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from overwinter.advice.candidates import read_candidate
+from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.losses import tell_losses
 from overwinter.advice.losses_figure import draw_losses
 from overwinter.advice.plain import paragraph
-from overwinter.advice.setup import Setup, file_name
+from overwinter.advice.setup import file_name
 from overwinter.advice.text.misses import chosen_tasks, draw_misses, tell_misses
 from overwinter.advice.text.setup import TextSetup
 from overwinter.datasets.fetching import fetch
@@ -24,7 +25,7 @@ from overwinter.plugins.loading import contained, describe_failure
 from overwinter.report.figures import save_figure
 from overwinter.report.style import marked, privilege_key
 from overwinter.study.grid import Coordinates
-from overwinter.study.parameters import instantiate, resolve
+from overwinter.study.parameters import instantiate
 from overwinter.study.selection import FLAGS, select_point
 from overwinter.study.study import Study
 from overwinter.worlds.cases.explanation import Misses
@@ -75,16 +76,19 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
     )
 
 
-def cell_of_log(setup: Setup | TextSetup, policy: str, budget: int, seed: int | None) -> Subject:
+def cell_of_log(
+    setup: FamilySetup | TextSetup, policy: str, budget: int, seed: int | None
+) -> Subject:
     description = describe(setup.world_name)
-    found = description.policies.find(policy, Path())
+    candidate = read_candidate(policy, description.policies)
+    setup.returns  # noqa: B018 (it checks the dormancy against the log)
     return Subject(
         source=setup.name,
-        at={"policy": found.default_name, "budget": budget},
+        at={"policy": candidate.name, "budget": budget},
         description=description,
         world=setup.world,
         schedule=setup.log,
-        policy=instantiate(resolve(found, {}, Path())),
+        policy=instantiate(candidate.component),
         budget=budget,
         seed=_EXPLORING_SEED if seed is None else seed,
     )

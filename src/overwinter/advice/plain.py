@@ -1,12 +1,15 @@
 """Plain text for a terminal. Nothing in it is markup, so a user's names stay as they are."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from overwinter.advice.options import Estimate
+
 _WIDTH = 96
-_LONGEST_NAME = 32
+_LONGEST_NAME, _QUOTED = 32, 78
 
 
 def paragraph(*sentences: str) -> str:
@@ -34,3 +37,22 @@ def shortened(name: str) -> str:
     """Cut in the middle, since paths and ids tend to differ at their ends."""
     half = _LONGEST_NAME // 2 - 1
     return name if len(name) <= _LONGEST_NAME else f"{name[:half]}..{name[-half:]}"
+
+
+def cut(text: str) -> str:
+    """To the length of a quoted line."""
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 3]}..."
+
+
+def percent(share: float, most: float = 1) -> str:
+    """Rounded down, so that a near miss never reads as the target. An interval may overshoot."""
+    return "-" if math.isnan(share) else f"{int(100 * min(max(share, 0), most) + 1e-9)}%"
+
+
+def points(difference: Estimate) -> str:
+    mean, low, high = (100 * value for value in difference)
+    return f"{mean:+z.1f} points" + f" ({low:+z.1f} to {high:+z.1f})" * (not math.isnan(low))
+
+
+def tell_notes(notes: Sequence[str]) -> str:
+    return "\n".join(paragraph("Note:", note) for note in notes)

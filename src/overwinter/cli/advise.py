@@ -1,4 +1,6 @@
-from functools import partial
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,7 +27,10 @@ def advise(
     ] = 0.9,
     policy: Annotated[
         list[str] | None,
-        typer.Option(help="Compare only these, and lru: a name or file.py:Class. Repeatable."),
+        typer.Option(
+            help="A name or file.py:Class: compare only these, and lru. A mapping, such as "
+            "'{type: ttl, days: 90}': your present rule, as the baseline. Repeatable."
+        ),
     ] = None,
     budget: Annotated[
         list[int] | None,
@@ -33,30 +38,37 @@ def advise(
     ] = None,
     cores: Annotated[str, typer.Option("--cores", "-c", help="A number, or 'all'.")] = "all",
     namespace: Annotated[str | None, typer.Option(help="Of an AgentMemory with several.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON, for scripts.")] = False,
+    cell_seconds: Annotated[
+        int | None, typer.Option(min=1, max=10**8, help="How long one replay may take.")
+    ] = None,
     given: dict[str, Any],
 ) -> None:
     """Name the policy, and the smallest budget, that suit a log of work.
 
-    Given `text` and `answer`, or a git repository, it replays the real texts and counts hits.
-    Given only `family`, the order of work is real and success is modelled. Study files, results/
-    and figures/ are written in the current folder.
+    Given `text` and `answer`, it replays the real texts and counts hits. Given only `family`, the
+    order of work is real and success is modelled. Given only `text`, it first finds the families.
+    Study files, results/ and figures/ are written in the current folder.
     """
-    from overwinter.advice import advise as modelled
-    from overwinter.advice.choice import setup_for
-    from overwinter.advice.setup import Setup
-    from overwinter.advice.studies import run_with_progress
-    from overwinter.advice.text import advise as measured
-    from overwinter.advice.text.journal import journal_setup
+    from overwinter.advice.advise import advise as advice_for
+    from overwinter.advice.candidates import candidates_from
+    from overwinter.advice.request import Request
+    from overwinter.pipeline.launch import run_quietly
+
+    def run(studies: Sequence[Path], tables_only: bool) -> None:
+        run_quietly(studies, cores=cores, cell_seconds=cell_seconds, tables_only=tables_only)
+
+    def say(part: str) -> None:
+        if part and not as_json:
+            print(part, end="\n\n", file=stdout, flush=True)
 
     if not 0 < target <= 1:
         raise OverwinterError(
             f"--target is a share above 0 and up to 1, such as 0.9, not {target:g}."
         )
-    setup = journal_setup(log, namespace, given) or setup_for(Path(log), given)
-    asked = target, policy or [], budget or [], partial(run_with_progress, cores=cores)
-    for part in (
-        modelled.advise(setup, *asked)
-        if isinstance(setup, Setup)
-        else measured.advise(setup, *asked)
-    ):
-        print(part, end="\n\n", flush=True)
+    stdout = sys.stdout
+    with redirect_stdout(sys.stderr):  # what a user's policy prints must not spoil the JSON
+        request = Request(target, candidates_from(policy or []), budget or [], run, say)
+        advice = advice_for(log, given, request, namespace)
+    if as_json:
+        print(advice.as_json())

@@ -12,6 +12,24 @@ from overwinter.logs.options import SeveralFamilies, TimeFormat
 
 _MOST = 10**9
 
+
+def _dormancy(text: str | None) -> int | str | None:
+    from overwinter.streams.dormancy import check_dormancy
+
+    if text is None:
+        return None
+    try:
+        if (tasks := int(text)) >= 0:
+            return tasks
+    except ValueError:
+        text = text.strip().lower()
+    try:
+        check_dormancy(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error).replace("`dormancy`", "it")) from None
+    return text
+
+
 # Each has the name of the study file's key that it sets, and none has a default of its own.
 _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     "text_column": (str, "The column with the task's text, if not 'text'.", {}),
@@ -34,7 +52,11 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     "episode_tokens": (int, "Without text: the size of an episode.", {"min": 1, "max": _MOST}),
     "rules": (int, "Without text: skills per family.", {"min": 1, "max": 100}),
     "top_k": (int, "Entries that a context can have.", {"min": 1, "max": 1000}),
-    "dormancy": (int, "A longer silence, in tasks, ends in a return.", {"min": 0}),
+    "dormancy": (
+        str,
+        "A longer silence ends in a return: tasks (default 100), or a time such as 90d, 2w or 1y.",
+        {"callback": _dormancy, "metavar": "TASKS|TIME"},
+    ),
     "family_column": (str, "Without text: the column with the kind of task, if not 'family'.", {}),
     "family_separator": (str, "Without text: what stands between several families in a cell.", {}),
     "several_families": (

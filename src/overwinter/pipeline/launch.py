@@ -52,7 +52,11 @@ def run_workflow(
 
 
 def run_quietly(
-    study: Path, *, cores: str, cell_seconds: float | None = None, tables_only: bool = False
+    studies: Sequence[Path],
+    *,
+    cores: str,
+    cell_seconds: float | None = None,
+    tables_only: bool = False,
 ) -> None:
     """For a command with a `--cell-seconds` flag. It shows progress alone, and raises on a failure.
 
@@ -61,7 +65,7 @@ def run_quietly(
     options = ["--cores", cores, *["--until", "gather_tables"] * tables_only]
     if cell_seconds is not None:
         options += ["--config", f"cell_seconds={cell_seconds}"]
-    _run([study], options, (), f"{study.name}: ", "--cell-seconds N")
+    _run(studies, options, (), f"{studies[0].name}: ", "--cell-seconds N")
 
 
 def _run(

@@ -9,7 +9,7 @@ import pytest
 from support import write_study
 
 from overwinter import MemorySystem, OverwinterError
-from overwinter.advice.studies import policies_to_try
+from overwinter.advice.candidates import candidates_from
 from overwinter.memory.policies.fifo import Fifo
 from overwinter.memory.policies.unbounded import Unbounded
 from overwinter.streams.schedules.shuffled import Shuffled
@@ -267,8 +267,8 @@ def test_a_users_system_runs_in_a_study_and_stays_cached(faulty):
 
 def test_a_system_is_refused_where_it_cannot_run(tmp_path, monkeypatch):
     with pytest.raises(OverwinterError, match="mem0 is an outside memory system"):
-        policies_to_try(["mem0"])
-    assert not {"mem0", "langgraph_store"} & policies_to_try([]).keys()
+        candidates_from(["mem0"])
+    assert not {"mem0", "langgraph_store"} & candidates_from([]).keys()
 
     grid = {"policy": "mem0", "schedule": "shuffled", "budget": 300, "seed": 1}
     with pytest.raises(OverwinterError, match="unknown policy 'mem0'"):

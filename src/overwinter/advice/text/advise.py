@@ -1,82 +1,150 @@
-"""From a case log to a decision, in one study: every policy at doubling budgets."""
+"""From a case log to a decision.
 
-from collections.abc import Callable, Iterator, Sequence
+A survey runs every policy at a few budgets. The best of them then run at doubling budgets.
+"""
+
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
-from overwinter.advice.decision import BASELINE
-from overwinter.advice.plain import counted, paragraph
-from overwinter.advice.studies import conclude, policies_to_try, write_study
+from overwinter.advice.checks import Assumption, Check, Checker, summary, tell_checks
+from overwinter.advice.conclusion import conclude, tell_agent_lines
+from overwinter.advice.options import Option
+from overwinter.advice.plain import counted, paragraph, tell_notes
+from overwinter.advice.record import Advice
+from overwinter.advice.request import Request
+from overwinter.advice.returns import LEAST_RETURNS
+from overwinter.advice.studies import Grid, Tables, check_replaceable
 from overwinter.advice.text import wording
+from overwinter.advice.text.assumptions import assumptions
 from overwinter.advice.text.figure import draw_hits
 from overwinter.advice.text.hits import YARDSTICK, Hits
 from overwinter.advice.text.setup import TextSetup
-from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.logs.cases import CaseLog
 from overwinter.models.embedding import estimate_tokens
 from overwinter.study.study import load_study
-from overwinter.worlds.cases.script import silences
 
-_SEED = 1000  # it matters only to a policy that draws
-_SMALLEST_BUDGET, _BUDGETS = 75, 6
-_SHOWN = 5
-_LONG_LOG = 20_000
+_SEEDS = [1000]  # it matters only to a policy that draws
+_SMALLEST_BUDGET = 75
+_SHORTLIST, _SURVEYED_BUDGETS = 5, 4
+# In tasks. Unlimited memory compares each task with all before it, so time grows as the square.
+_MOST_REPLAYED, _MOST_SURVEYED = 20_000, 5_000
+_SHARES = {"overall": "All tasks", "post_reactivation": "Returns"}
 
 
-def advise(
-    setup: TextSetup,
-    target: float,
-    policies: Sequence[str],
-    budgets: Sequence[int],
-    run: Callable[[Path], pd.DataFrame],
-) -> Iterator[str]:
-    """The report, a part at a time, as each is known. `run` gives a study file's runs table."""
-    references, log = policies_to_try(policies), setup.reading
-    if setup.notes:
-        yield "\n".join(paragraph("Note:", note) for note in setup.notes)
-    yield wording.tell_log(setup)
-    silence = silences(log)
-    if (silence < 0).all():
-        return
-    yield wording.tell_agent(setup)
+def advise(setup: TextSetup, request: Request) -> Advice:
+    say, target, notes = request.say, request.target, []
+    if "last" not in setup.given and len(setup.reading) > _MOST_REPLAYED:
+        setup = setup.changed(last=_MOST_REPLAYED)
+        notes.append("to replay more, give --last. The time grows as the square of the tasks.")
+    returns, notes = setup.returns, [*setup.notes, *notes]
+    advice = Advice("text", len(returns.day), returns.count, returns.dormancy, target, notes)
+    say(tell_notes(notes))
+    say(wording.tell_log(setup))
+    if (returns.silence < 0).all():
+        say(paragraph(advice.lacks(wording.NOTHING_REPEATS)))
+        return advice
+    say(wording.tell_agent(setup))
 
-    path, tried = Path(f"{setup.name}-advice.yaml"), sorted(set(budgets)) or _doubling(log)
-    question = f"Which policy and budget find the most right answers in {setup.path.name}?"
-    write_study(path, question, setup, [*references.values(), YARDSTICK], tried, [_SEED], {})
-    yield paragraph(
-        f"Replaying {counted(len(references), 'policy', 'policies')} at",
-        f"{counted(len(tried), 'budget')} ({path}).",
-        f"This log is long: --last {_LONG_LOG // 2} gives a quicker answer."
-        * (len(log) > _LONG_LOG),
-    )
-    files = Layout().of(path.stem)
-    try:
-        hits = Hits(run(path), pd.read_parquet(files.curves))
-    except OverwinterError as error:
-        offline = " To go on with no download, give --embedder lexical." * (
-            "Face Hub" in str(error)
-        )
-        raise OverwinterError(f"{error}{offline}") from None
+    path = Path(f"{setup.name}-advice.yaml")
+    check_replaceable(path)
+    hits = _closer_look(setup, request, path)
     option, study = hits.decide(target), load_study(path)
-    wanted = {*hits.policies[: len(policies) + 1 if policies else _SHOWN], option.policy, BASELINE}
-    shown = [policy for policy in hits.policies if policy in wanted]
-    returns = int((silence > int(setup.world.dormancy)).sum())
-    yield wording.tell_hits(hits, "overall", shown, target)
-    if returns:
-        yield wording.tell_hits(hits, "post_reactivation", shown, target)
-    if left_out := wording.tell_left_out(hits, shown, files.runs_csv):
-        yield left_out
-    lacking = study.runs_without.get(option.policy, [])
-    yield wording.tell_decision(hits, option, target, lacking, returns)
-    yield conclude(
-        study, hits.runs, option, lambda data: draw_hits(hits, shown, option, target, data)
+    say(wording.tell_hits(hits, "overall", option, target))
+    if returns.count:
+        say(wording.tell_hits(hits, "post_reactivation", option, target))
+    advice.baseline = option._replace(policy=request.candidates.baseline)
+    advice.measures, advice.baseline_measures = map(hits.measures, (option, advice.baseline))
+    advice.sentence = wording.sentence(hits, option, target)
+    advice.caveats = wording.caveats(setup, study.runs_without.get(option.policy, []))
+    advice.closest = option
+    if not hits.value("overall", hits.yardstick):
+        say(paragraph(advice.lacks(wording.NOTHING_FOUND)))
+    elif not hits.counts_returns:
+        say(paragraph(advice.lacks(returns.what_is_missing(returns.count))))
+        say(wording.tell_without_returns(hits, option, target))
+    else:
+        say(wording.tell_decision(hits, option, target, request.candidates.baseline))
+        if hits.reaches(option, target):
+            advice.decision, advice.closest = option, None
+            advice.checks = _checks(setup, request, hits, option)
+            key = "These are shares of unlimited memory's hits."
+            say(tell_checks(advice.checks, _SHARES, key))
+            policy = request.candidates.by_name[option.policy]
+            say(tell_agent_lines(advice, policy, option.budget, setup.agent_settings))
+    say(paragraph(*advice.caveats))
+    advice.caveats += [summary(advice.checks)] * bool(advice.checks)
+    title = "Too few returns for a decision" if advice.missing else ""
+    say(
+        conclude(
+            advice, study, hits.runs, option, lambda d: draw_hits(hits, option, target, d, title)
+        )
     )
+    return advice
+
+
+def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
+    """Larger budgets are slow, so each is tried only if the last fell short."""
+    ladder = sorted(set(request.budgets)) or _doubling(setup.reading)
+    policies, low, high = list(request.candidates.by_name), 0, len(ladder)
+    if len(policies) > _SHORTLIST:
+        survey = _survey(setup, request)
+        policies = survey.shortlist(request.target, request.candidates.always_compared)
+        if not request.budgets:
+            least = replace(survey, counts_returns=False).decide(request.target).budget
+            most = survey.decide(request.target).budget
+            low = sum(4 * budget < min(least, most) for budget in ladder)
+            high = max(sum(budget <= max(least, most) for budget in ladder), low + 3)
+    request.say(f"Replaying {counted(len(policies), 'policy', 'policies')} on the log ({path}).")
+    question = f"Which policy and budget find the most right answers in {setup.path.name}?"
+    for top in range(min(high, len(ladder)), len(ladder) + 1):
+        grid = Grid(setup, [*policies, YARDSTICK], ladder[low:top], _SEEDS)
+        hits = _hits(request.studies.in_full(path, question, grid), setup)
+        if hits.reaches(hits.decide(request.target), request.target):
+            break
+    return hits
+
+
+def _survey(setup: TextSetup, request: Request) -> Hits:
+    is_long = len(setup.reading) > _MOST_SURVEYED
+    part = setup.changed(last=_MOST_SURVEYED) if is_long else setup
+    budgets = sorted(set(request.budgets)) or _doubling(part.reading)[::2][-_SURVEYED_BUDGETS:]
+    policies, path = list(request.candidates.by_name), Path(f"{setup.name}-survey.yaml")
+    request.say(
+        paragraph(
+            f"Survey: {counted(len(policies), 'policy', 'policies')} at",
+            counted(len(budgets), "budget") + f", on the latest {_MOST_SURVEYED:,} tasks" * is_long,
+            f"({path}). Their hits will be in {Layout().of(path.stem).runs_csv}.",
+        )
+    )
+    question = f"Which policies find the right answers in {setup.path.name}?"
+    grid = Grid(part, [*policies, YARDSTICK], budgets, _SEEDS)
+    return _hits(request.studies.in_full(path, question, grid), part)
+
+
+def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> list[Check]:
+    checker, returns = Checker(option, request.target), setup.returns
+
+    def own_yardstick(assumption: Assumption) -> list[str]:
+        """Where only the agent's habits change, the hits to match stay the same."""
+        return [YARDSTICK] * (assumption.name in ("top_k", "dormancy"))
+
+    def judge(assumption: Assumption, tables: Tables) -> Hits:
+        return Hits(*tables) if own_yardstick(assumption) else hits.with_yardstick_for(tables)
+
+    others = list(dict.fromkeys([option.policy, *hits.policies[:2]]))
+    grid = Grid(setup, others, checker.larger_budgets(request.budgets), _SEEDS)
+    return [
+        checker.later(hits.after(returns.later_from), returns.mask[returns.later_from :].sum()),
+        *checker.assumptions(list(assumptions(setup)), request.studies, grid, judge, own_yardstick),
+    ]
+
+
+def _hits(tables: Tables, setup: TextSetup) -> Hits:
+    return Hits(*tables, counts_returns=setup.returns.count >= LEAST_RETURNS)
 
 
 def _doubling(log: CaseLog) -> list[int]:
-    """Up to about what all the notes take, in the same steps for every log."""
+    """Up to room for all the notes, in the same steps for every log."""
     whole = sum(estimate_tokens(f"{text} {log.answer_text(t)}") for t, text in enumerate(log.texts))
-    steps = max((whole // _SMALLEST_BUDGET).bit_length(), 1)
-    return [_SMALLEST_BUDGET << step for step in range(steps)][-_BUDGETS:]
+    return [_SMALLEST_BUDGET << n for n in range((whole // _SMALLEST_BUDGET).bit_length() + 1)]

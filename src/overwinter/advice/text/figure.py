@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from overwinter.advice.advice_figure import CHOICE, OTHERS
-from overwinter.advice.decision import Option
+from overwinter.advice.families.figure import CHOICE
+from overwinter.advice.options import Option
 from overwinter.advice.text.hits import YARDSTICK, Hits
 from overwinter.report.canvas import Canvas, label, say_if_empty
 from overwinter.report.data import StudyData
@@ -13,9 +13,8 @@ from overwinter.report.data import StudyData
 _PANELS = {"overall": "All tasks", "post_reactivation": "Returns after a long silence"}
 
 
-def draw_hits(
-    hits: Hits, shown: list[str], option: Option, target: float, data: StudyData
-) -> Figure:
+def draw_hits(hits: Hits, option: Option, target: float, data: StudyData, title: str) -> Figure:
+    """`title` replaces the finding, if it is not empty."""
     canvas, budgets = Canvas(len(_PANELS), size=(4.4, 3.4), share_y=True), hits.budgets
     for axes, (metric, title) in zip(canvas.axes, _PANELS.items(), strict=True):
         label(axes, title, data.axis_label("budget"), "Hits")
@@ -24,9 +23,6 @@ def draw_hits(
             continue
         for policy in hits.policies:
             mean, low, high = np.array([hits.rate(metric, Option(policy, b)) for b in budgets]).T
-            if policy not in shown:
-                axes.plot(budgets, mean, **OTHERS, zorder=1)
-                continue
             look = data.look("policy", policy)
             axes.plot(budgets, mean, **look.line())
             if policy == option.policy:
@@ -39,14 +35,10 @@ def draw_hits(
         axes.set_xticks([], minor=True)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     canvas.axes[0].set_ylim(bottom=0)
-    if len(shown) < len(hits.policies):
-        canvas.add_to_legend("other policies", **OTHERS)
     canvas.add_to_legend(data.name("policy", YARDSTICK), color="black", linestyle="--", lw=1)
-    reached = hits.reaches(option, target)
+    reached = hits.reaches(option, target) and not title
     canvas.add_to_legend("decision" if reached else "closest", **CHOICE | {"ms": 9})
-    who = (
-        f"{option.policy} with {option.budget:,} tokens has" if reached else "No policy surely has"
-    )
-    title = f"{who} {100 * target:g}% of unlimited memory's hits"
+    who = f"{option} has" if reached else "No policy surely has"
+    title = title or f"{who} {100 * target:g}% of unlimited memory's hits, also on returns"
     method = f"Band: 95% interval over {hits.stretches} stretches of time."
     return canvas.finish(title, data, hits.runs, method)

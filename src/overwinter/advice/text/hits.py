@@ -1,12 +1,14 @@
 """Hit rates on one log, with intervals from its stretches of time, and the decision."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from overwinter.advice.decision import Estimate, Option
+from overwinter.advice.options import Estimate, Option
+from overwinter.advice.studies import Tables
 from overwinter.analysis.statistics import interval
 from overwinter.arrays import Floats
 
@@ -34,10 +36,11 @@ def ratio(top: Floats, bottom: Floats) -> Estimate:
 class Hits:
     runs: pd.DataFrame
     curves: pd.DataFrame
+    counts_returns: bool = True  # False where they are too few to judge by
 
     @cached_property
     def budgets(self) -> list[int]:
-        return sorted(self.runs["budget"].unique().tolist())
+        return sorted(self.runs[self.runs["policy"] != YARDSTICK]["budget"].unique().tolist())
 
     @cached_property
     def policies(self) -> list[str]:
@@ -52,7 +55,7 @@ class Hits:
 
     @property
     def yardstick(self) -> Option:
-        return Option(YARDSTICK, self.budgets[0])
+        return Option(YARDSTICK, int(self.runs[self.runs["policy"] == YARDSTICK]["budget"].min()))
 
     def value(self, metric: str, option: Option) -> float:
         return float(self._by_option.loc[option, metric])  # type: ignore[arg-type]
@@ -67,19 +70,58 @@ class Hits:
         (own, tasks), (theirs, _) = self._counts(metric, option), self._counts(metric, rival)
         return Estimate(*np.clip(ratio(own - theirs, tasks), -1, 1).tolist())
 
-    def of_unlimited(self, option: Option) -> Estimate:
-        return ratio(self._counts("overall", option)[0], self._counts("overall", self.yardstick)[0])
+    def of_unlimited(self, option: Option, metric: str = "overall") -> Estimate:
+        return ratio(self._counts(metric, option)[0], self._counts(metric, self.yardstick)[0])
+
+    def measures(self, option: Option) -> dict[str, Estimate]:
+        rates = {metric: self.rate(metric, option) for metric in CURVES}
+        return rates | {f"{m}_of_unlimited": self.of_unlimited(option, m) for m in CURVES}
+
+    def shares(self, option: Option) -> dict[str, float]:
+        return {metric: self.of_unlimited(option, metric).mean for metric in CURVES}
 
     def reaches(self, option: Option, target: float) -> bool:
-        return self.of_unlimited(option).low >= target - 1e-9
+        """On all tasks, with the whole interval. Returns are far fewer, so their mean must do."""
+        on_returns = self.of_unlimited(option, "post_reactivation").mean
+        if self.counts_returns and on_returns < target - _ROUNDING:
+            return False
+        return self.of_unlimited(option).low >= target - _ROUNDING
+
+    def options(self) -> list[Option]:
+        every = (Option(policy, budget) for budget in self.budgets for policy in self.policies)
+        usable = filter(self.makes_one_call, every)
+        return sorted(usable, key=lambda each: (each.budget, -self.rate("overall", each).mean))
 
     def decide(self, target: float) -> Option:
-        """The best policy at the smallest budget that reaches the target, or else the best."""
-        options = [Option(policy, budget) for budget in self.budgets for policy in self.policies]
-        options = list(filter(self.makes_one_call, options))
-        reaching = [option for option in options if self.reaches(option, target)]
-        smallest = [option for option in reaching if option.budget == reaching[0].budget]
-        return max(smallest or options, key=lambda option: self.value("overall", option))
+        """The best policy at the smallest budget that reaches the target, or else the closest."""
+        options = self.options()
+        reaching = (option for option in options if self.reaches(option, target))
+        return next(reaching, None) or max(options, key=self._weakest_share)
+
+    def shortlist(self, target: float, always: Sequence[str]) -> list[str]:
+        """The first two to reach the target, and the best on all tasks and on returns."""
+        options = self.options()
+        first = dict.fromkeys(each.policy for each in options if self.reaches(each, target))
+        usable = self.runs[self.runs["policy"].isin([each.policy for each in options])]
+        means = usable.groupby("policy", sort=False)[list(CURVES)].mean().fillna(0)
+        best = [self.decide(target).policy, *list(first)[:2], *map(str, means.idxmax())]
+        return list(dict.fromkeys([*best, *always]))
+
+    def after(self, task: int) -> "Hits":
+        """On the stretches from this task on."""
+        return replace(self, curves=self.curves[self.curves["x"] > task])
+
+    def with_yardstick_for(self, tables: Tables) -> "Hits":
+        """Another study's hits, against this one's unlimited memory."""
+        runs, curves = (
+            pd.concat([theirs, own[own["policy"] == YARDSTICK]])
+            for theirs, own in zip(tables, (self.runs, self.curves), strict=True)
+        )
+        return Hits(runs, curves)
+
+    def _weakest_share(self, option: Option) -> float:
+        shares = list(self.shares(option).values())[: 1 + self.counts_returns]
+        return min((share for share in shares if not np.isnan(share)), default=0)
 
     def _counts(self, metric: str, option: Option) -> tuple[Floats, Floats]:
         """Hits and tasks, by stretch."""

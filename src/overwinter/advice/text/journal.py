@@ -64,4 +64,5 @@ def journal_setup(
     if not helped and "feedback" not in given:
         own["feedback"] = "none"
         origin += " No report names a note that helped, so it is replayed with --feedback none."
-    return TextSetup(path, own | dict(given), origin)
+    memory = {"path": rows.database.name} | ({} if name == "default" else {"namespace": name})
+    return TextSetup(path, own | dict(given), origin, memory)

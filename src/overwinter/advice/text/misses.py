@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from overwinter.advice.plain import counted, paragraph, table
+from overwinter.advice.plain import counted, cut, paragraph, table
 from overwinter.arrays import Ints, Mask
 from overwinter.worlds.cases.explanation import Misses
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND
@@ -19,7 +19,7 @@ _RESULTS = {
     NEVER_SEEN: ("never seen", "#cccccc"),
 }
 _SILENCE_EDGES = (1, 3, 10, 30, 100, 300, 1000, 3000)
-_EXAMPLES, _PARTS, _QUOTED = 4, 20, 78
+_EXAMPLES, _PARTS = 4, 20
 
 
 def chosen_tasks(played: Misses, answers: Collection[int]) -> Mask:
@@ -60,18 +60,14 @@ def _examples(played: Misses, tasks: Ints) -> list[tuple[int, int]]:
 
 def _tell_task(played: Misses, task: int, times: int) -> Iterator[str]:
     log, written = played.log, int(played.note[task])
-    yield f"  {_cut(log.answer_text(task))}, missed {counted(times, 'time')}"
-    yield f"    Task:  {_cut(log.texts[task])}"
+    yield f"  {cut(log.answer_text(task))}, missed {counted(times, 'time')}"
+    yield f"    Task:  {cut(log.texts[task])}"
     yield f"           {played.when(task)}, after a silence of {played.silence[task]:,}"
-    yield f"    Note:  {_cut(log.texts[written])}"
+    yield f"    Note:  {cut(log.texts[written])}"
     lost = f", lost {played.when(played.lost_at[written])}" * bool(played.result[task] == EVICTED)
     yield f"           written {played.when(written)}{lost}"
     shown = ", ".join(log.answer_text(each) for each in played.shown[task])
-    yield f"    Shown: {_cut(shown or 'nothing')}"
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 3]}..."
+    yield f"    Shown: {cut(shown or 'nothing')}"
 
 
 def draw_misses(played: Misses, chosen: Mask, title: str, note: str) -> Figure:

@@ -1,13 +1,14 @@
 """A case log or a repository, and the agent that is to work through it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 
-from overwinter.advice.setup import file_name, log_name
+from overwinter.advice.returns import Returns
+from overwinter.advice.setup import Setup, file_name
 from overwinter.datasets.git import git
 from overwinter.datasets.recipes import LATEST_COMMITS, changed_files
 from overwinter.errors import OverwinterError
@@ -16,6 +17,7 @@ from overwinter.layout import Layout
 from overwinter.logs.cases import CaseLog
 from overwinter.plugins.signature import parameters_of
 from overwinter.worlds.cases.schedules.log import Log
+from overwinter.worlds.cases.script import silences
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.embedders import EMBEDDERS
 
@@ -24,12 +26,11 @@ _FOR_MINILM = ("huggingface_hub", "onnxruntime", "tokenizers")
 
 
 @dataclass(frozen=True)
-class TextSetup:
+class TextSetup(Setup):
     world_name: ClassVar[str] = "cases"
 
-    path: Path
-    given: Mapping[str, Any]  # the log's options and the world's parameters that the user set
     origin: str = ""  # how the log was made, if it is not the user's own file
+    memory: Mapping[str, Any] = field(default_factory=dict)  # the AgentMemory that it came from
 
     @classmethod
     def of_repository(cls, folder: Path, given: Mapping[str, Any]) -> "TextSetup":
@@ -58,10 +59,6 @@ class TextSetup:
         return cls(path, given, origin)
 
     @property
-    def name(self) -> str:
-        return log_name(self.path)
-
-    @property
     def log_options(self) -> dict[str, Any]:
         return {name: value for name, value in self.given.items() if name in parameters_of(Log)}
 
@@ -73,18 +70,34 @@ class TextSetup:
     def reading(self) -> CaseLog:
         return self.log.read(self.path)
 
+    @cached_property
+    def returns(self) -> Returns:
+        log = self.reading
+        has_days = log.has_times or "tasks_per_day" in self.given
+        return Returns(silences(log), log.day, self.world.dormancy, has_days)
+
+    @property
+    def agent_settings(self) -> dict[str, Any]:
+        """With which an AgentMemory searches as the replay did."""
+        return {name: self.world_parameters[name] for name in ("top_k", "embedder")} | {
+            **self.memory
+        }
+
     @property
     def notes(self) -> list[str]:
+        return [*filter(None, [self.origin]), *self.reading.notes, *self.embedder_notes]
+
+    @property
+    def embedder_notes(self) -> list[str]:
         lacks_extra = "embedder" not in self.given and self.world.embedder != Cases.embedder
         fallback = (
             "texts are compared by their spelling (--embedder lexical), since MiniLM needs "
             'Overwinter\'s `models` extra. In a checkout: pip install ".[models]"'
         )
-        return [*filter(None, [self.origin]), *self.reading.notes, *[fallback] * lacks_extra]
+        return [fallback] * lacks_extra
 
     @cached_property
     def world_parameters(self) -> dict[str, Any]:
-        """Those that the user can set, all written out."""
         chosen = {name: getattr(Cases, name) for name in AGENT_PARAMETERS}
         if not all(map(find_spec, _FOR_MINILM)):
             chosen["embedder"] = "lexical"

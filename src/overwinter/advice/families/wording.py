@@ -2,26 +2,48 @@
 
 import math
 
-from overwinter.advice.budgets import all_skills_tokens
-from overwinter.advice.decision import Decision, Estimate, Scores
-from overwinter.advice.plain import counted, paragraph, shortened, table
-from overwinter.advice.setup import Setup
-from overwinter.advice.silences import find_silences
+import numpy as np
 
-FEW_RETURNS = 20
+from overwinter.advice.families.budgets import all_skills_tokens
+from overwinter.advice.families.decision import Decision, Scores
+from overwinter.advice.families.found import FoundSetup
+from overwinter.advice.families.setup import FamilySetup
+from overwinter.advice.plain import counted, cut, paragraph, percent, points, shortened, table
+from overwinter.worlds.embedders import embedder_name
 
-
-def percent(share: float, most: float = 1) -> str:
-    """Rounded down, so that a near miss never reads as the target. An interval may overshoot."""
-    return "-" if math.isnan(share) else f"{int(100 * min(max(share, 0), most) + 1e-9)}%"
+_LARGEST_SHOWN, _RETURNING_SHOWN = 5, 3
 
 
-def tell_model(setup: Setup) -> str:
+def tell_found(setup: FoundSetup) -> str:
+    sizes = np.bincount(setup.family)
+    returning = np.bincount(setup.family[setup.returns.mask], minlength=len(sizes))
+    returning[:_LARGEST_SHOWN] = 0
+    rare = [n for n in np.argsort(-returning, kind="stable")[:_RETURNING_SHOWN] if returning[n]]
+    lines = []
+    for family in [*range(min(len(sizes), _LARGEST_SHOWN)), *rare]:
+        lines.append(f"  {setup.names[family]}: {counted(sizes[family], 'task')}")
+        lines += [f"      {cut(text)}" for text in setup.examples(family)]
+    opening = paragraph(
+        "The log has no families and no answers, so its texts were grouped by likeness",
+        f"({embedder_name(setup.finder.embedder)}) into",
+        f"{counted(len(sizes), 'family', 'families')}. Here are the largest, and then those that",
+        "come back most often, each with its most and its least typical text:",
+    )
+    closing = paragraph(
+        "All the advice below rests on these families, which no one has checked. Every task's",
+        f"family is in {setup.path}. If they are not your kinds of work, correct a copy of that",
+        "file, and ask for advice on it.",
+    )
+    return "\n\n".join([opening, "\n".join(lines), closing])
+
+
+def tell_model(setup: FamilySetup) -> str:
     world, reading = setup.world, setup.reading
     real = "order and times" if reading.has_times else "order"
+    families = "" if isinstance(setup, FoundSetup) else ", and each task's family"
     return "\n".join(
         [
-            f"Real: the {real} of the work, and each task's family.",
+            f"Real: the {real} of the work{families}.",
             paragraph(
                 "Modelled: the skills, their retrieval, and success. No model is called, so no",
                 f"figure is your agent's accuracy. A family has {counted(world.rules, 'skill')}",
@@ -41,7 +63,12 @@ def tell_model(setup: Setup) -> str:
     )
 
 
-def tell_what_text_adds() -> str:
+def tell_what_text_adds(setup: FamilySetup) -> str:
+    if isinstance(setup, FoundSetup):
+        return paragraph(
+            "With what resolved each task, nothing would be found or modelled: hits would be",
+            "counted. Give the log a column `answer`, or name one with --answer-column.",
+        )
     return paragraph(
         "With each task's text, nothing would be modelled: your own texts would be searched, and",
         "hits counted. That can reverse which policy wins. Give the log the columns `text` and",
@@ -73,37 +100,73 @@ def tell_scores(scores: Scores, target: float) -> str:
     return f"{table(header, rows)}\n  Budgets are in tokens. * reaches {100 * target:g}%{how}."
 
 
-def tell_decision(decision: Decision, setup: Setup) -> str:
-    policy, budget = decision.option
+def sentence(decision: Decision) -> str:
+    target, kept = f"{100 * decision.target:g}%", percent(decision.retention.mean)
+    if decision.reached:
+        return f"Take {decision.option}, which retains {kept} of dormant skills on this log."
+    return (
+        f"No policy reaches {target} retention within {decision.largest:,} tokens. The closest is "
+        f"{decision.option}, at {kept}."
+    )
+
+
+def caveats(setup: FamilySetup) -> list[str]:
+    tokens = setup.world.skill_tokens
+    said = ["Success is modelled, so this is no forecast of an agent's accuracy."]
+    if isinstance(setup, FoundSetup):
+        said.append("It rests on families that were found from the text, and not checked.")
+    if "skill_tokens" not in setup.given:
+        said.append(
+            f"The budget is for notes of {tokens} tokens (--skill-tokens), and grows in proportion "
+            "if yours are longer."
+        )
+    return said
+
+
+def tell_decision(decision: Decision) -> str:
     retention, target = decision.retention, f"{100 * decision.target:g}%"
     mean, low, high = map(percent, retention)
-    kept = f"{mean} (95% interval {low} to {high})"
+    spread = (
+        f"With {counted(decision.returns, 'return')} to go by, the 95% interval for such work is "
+        f"{low} to {high}."
+    )
     if math.isnan(retention.mean):
         return "Decision: none. No returning family needed a skill that it had learned before."
     if decision.reached:
-        verdict = f"Decision: {policy} with {budget:,} tokens."
-        below = (
-            f"At {decision.smaller:,} tokens none of the shortlist does."
-            if decision.smaller
-            else ""
-        )
+        verdict = f"Decision: {decision.option}."
         details = [
-            f"It retains {kept}, and so reaches {target}.",
-            below or "No smaller budget was tried: give --budget to try one.",
+            f"It retains {mean} on this log, and so reaches {target}.",
+            spread,
+            f"At {decision.smaller:,} tokens none of the shortlist reaches it."
+            if decision.smaller
+            else "No smaller budget was tried: give --budget to try one.",
         ]
     else:
         verdict = (
             f"Decision: no policy reaches {target} retention within {decision.largest:,} tokens."
         )
         details = [
-            f"The closest is {policy} with {budget:,} tokens, which retains {kept}.",
+            f"The closest is {decision.option}, which retains {mean}.",
+            spread,
             "That is too close to call."
             if retention.high >= decision.target
             else "Try a lower --target, a larger --budget or a larger --top-k.",
         ]
-    returns = len(find_silences(setup.reading.stream).longer_than(int(setup.world.dormancy)))
-    caution = f"Caution: this rests on only {counted(returns, 'return')}." * (returns < FEW_RETURNS)
-    return "\n".join([verdict, paragraph(*details, caution), _cost(decision)])
+    return "\n".join(
+        filter(None, [verdict, paragraph(*details), _baseline(decision), _cost(decision)])
+    )
+
+
+def _baseline(decision: Decision) -> str:
+    best, retention, reaches = decision.baseline_best
+    if best.policy == decision.option.policy:
+        return ""
+    return paragraph(
+        f"The baseline, {best.policy}, retains {percent(decision.baseline.mean)} with that budget.",
+        f"In the survey it reached the target with {best.budget:,} tokens."
+        if reaches
+        else f"Its best in the survey was {percent(retention)}, with {best.budget:,} tokens.",
+    )
 
 
 def _cost(decision: Decision) -> str:
@@ -124,8 +187,3 @@ def _cost(decision: Decision) -> str:
         if gentler
         else "",
     )
-
-
-def points(difference: Estimate) -> str:
-    mean, low, high = (100 * value for value in difference)
-    return f"{mean:+z.1f} points" + f" ({low:+z.1f} to {high:+z.1f})" * (not math.isnan(low))

@@ -7,14 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from overwinter.advice.decision import Decision, Scores
+from overwinter.advice.families.decision import Decision, Scores
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.canvas import Canvas, label, say_if_empty
 from overwinter.report.data import StudyData
 
 _PANELS = {"retention": "Retention after a long silence", "active": "Active work"}
-OTHERS: dict[str, Any] = {"color": "#c8c8c8", "linewidth": 0.8}
 _TARGET: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 1}
+_OTHERS: dict[str, Any] = {"color": "#c8c8c8", "linewidth": 0.8}
 CHOICE: dict[str, Any] = {"color": "black", "marker": "o", "ms": 13, "mfc": "none", "ls": "none"}
 
 
@@ -38,14 +38,13 @@ def draw_advice(survey: Scores, closer: Scores, decision: Decision, data: StudyD
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     canvas.axes[0].axhline(decision.target, **_TARGET)
     if survey.runs["policy"].nunique() > closer.runs["policy"].nunique():
-        canvas.add_to_legend("other policies", **OTHERS)
+        canvas.add_to_legend("other policies", **_OTHERS)
     canvas.add_to_legend(f"target, {target}", **_TARGET)
     canvas.add_to_legend("decision" if decision.reached else "closest", **CHOICE | {"ms": 9})
     title = f"{policy} with {budget:,} tokens reaches" if decision.reached else "No policy reaches"
-    method = (
-        f"Real order of work. Markers: mean and 95% interval over {closer.runs['seed'].nunique()} "
-        "seeds. Elsewhere, one seed."
-    )
+    seeds = closer.runs["seed"].nunique()
+    marks = f"mean and 95% interval over {seeds} seeds" if seeds > 1 else "a fresh seed"
+    method = f"Real order of work. Markers: {marks}. Elsewhere, one seed."
     return canvas.finish(f"{title} {target} retention", data, closer.runs, method)
 
 
@@ -54,7 +53,7 @@ def _lines(
 ) -> None:
     shortlist = closer.runs["policy"].unique()
     for _, rows in survey.runs[~survey.runs["policy"].isin(shortlist)].groupby("policy"):
-        axes.plot(rows["budget"], rows[metric], **OTHERS)
+        axes.plot(rows["budget"], rows[metric], **_OTHERS)
     for policy in shortlist:
         coarse, fine = (
             across_seeds(each.runs[each.runs["policy"] == policy], ["budget"], metric)

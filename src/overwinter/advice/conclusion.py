@@ -1,0 +1,65 @@
+"""What follows a decision: the lines for an agent, the figure, and the report."""
+
+import json
+import shlex
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from overwinter.advice.candidates import Candidate
+from overwinter.advice.options import Option
+from overwinter.advice.record import Advice
+from overwinter.files import write_atomically
+from overwinter.layout import Layout
+from overwinter.pipeline.steps import publish
+from overwinter.report.data import StudyData
+from overwinter.report.figures import save_figure
+from overwinter.study.study import Study
+
+_WIDTH = 92
+
+
+def tell_agent_lines(
+    advice: Advice, policy: Candidate, budget: int, settings: Mapping[str, Any]
+) -> str:
+    """`settings` are AgentMemory's other arguments, as the decision was measured with them."""
+    chosen = {"type": policy.type, **policy.parameters} if policy.parameters else policy.type
+    arguments = {"path": "agent.db", "budget": budget, "policy": chosen, **settings}
+    written = [f"{name}={_python(value)}" for name, value in arguments.items()]
+    written[0] = _python(arguments["path"])
+    call = f"memory = AgentMemory({', '.join(written)})"
+    if len(call) > _WIDTH:
+        call = "\n".join(["memory = AgentMemory(", *(f"    {each}," for each in written), ")"])
+    advice.agent_memory, advice.code = arguments, f"from overwinter import AgentMemory\n{call}"
+    return "\n".join(["In your agent:", "", *(f"    {line}" for line in advice.code.splitlines())])
+
+
+def conclude(
+    advice: Advice,
+    study: Study,
+    runs: pd.DataFrame,
+    option: Option,
+    draw: Callable[[StudyData], Figure],
+) -> str:
+    """Draws the figure, opens the report with the advice, and says what to look at next."""
+    layout, axes = Layout(), list(study.axes)
+    files = layout.of(study.name)
+    data = StudyData(
+        study.description, study.evidence, axes, {}, runs, pd.DataFrame(), files.curves
+    )
+    figure = save_figure(lambda: draw(data), files.figures, "advice")
+    advice.study, advice.figure = str(study.path), str(figure)
+    write_atomically(Path(files.results, "decision.json"), advice.as_json() + "\n")
+    if layout.report.exists():
+        publish.run(layout, "")
+    choice = ["--policy", option.policy, "--budget", str(option.budget)]
+    command = shlex.join(["overwinter", "explain", str(study.path), *choice])
+    return f"Figure: {figure}\nTo see what it loses, and when: {command}"
+
+
+def _python(value: object) -> str:
+    is_plain = isinstance(value, str) and value.isprintable()
+    return json.dumps(value, ensure_ascii=False) if is_plain else repr(value)
