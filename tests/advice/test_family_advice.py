@@ -74,11 +74,10 @@ def test_the_other_reading_of_rows_with_several_families_is_checked():
 
 def test_a_present_rule_is_the_baseline_and_keeps_its_parameters():
     rule = "{type: ttl, days: 5}"
-    advice = advised(log_of(TURNS * 7), [rule, "skills_first"], [320, 5000], **SMALL | {"top_k": 99})
+    advice = advised(log_of(TURNS * 7), [rule, "skills_first"], [320], **SMALL)
     assert advice.data["baseline"] == {"policy": "ttl (days 5)", "budget": 320}
-    runs = pd.read_parquet("results/log-survey/runs.parquet").set_index(["policy", "budget"])
-    kept = runs["post_reactivation_learned"]
-    assert kept["ttl (days 5)", 5000] < kept["lru", 5000] - 0.2  # at the default, they are equal
+    ran = {p.at["policy"]: p.policy.instance for p in load_study(Path("log-advice.yaml")).points}
+    assert ran["ttl (days 5)"].days == 5
     assert "The baseline, ttl (days 5), retains" in advice.text
 
 

@@ -15,7 +15,7 @@ from overwinter.worlds.cycle.settings import Settings
 
 _KINDS = np.array(["skill", "episode"], dtype=object)
 _BLOCK = 4096
-_MOST_KEPT = 100_000  # a longer script is drawn again for each cell, to bound memory
+_MOST_KEPT = 50_000  # a longer script is drawn again for each cell, to bound memory
 
 
 # These two have slots, which are several times faster to make and to read than named tuples.
