@@ -15,6 +15,7 @@ sources:
     "1": &predicted {status: unpublished, note: "A prediction, first run here, on a tiny model."}
     "2": *predicted
     "3": *predicted
+    An owned note survives 800 tasks of silence, with a real model: *predicted
   Structural time:
     "5": {status: unpublished, note: First run here.}
   promem-vn:

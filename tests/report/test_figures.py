@@ -67,7 +67,8 @@ def test_a_curve_has_a_panel_per_budget_with_means_intervals_units_and_marks(tmp
 def test_bars_and_bands_of_a_share_end_where_shares_do(tmp_path, plot, figure, ends):
     data = data_of(tmp_path, seeds=2)
     data.runs["overall"] = [0, 0.9, 0, 0.9, 1, 0.1, 1, 0.1]
-    data.runs.assign(curve="retention", x=1.0, y=data.runs["overall"]).to_parquet(data.curves_file)
+    points = data.runs.assign(curve="retention", x=data.runs["budget"], y=data.runs["overall"])
+    points.to_parquet(data.curves_file)
     axes = plot.draw(Figure(**figure), data).axes[0]
     bars = [each for each in axes.collections if hasattr(each, "get_segments")]
     lines = [line for each in bars for line in each.get_segments()]
@@ -221,3 +222,14 @@ def test_a_default_figure_has_few_panels_and_none_with_a_single_dot(policies, si
         math.prod(n for axis, n in shown.items() if axis not in drawn) * len(figure.y or [0]) <= 6
     )
     assert math.prod(shown[axis] for axis in drawn) > 1
+
+
+def test_a_curve_of_one_point_is_drawn_along_the_grid(tmp_path):
+    data = data_of(tmp_path)
+    data.runs.assign(curve="retention", x=200.0, y=data.runs["overall"]).to_parquet(
+        data.curves_file
+    )
+    drawing = curve.draw(Figure(type="curve", curve="retention"), data)
+    [axes] = drawing.axes
+    assert axes.lines[0].get_xydata() == pytest.approx(np.array([[2400, 0.234], [4800, 0.258]]))
+    assert "always 200" in drawing.finding

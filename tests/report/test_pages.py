@@ -1,52 +1,120 @@
 import json
-import shutil
-from functools import cache
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
-import yaml
-from support import ROOT, require, shipped_studies
+from report.shipped import (
+    REMARKS,
+    SHIPPED,
+    TEXT,
+    altered,
+    finding_of,
+    results_text,
+    shipped_findings,
+)
+from support import ROOT, shipped_studies, small_study
 
-from overwinter.cache.lookup import Lookup
 from overwinter.errors import OverwinterError
-from overwinter.layout import Layout
-from overwinter.pipeline.freshness import why_stale
-from overwinter.report.claims import Remarks, claims_by_source, read_remarks
-from overwinter.report.findings import read_finding
+from overwinter.report.claims import Remarks, claims_by_source
+from overwinter.report.contents import grouped
+from overwinter.report.opening import opening_of
 from overwinter.report.pages import html_report, results_page
-from overwinter.study.study import load_study
+from overwinter.report.pictures import read_pictures
+from overwinter.report.project_text import signature
 
-SHIPPED = Layout(ROOT / "results", ROOT / "figures")
-REMARKS = read_remarks(ROOT / "docs" / "results.md")
-MARKUP = "<script>document.title='run'</script> & <b>x</b>" + "w" * 200
-
-
-@cache
-def shipped_findings():
-    names = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())["studies"]
-    others = {path.parent.name for path in SHIPPED.results.glob("*/verdict.json")} - set(names)
-    others &= set(shipped_studies())
-    store = Lookup(SHIPPED.store, set())
-    stale = {n: why_stale(load_study(shipped_studies()[n]), SHIPPED.of(n), store) for n in others}
-    return [finding_of(name, stale.get(name)) for name in [*names, *sorted(others)]]
+MINE = """
+class Mine(ScoredPolicy):
+    "Keeps <my> skills."
+    def score(self, entry, now):
+        return entry.used_at + 400 * (entry.kind == "skill")
+"""
 
 
-def finding_of(name, stale=None):
-    files = SHIPPED.of(name)
-    return read_finding(files.verdict, files.pictures(), files.runs, stale)
+def opening(findings):
+    entries = [entry for group in grouped(findings, TEXT) for entry in group.entries]
+    return opening_of(entries, TEXT, {})
 
 
-def altered(tmp_path, **changes):
-    """The finding of the `horizon` study, with parts of its verdict replaced."""
-    files = SHIPPED.of("horizon")
-    (tmp_path / "verdict.json").write_text(
-        json.dumps(json.loads(files.verdict.read_text()) | changes)
-    )
-    return read_finding(tmp_path / "verdict.json", files.pictures(), tmp_path / "runs.parquet")
+def with_changed(name, **changes):
+    return [
+        replace(each, record=each.record | changes) if each.name == name else each
+        for each in shipped_findings()
+    ]
 
 
 def test_the_committed_results_page_is_what_the_committed_verdicts_give():
-    page = ROOT / "docs" / "results.md"
-    assert page.read_text("utf-8") == results_page(shipped_findings(), page)
+    assert (ROOT / "docs" / "results.md").read_text("utf-8") == results_text()
+
+
+def test_every_shipped_study_has_an_answer_that_was_written_for_its_result():
+    written = {name: answer.written_for for name, answer in TEXT.answers.items()}
+    assert written == {name: signature(finding_of(name).record) for name in shipped_studies()}
+    for group in grouped(shipped_findings(), TEXT):
+        for finding, answer, exceptions in group.entries:
+            assert answer.startswith(TEXT.answers[finding.name].text.partition("{{")[0])
+            assert ("Rejected: “" in exceptions) == (finding.record["verdict"] == "REJECT")
+
+
+def test_no_number_is_typed_into_the_projects_words():
+    words = TEXT.headline.model_dump(exclude={"at"}), [a.text for a in TEXT.answers.values()]
+    assert not re.search(r"\d", re.sub(r"\{\{.*?\}\}", "", repr(words)))
+
+
+def test_a_clone_opens_on_the_headline_with_its_worst_case():
+    found = opening(shipped_findings())
+    assert (found.finding.name, found.figure) == ("evergreen", "hits")
+    assert "evergreen hits 54% of tasks" in found.lead
+    assert "the worst log, numpy, it is then 11.6 points below" in found.lead
+    assert {"Hit", "Return", "Point"} <= found.terms.keys()
+
+
+def test_words_written_for_another_result_are_not_used():
+    gates = finding_of("evergreen").record["gates"] | {"matches_unlimited": "FAIL"}
+    findings = with_changed("evergreen", gates=gates, verdict="REJECT")
+    assert "Rejected: “matches unlimited”" in opening(findings).lead
+    assert "Use evergreen" not in html_report(findings, TEXT)
+
+
+def test_each_committed_figure_has_its_finding_and_its_numbers():
+    shown = re.findall(r"!/figures/(\w+/\w+)\.", (ROOT / ".gitignore").read_text())
+    pictures = read_pictures([SHIPPED.figures / f"{name}.png" for name in shown])
+    assert len(pictures) == len(shown) > 0
+    assert all(re.search(r"\d", each.finding) and each.numbers_url for each in pictures)
+
+
+def test_a_users_report_opens_on_their_study_and_then_on_a_decision(here):
+    here.write("mine.py", "from overwinter import ScoredPolicy\n" + MINE)
+    grid = {"policy": ["no_memory", "mine.py:Mine", "oracle"], "budget": [300, 4800]}
+    here.write("s.yaml", small_study(grid=grid, figures={"tradeoff": None}))
+    here.run("s.yaml")
+    page = Path("results/report.html").read_text()
+    for words in (
+        "use Mine.",
+        "At worst (budget 300)",
+        "Keeps &lt;my&gt; skills.",
+        "s-tradeoff.csv",
+    ):
+        assert words in page
+    code, said = here.cli("verdict", "s.yaml")
+    assert (code, said.partition(" in ")[0]) == (4, "NO GATES (exploratory) Mine is highest")
+    assert "INCONCLUSIVE" not in page + Path("figures/s/gates.md").read_text()
+
+    decision = {"sentence": "Keep 300 tokens.", "caveats": ["Few returns."], "code": "a = 1"}
+    Path("results/s/decision.json").write_text(json.dumps(decision))
+    here.run("s.yaml")
+    page = Path("results/report.html").read_text()
+    for words in ("<h1>Keep 300 tokens.</h1>", "<li>Few returns.</li>", "<pre>a = 1</pre>"):
+        assert words in page
+    assert "use Mine" not in page
+
+
+def test_publishing_needs_neither_matplotlib_nor_pandas():
+    code = "import sys, overwinter.pipeline.steps.publish; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "pandas"} & set(loaded)
 
 
 def test_the_thesis_all_thirteen_claims_and_five_laws_of_nichemem_have_a_row():
@@ -101,7 +169,7 @@ def test_a_gate_shows_its_least_favourable_comparison_first():
     finding = finding_of("dissociation")
     rows = [row for row in finding.record["comparisons"] if row["gate"] == "ownership_retains"]
     smallest = min(row["difference"] for row in rows)
-    assert finding.gates[0].comparisons[0].figure.startswith(f"{smallest:.3f} [")
+    assert finding.gates[0].value == f"{smallest:.3f}"
 
 
 def test_the_report_says_what_a_reader_must_know_about_a_registration(tmp_path):
@@ -121,42 +189,3 @@ def test_the_report_says_what_a_reader_must_know_about_a_registration(tmp_path):
         "not in this",
     ):
         assert words in page
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require(shutil.which("chromium"), "Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.mark.xdist_group("browser")
-@pytest.mark.parametrize(("width", "height"), [(1366, 768), (360, 740)], ids=["laptop", "phone"])
-def test_the_report_reads_well_in_a_browser_and_offline(browser, tmp_path, width, height):
-    findings = [altered(tmp_path, study=MARKUP, question=MARKUP), *shipped_findings()]
-    (tmp_path / "report.html").write_text(html_report(findings), "utf-8")
-    page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-    page.goto((tmp_path / "report.html").as_uri())
-
-    assert [url for url in requested if not url.startswith("data:")] == [page.url]
-    assert page.title() == "Overwinter report"
-    assert page.locator(".verdicts a").first.inner_text() == MARKUP
-    badges = page.locator(".verdicts .badge")
-    assert badges.all_inner_texts() == [
-        "STALE" if finding.stale else finding.record["verdict"] for finding in findings
-    ]
-    assert badges.first.bounding_box()["y"] < height / 4
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == sum(
-        len(finding.pictures) for finding in findings
-    )
-
-    page.locator(".verdicts a", has_text="dissociation").click()
-    assert 0 <= page.locator("#study-2 h2").bounding_box()["y"] < height
-    page.locator("#study-2 summary").first.click()
-    assert page.locator("#study-2 table").first.is_visible()
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -72,6 +72,18 @@ def test_a_clone_with_only_the_committed_files_verifies_until_a_number_moves(don
     assert "summary.csv, Mine cyclic 4800" in said
 
 
+@pytest.mark.parametrize("options", [[], ["--sample", 3]])
+def test_a_clone_with_no_summary_is_fresh_and_verifies_against_its_verdict(done, options):
+    Path("results/s/summary.csv").unlink()
+    assert done.cli("verdict", "s.yaml")[0] == 1  # beside its runs, it is missed
+    as_a_clone()
+    assert done.cli("verdict", "s.yaml")[0] == 0
+    assert verify(done, *options)[0] == 0
+    done.edit("results/s/verdict.json", 'mean":0.', 'mean":0.1')
+    code, said = verify(done, *options)
+    assert (code, "verdict.json" in said) == (1, True)
+
+
 def test_each_kind_of_edited_file_is_caught(done):
     def forge_runs():
         runs = pd.read_parquet("results/s/runs.parquet")

@@ -17,6 +17,7 @@ def verdict(study: StudyArgument) -> None:
     from overwinter.layout import Layout
     from overwinter.pipeline.freshness import why_stale
     from overwinter.report.answers import answer_of, verdict_word
+    from overwinter.report.comparisons import in_words
     from overwinter.report.findings import read_finding
     from overwinter.study.study import load_study
 
@@ -30,11 +31,11 @@ def verdict(study: StudyArgument) -> None:
     record = finding.record
 
     print(f"{verdict_word(record)} ({finding.standing})")
-    print(answer_of(record, files.summary))
     for gate in finding.gates:
-        worst = gate.comparisons[0]
+        worst = in_words(gate.rows[0], gate.axes)
         figure = "; ".join(filter(None, [worst.figure, worst.note]))
         print(f"  {gate.outcome:12} {gate.name} ({gate.claim}): {worst.who}: {figure}")
+    print(answer_of(record, files.summary))
     for caveat in finding.caveats:
         print(caveat)
     has_lapsed = record["registration"] and not record["registered"]

@@ -24,7 +24,7 @@ DAMAGED = "its files were edited or damaged"
 
 def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> str | None:
     try:
-        record, summary = json.loads(files.verdict.read_bytes()), files.summary.read_bytes()
+        record = json.loads(files.verdict.read_bytes())
         is_altered = any(
             was_altered(files.step("judge"), f) for f in (files.verdict, files.summary)
         )
@@ -37,7 +37,13 @@ def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> s
         if record["cells"] != cells_now(study, store).hash:
             needs = ", and it needs a real model to be run again" * bool(study.models)
             return f"its code or its input has changed{needs}"
-        now = registration_of(standing(study, files), summary.decode(), record["comparisons"])
+        lock = standing(study, files)
+        # A clone lacks the largest summaries. Its verdicts' numbers are left to `verify`.
+        is_left_out = not (files.summary.exists() or files.runs.exists())
+        if lock and is_left_out and record["registered"]:
+            lock = lock.model_copy(update={"numbers": None})
+        summary = "" if is_left_out else files.summary.read_bytes().decode()
+        now = registration_of(lock, summary, record["comparisons"])
         return None if now.items() <= record.items() else "its lock has changed"
     except (OSError, LookupError, TypeError, ValueError, AttributeError):
         return DAMAGED

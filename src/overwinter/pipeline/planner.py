@@ -59,7 +59,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     if invocation.with_conda:
         prepare_conda(order.cell for order in orders.values())
     others = {} if config.quick else other_verdicts(plan.layout, plan.studies, store)
-    plan.pages = prepare_publishing(plan.layout, config, list(plan.studies), others)
+    plan.pages = prepare_publishing(plan.layout, config, studies, others)
     return plan
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from overwinter.report.legend import Legend
 from overwinter.study.comparisons import Comparison
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
@@ -62,6 +63,9 @@ class DrawSettings(DisplaySettings):
 class PublishSettings(StepSettings):
     studies: list[str]
     stale: dict[str, str]  # why, for each study whose verdict no longer holds
+    planned: dict[str, Legend]  # the studies that this run asked for
+    text: str | None  # the files of the project's own words
+    remarks: str | None
     results_page: str | None
     shipped: list[str]
     files: dict[str, str]  # the digests of what it reads that no rule makes

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from overwinter.analysis.limits import shares_of
 from overwinter.files import file_digest
@@ -17,7 +18,8 @@ from overwinter.pipeline.settings import (
     StudySettings,
 )
 from overwinter.plugins.fingerprint import fingerprint
-from overwinter.report.legend import main_metrics
+from overwinter.report.legend import legend_of, main_metrics
+from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE
 from overwinter.study.figures import Figure
 from overwinter.study.named import named_studies
 from overwinter.study.registration import Standing, plan_hash
@@ -31,7 +33,7 @@ def prepare_steps(
     study: Study, files: StudyFiles, keys: list[str], standing: Standing | None
 ) -> bool:
     """Returns whether all the study's steps are up to date."""
-    shown = dict(_study_settings(study))
+    shown: dict[str, Any] = dict(_study_settings(study))
     shown.update(evidence=study.evidence, labels=study.labels)
     steps = {
         "gather": GatherSettings(manifest=manifest_of(study, keys)),
@@ -107,20 +109,25 @@ def _study_settings(study: Study) -> StudySettings:
 
 
 def prepare_publishing(
-    layout: Layout, config: Config, planned: list[str], others: Mapping[str, str | None]
+    layout: Layout, config: Config, studies: list[Study], others: Mapping[str, str | None]
 ) -> list[Path]:
     """Returns the pages to write. `others` have a verdict here, each with why it is stale."""
+    planned = {study.name: legend_of(study) for study in studies}
     names = {*planned, *others}
     in_order = [name for name in config.studies if name in names]
     in_order += sorted(names.difference(in_order))
     read = [path for name in sorted(others) for path in _files_shown(layout.of(name))]
     page = None if config.quick else config.results_page
-    if page and (remarks := page.with_name("claims.yaml")).exists():
-        read.append(remarks)
+    text = TEXT_FILE if TEXT_FILE.is_file() and not config.quick else None
+    remarks = page.with_name(REMARKS_FILE.name) if page else REMARKS_FILE if text else None
+    read += [path for path in (text, remarks) if path and path.exists()]
     shipped = named_studies() if page else {}
     settings = PublishSettings(
         studies=in_order,
         stale={name: reason for name, reason in sorted(others.items()) if reason},
+        planned=planned,
+        text=str(text) if text else None,
+        remarks=str(remarks) if remarks else None,
         results_page=str(page) if page else None,
         shipped=[name for name in in_order if name in shipped],
         files={str(path): file_digest(path) for path in read}
@@ -131,4 +138,5 @@ def prepare_publishing(
 
 
 def _files_shown(files: StudyFiles) -> list[Path]:
-    return [files.verdict, *files.pictures()]
+    others = [files.summary, files.decision, *sorted(files.figures.glob("*.csv"))]
+    return [files.verdict, *files.pictures(), *(path for path in others if path.exists())]

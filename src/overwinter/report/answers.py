@@ -1,12 +1,13 @@
 """A study's result in one line. This module imports no third-party library."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from overwinter.report.comparisons import WORST_FIRST, Gated, gates_of
 from overwinter.report.quantities import Row, counted, listed, number
-from overwinter.report.ranking import Ranking, main_metrics, rank, read_rows
+from overwinter.report.ranking import Ranking, main_metrics, rank, read_summary
 
 NO_GATES = "NO GATES"
 OUTCOME_WORDS = {"PASS": "Holds", "FAIL": "Rejected", "INCONCLUSIVE": "Undecided"}
@@ -18,15 +19,14 @@ def verdict_word(record: Row) -> str:
 
 
 def tally(record: Row) -> str:
-    """As in `4 hold, 1 rejected`."""
+    """As in `4 gates hold, 1 rejected`."""
     counts = Counter(record["gates"].values())
-    held = counts["PASS"]
-    parts = {
-        f"{held} hold{'s' * (held == 1)}": held,
-        f"{counts['FAIL']} rejected": counts["FAIL"],
-        f"{counts['INCONCLUSIVE']} undecided": counts["INCONCLUSIVE"],
-    }
-    return ", ".join(words for words, count in parts.items() if count) or "no gates"
+    words = {"PASS": "hold" + "s" * (counts["PASS"] == 1), "FAIL": "rejected"}
+    parts: list[str] = []
+    for outcome in filter(counts.get, ("PASS", "FAIL", "INCONCLUSIVE")):
+        count = counts[outcome] if parts else counted(counts[outcome], "gate")
+        parts.append(f"{count} {words.get(outcome, 'undecided')}")
+    return ", ".join(parts) or "no gates"
 
 
 def one_line_answer(verdict: Path) -> str:
@@ -37,13 +37,13 @@ def one_line_answer(verdict: Path) -> str:
 def answer_of(record: Row, summary: Path) -> str:
     if record["gates"]:
         return " ".join(_from_gates(gates_of(record)).split())
-    rows = read_rows(summary)
+    rows = read_summary(record, summary)
     rankings = (rank(record, rows, metric) for metric in main_metrics(record, rows))
     ranking = next(filter(None, rankings), None)
     return " ".join(leader(ranking).split()) if ranking else "It has no means to compare."
 
 
-def leader(ranking: Ranking) -> str:
+def leader(ranking: Ranking, subject: str = "") -> str:
     """A sentence on the best policy. It makes no claim that the lead is significant."""
     best, *others = ranking.contenders
     measure, scenarios = ranking.measure, len(ranking.scenarios)
@@ -53,22 +53,22 @@ def leader(ranking: Ranking) -> str:
     end = "lowest" if measure.lower_is_better else "highest"
     lead = measure.lead(best.mean - others[0].mean)
     return (
-        f"{best.name} is {end} in {measure.words}{over}: "
+        f"{subject or best.name} is {end} in {measure.words}{over}: "
         f"{number(best.mean)}, {lead} {others[0].name}."
     )
 
 
 def _from_gates(gates: list[Gated]) -> str:
-    """Gates by outcome. Figures go with the first gate, and with the first that does worst."""
+    """The first gate's figure, and all gates by outcome. The one that does worst says why."""
     by_outcome = defaultdict(list)
     for gate in gates:
         by_outcome[gate.outcome].append(gate)
     worst = min(by_outcome, key=WORST_FIRST.index)
-    sentences = []
-    for outcome, same in by_outcome.items():
-        names = [gate.title for gate in same]
-        if outcome in (worst, gates[0].outcome):
-            claimed = f"; the claim was {same[0].needed}" * (outcome != "PASS")
-            names[0] += f" ({same[0].worst}{claimed})"
+    sentences = [re.sub("^at worst", "At worst", f"{gates[0].worst}.")]
+    for outcome, (first, *more) in by_outcome.items():
+        names = [gate.title for gate in (first, *more)]
+        if outcome == worst != "PASS":
+            figure = f"{first.worst}; " * (first is not gates[0])
+            names[0] += f" ({figure}the claim was {first.needed})"
         sentences.append(f"{OUTCOME_WORDS[outcome]}: {listed(names)}.")
     return " ".join(sentences)

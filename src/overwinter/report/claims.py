@@ -1,7 +1,7 @@
 """Published claims, each with the gates that test it and a word for how it fared."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -20,7 +20,7 @@ _WORDS = {  # for a published result, and for a question that its source left op
 
 
 class Remark(StrictModel):
-    """What the gates cannot say about a claim. It lies outside every plan, and moves no gate."""
+    """A note on a claim. It is no part of any study's plan, and changes no gate's outcome."""
 
     status: Literal["published", "unpublished", "untested"] = "published"
     """`unpublished`: its source never ran it. `untested`: its gates tried only a stand-in."""
@@ -41,19 +41,38 @@ class Claim(NamedTuple):
     remark: Remark
 
     @property
+    def agreement(self) -> str:
+        """A key of `_WORDS`."""
+        agree = [gate.outcome == self.expected(gate) for _, gate in self.gates]
+        differ = [self._differs(gate) for _, gate in self.gates]
+        if self.remark.status == "untested" or not (all(agree) or any(differ)):
+            return "open"
+        return "agree" if all(agree) else "mixed" if any(agree) else "differ"
+
+    @property
     def verdict(self) -> str:
         if self.remark.status == "untested":
             return "Untested"
-        is_new = self.remark.status == "unpublished"
-        pairs = [(gate.outcome, self.expected(gate)) for _, gate in self.gates]
-        agree = [ours == theirs for ours, theirs in pairs]
-        differ = [ours not in (theirs, "INCONCLUSIVE") for ours, theirs in pairs]
-        if all(agree):
-            return "Fails, as published" if ("FAIL", "FAIL") in pairs else _WORDS["agree"][is_new]
-        return _WORDS["open" if not any(differ) else "mixed" if any(agree) else "differ"][is_new]
+        if self.agreement == "agree" and any(gate.outcome == "FAIL" for _, gate in self.gates):
+            return "Fails, as published"
+        return _WORDS[self.agreement][self.remark.status == "unpublished"]
+
+    @property
+    def least_favourable(self) -> tuple[Finding, Gated]:
+        def favour(gate: Gated) -> tuple[bool, bool]:
+            return not self._differs(gate), gate.outcome == self.expected(gate)
+
+        return min(self.gates, key=lambda pair: favour(pair[1]))
+
+    @property
+    def studies(self) -> list[str]:
+        return list(dict.fromkeys(finding.name for finding, _ in self.gates))
+
+    def _differs(self, gate: Gated) -> bool:
+        return gate.outcome not in (self.expected(gate), "INCONCLUSIVE")
 
     def expected(self, gate: Gated) -> str:
-        """The outcome on the published evidence. With none, a gate is simply to pass."""
+        """What the gate gives on the published evidence. PASS, if nothing was published."""
         if gate.published and self.remark.status != "unpublished":
             return str(gate.published["outcome"])
         return "PASS"
@@ -79,7 +98,7 @@ def claims_by_source(findings: Sequence[Finding], remarks: Remarks) -> dict[str,
     }
     for finding in findings:
         for gate in finding.gates:
-            place = added.get(f"{finding.record['study']}/{gate.name}")
+            place = added.get(f"{finding.name}/{gate.name}")
             if gate.published:
                 place = (gate.published["source"] or "Other work", gate.published["claim"])
             if place:
@@ -91,6 +110,11 @@ def claims_by_source(findings: Sequence[Finding], remarks: Remarks) -> dict[str,
         ]
         for source, claims in grouped.items()
     }
+
+
+def count_verdicts(claims: Sequence[Claim]) -> str:
+    counts = Counter(claim.verdict for claim in claims)
+    return " ".join(f"{word}: {count} of {len(claims)}." for word, count in counts.most_common())
 
 
 def _remark_on(text: str, by_claim: dict[str, Remark]) -> Remark:

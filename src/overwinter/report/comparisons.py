@@ -31,16 +31,16 @@ class Gated:
     published: Row | None
 
     @property
-    def title(self) -> str:
+    def words(self) -> str:
         return self.name.replace("_", " ")
+
+    @property
+    def title(self) -> str:
+        return f"“{self.words}”"
 
     @property
     def claim(self) -> str:
         return f"{self.measure.name}: {self.rows[0]['claim']}"
-
-    @property
-    def comparisons(self) -> list[Compared]:
-        return [in_words(row, self.axes) for row in self.rows]
 
     @property
     def passed(self) -> str:
@@ -57,6 +57,14 @@ class Gated:
         return self.measure.lead(self.rows[0]["difference"])
 
     @property
+    def means(self) -> str:
+        return in_words(self.rows[0], []).means
+
+    @property
+    def rival(self) -> str:
+        return str(self.rows[0]["versus"])
+
+    @property
     def needed(self) -> str:
         """The claimed region, as in `5.0 points or more`."""
         row = self.rows[0]
@@ -67,7 +75,9 @@ class Gated:
         )
         if low and high:
             return f"{low} to {high}"
-        return f"{low} or more" if low else f"{high} or less"
+        if row["test"] == "threshold":
+            return f"{low} or more" if low else f"{high} or less"
+        return f"over {low}" if low else f"under {high}"
 
     @property
     def worst(self) -> str:

@@ -1,10 +1,12 @@
 """A study's verdict, read back as a plain file and put into words."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,9 @@ from overwinter.cache.parquet import stamp_of
 from overwinter.errors import OverwinterError
 from overwinter.report.answers import verdict_word
 from overwinter.report.comparisons import Gated, gates_of
+from overwinter.report.decision import Decision
 from overwinter.report.quantities import Row
+from overwinter.report.ranking import read_summary
 from overwinter.report.tuning import tuning_notes
 
 _FORMAT = 1
@@ -38,6 +42,22 @@ class Finding:
     pictures: list[Path]
     versions: Mapping[str, str] | None  # None if the runs behind the verdict are not here
     stale: str | None = None  # why it no longer holds
+    folder: Path = Path()  # of its results
+    decision: Decision | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.record["study"])
+
+    @cached_property
+    def summary(self) -> list[dict[str, str]]:
+        return read_summary(self.record, self.folder / "summary.csv")
+
+    @property
+    def evidence(self) -> str:
+        """Its kinds of evidence, without their details."""
+        kinds = re.sub(r" \(.*\)$", "", self.record["evidence"]).split("; ")
+        return "; ".join(dict.fromkeys(kind.partition(", ")[0] for kind in kinds))
 
     @property
     def standing(self) -> str:
@@ -64,20 +84,39 @@ class Finding:
         return [f"Not registered: {reason}." for reason in reasons]
 
     @property
-    def caveats(self) -> list[str]:
-        """All that a reader should know before trusting the verdict."""
-        caveats = [f"Out of date, and not run again here: {self.stale}."] * bool(self.stale)
-        caveats += [*self.lacking, *tuning_notes(self.record)]
-        lock = self.record["registration"]
+    def flags(self) -> list[str]:
+        """Its caveats, in a few words each."""
+        lock = self.record["registration"] or {}
+        flags = {
+            "out of date": self.stale,
+            "exploratory": not self.record["registered"],
+            "amended": lock.get("amendments"),
+            "some cells ran before registering": lock.get("cells_already_simulated"),
+            "code changed after registering": lock.get("code_changed"),
+            "a policy lacked an input": self.lacking,
+        }
+        return [flag for flag, applies in flags.items() if applies]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*filter(None, [" ".join(self.lacking)]), *self.registration_warnings]
+
+    @property
+    def registration_warnings(self) -> list[str]:
+        warnings, lock = self._lapses, self.record["registration"]
         if lock is None:
-            return caveats
-        caveats += self._lapses
-        caveats += [f"Amended on {a['date'][:10]}: {a['reason']}" for a in lock["amendments"]]
+            return warnings
+        warnings += [f"Amended on {a['date'][:10]}: {a['reason']}" for a in lock["amendments"]]
         if seen := lock["cells_already_simulated"]:
-            caveats.append(f"{seen:,} of its cells had been simulated before it was registered.")
+            warnings.append(f"{seen:,} of its cells had been simulated before it was registered.")
         if lock["code_changed"]:
-            caveats.append(f"Code changed since registration: {', '.join(lock['code_changed'])}.")
-        return caveats
+            warnings.append(f"Code changed since registration: {', '.join(lock['code_changed'])}.")
+        return warnings
+
+    @property
+    def caveats(self) -> list[str]:
+        """All that a reader should know before trusting a verdict that is up to date."""
+        return [*self.warnings, *tuning_notes(self.record)]
 
 
 def read_verdict(path: Path) -> dict[str, Any]:
@@ -99,10 +138,11 @@ def read_finding(
         with suppress(OSError, ValueError):
             stamp = stamp_of(pq.read_schema(runs))
             versions = stamp["versions"] if stamp.get("cells") == record["cells"] else None
-        finding = Finding(record, gates_of(record), pictures, versions, stale)
+        finding = Finding(record, gates_of(record), pictures, versions, stale, verdict.parent)
         for key in _SHOWN:
             record[key]
-        finding.caveats  # noqa: B018 (it reads the rest)
+        # These read the remaining fields, so that a damaged one is found here.
+        _ = finding.caveats, finding.flags, finding.evidence, [g.worst for g in finding.gates]
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise OverwinterError(f"{verdict} is damaged ({error!r}). Run its study again.") from None
     return finding

@@ -1,13 +1,18 @@
 """What a study's metrics and policies are, for pages that are written without loading it."""
 
 import inspect
-from typing import Any
+from typing import Any, NamedTuple
 
 from overwinter.report.quantities import without_unit
 from overwinter.study.gates import curve_point
 from overwinter.study.study import Study
 
 _OVERALL = "overall"
+
+
+class Legend(NamedTuple):
+    figures: list[str]  # in the order of the study file
+    policies: dict[str, str]  # what each does
 
 
 def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
@@ -27,12 +32,14 @@ def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
     return labels
 
 
-def policy_meanings(study: Study) -> dict[str, str]:
-    """By name, the first paragraph of its class's own docstring."""
-    meanings = {}
-    for policy in dict.fromkeys(point.policy for point in study.points):
-        cls = type(policy.instance)
-        text = inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0]
-        is_generated = text.startswith(f"{cls.__name__}(")  # a dataclass's signature
-        meanings[str(policy.at["policy"])] = "" if is_generated else " ".join(text.split())
-    return meanings
+def legend_of(study: Study) -> Legend:
+    policies = dict.fromkeys(point.policy for point in study.points)
+    meanings = {str(each.at["policy"]): _meaning(type(each.instance)) for each in policies}
+    return Legend(list(study.figures), meanings)
+
+
+def _meaning(cls: type) -> str:
+    """The first paragraph of its own docstring, since an inherited one describes another policy."""
+    text = inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0]
+    is_generated = text.startswith(f"{cls.__name__}(")  # a dataclass's signature
+    return "" if is_generated else " ".join(text.replace("`", "").split())

@@ -1,44 +1,74 @@
 """The HTML report and the Markdown results page, both from the same findings."""
 
-import base64
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
 
-from overwinter.report.claims import claims_by_source, read_remarks
+from overwinter.report.answers import OUTCOME_WORDS, tally, verdict_word
+from overwinter.report.claims import Remarks, claims_by_source, count_verdicts, read_remarks
+from overwinter.report.comparisons import Gated, in_words
+from overwinter.report.contents import grouped
 from overwinter.report.findings import Finding
+from overwinter.report.legend import Legend
+from overwinter.report.opening import opening_of
+from overwinter.report.pictures import csv_url, read_pictures
+from overwinter.report.project_text import ProjectText
+from overwinter.report.quantities import counted, number, without_unit
+from overwinter.report.spreadsheet import as_csv
+from overwinter.report.tuning import tuning_notes
 from overwinter.report.typeset import markdown_text
 
 
-def html_report(findings: Sequence[Finding]) -> str:
+def html_report(
+    findings: Sequence[Finding],
+    text: ProjectText | None = None,
+    planned: Mapping[str, Legend] | None = None,
+    remarks: Remarks | None = None,
+) -> str:
+    """`planned` are the studies that this run asked for."""
+    text = text or ProjectText()
+    groups = grouped(findings, text)
+    claims = claims_by_source(findings, remarks or Remarks(format=1, sources={}))
     environment = _environment(autoescape=True)
-    environment.filters["data_url"] = _data_url
-    environment.filters["display_width"] = _display_width
-    return environment.get_template("report.html.j2").render(findings=findings)
+    environment.globals |= {"in_words": in_words, "outcome_words": OUTCOME_WORDS}
+    environment.globals["named_studies"] = text.answers
+    filters = (read_pictures, tuning_notes, verdict_word, without_unit, number, as_download)
+    environment.filters |= {each.__name__: each for each in filters}
+    return environment.get_template("report.html.j2").render(
+        findings=findings,
+        groups=groups,
+        opening=opening_of([e for group in groups for e in group.entries], text, planned or {}),
+        claims=claims,
+        claim_of={
+            (finding.name, gate.name): claim
+            for of_source in claims.values()
+            for claim in of_source
+            for finding, gate in claim.gates
+        },
+    )
 
 
-def results_page(findings: Sequence[Finding], page: Path) -> str:
+def results_page(findings: Sequence[Finding], page: Path, text: ProjectText | None = None) -> str:
+    """It says nothing that depends on the folder, so that a run leaves a clone unchanged."""
     environment = _environment(autoescape=False)
     environment.filters["text"] = markdown_text
     environment.filters["link"] = lambda path: quote(os.path.relpath(path, page.parent))
-    template = environment.get_template("results.md.j2")
-    return template.render(findings=findings, claims=claims_by_source(findings, read_remarks(page)))
+    return environment.get_template("results.md.j2").render(
+        groups=grouped(findings, text or ProjectText()),
+        claims=claims_by_source(findings, read_remarks(page)),
+    )
 
 
-def _data_url(picture: Path) -> str:
-    return "data:image/png;base64," + base64.b64encode(picture.read_bytes()).decode()
-
-
-def _display_width(picture: Path) -> int:
-    """Two thirds of the pixels that the PNG's header states, which shows its text at print size."""
-    return int.from_bytes(picture.read_bytes()[16:20]) * 2 // 3
+def as_download(gate: Gated) -> str:
+    columns = list(gate.rows[0])
+    return csv_url(as_csv(columns, (map(row.get, columns) for row in gate.rows)).encode())
 
 
 def _environment(autoescape: bool) -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=autoescape,
         undefined=jinja2.StrictUndefined,
@@ -46,3 +76,5 @@ def _environment(autoescape: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters |= {"tally": tally, "counted": counted, "count_verdicts": count_verdicts}
+    return environment

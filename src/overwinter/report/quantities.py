@@ -62,9 +62,13 @@ class Measure:
     def words(self) -> str:
         return mid_sentence(without_unit(self.label))
 
+    @property
+    def is_share(self) -> bool:
+        return "(share" in self.label
+
     def amount(self, difference: float) -> str:
         """A difference of shares is in points."""
-        if "(share" in self.label:
+        if self.is_share:
             return f"{100 * difference:z.1f} points"
         return number(difference)
 

@@ -64,6 +64,17 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return []
 
 
+def read_summary(record: Row, path: Path) -> list[dict[str, str]]:
+    """No rows if it is damaged, so that one study's file cannot fail the whole report."""
+    rows = read_rows(path)
+    try:
+        for row in rows:
+            float(row["mean"] or 0)
+    except (KeyError, ValueError):
+        return []
+    return rows if rows and rows[0].keys() >= {*record["grid"], "metric", "privilege"} else []
+
+
 def main_metrics(record: Row, summary: list[dict[str, str]]) -> list[str]:
     """Those that have a mean: the ones that the verdict labels, and then the rest."""
     measured = dict.fromkeys(row["metric"] for row in summary if row["mean"])

@@ -41,7 +41,8 @@ class Look(NamedTuple):
 
     def line(self) -> dict[str, Any]:
         """Markers are hollow, so that policies with the very same numbers can all be seen."""
-        bold = {"markerfacecolor": self.colour, "markersize": 6, "linewidth": 2.6, "zorder": 4}
+        bold = {"markerfacecolor": self.colour, "markersize": 6, "linewidth": 3}
+        bold["zorder"] = 1.8  # under the thin lines, which it would hide
         return {
             "color": self.colour,
             "marker": self.marker,

@@ -9,7 +9,7 @@ from overwinter.study.validation import Scalar, validate
 from overwinter.worlds.finding import EVERY_METRIC
 
 _SIDE_BY_SIDE = 3  # panels that need no change
-_MOST_PANELS = 6
+_MOST_PANELS = 4
 _MOST_COLOURS = 8
 
 
@@ -27,7 +27,7 @@ def fitted(default: Mapping[str, Any], axes: Mapping[str, Sequence[Scalar]]) -> 
     if figure.type in ("metric", "scatter"):  # the longest axis runs along each panel
         metrics = [*figure.y, *[figure.x] * (figure.type == "scatter")]
         keys = {"type": "metric", "x": longest(), "y": metrics}
-        most //= _SIDE_BY_SIDE if is_open else len(metrics)
+        most = _SIDE_BY_SIDE  # rows, each with a panel for every metric
         del rest[keys["x"]]
     if is_alone and rest:  # with one policy, the colours are free for another axis
         keys["by"] = longest()

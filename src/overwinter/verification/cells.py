@@ -23,7 +23,7 @@ _EMBEDDING_SECONDS = 3600  # a cell may first have to embed its texts
 
 
 def sample(groups: Sequence[object], count: int) -> list[int]:
-    """Places in `groups`, drawn anew each time so that nobody can know them, from each in turn."""
+    """Indices into `groups`, from each group in turn. Unseeded, so a forger cannot predict them."""
     by_group: dict[object, list[int]] = {}
     for place in random.SystemRandom().sample(range(len(groups)), len(groups)):
         by_group.setdefault(groups[place], []).append(place)

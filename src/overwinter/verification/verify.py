@@ -1,6 +1,5 @@
-"""Set what is stored for a study beside what its code gives now."""
+"""Compare a study's stored results with what its code gives now."""
 
-import io
 import json
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -27,6 +26,7 @@ from overwinter.sweep.tables import write_tables
 from overwinter.verification.cells import sample, simulate
 from overwinter.verification.check import Check, differences
 from overwinter.verification.history import lock_came_first
+from overwinter.verification.means import by_row, compared_means
 
 SAMPLE = 24
 _NOT_FIGURES = ("cells", "metrics", "question", "ran_on")
@@ -35,7 +35,7 @@ _NOT_FIGURES = ("cells", "metrics", "question", "ran_on")
 def verify(study: Study, count: int | None, cores: int, export: bool = False) -> Iterator[Check]:
     """`count` cells are simulated. By default a sample, or all if no runs table is here."""
     files = Layout().of(study.name)
-    if not (files.verdict.exists() and files.summary.exists()):
+    if not files.verdict.exists():
         raise OverwinterError(f"{study.name} has no verdict in {files.results}. Run it first.")
     if export and not study.models:
         raise OverwinterError(f"{study.path} asks no model, so it has no replies to export.")
@@ -45,7 +45,7 @@ def verify(study: Study, count: int | None, cores: int, export: bool = False) ->
         return
     try:
         yield from _figures(study, files, record, count, cores, export)
-    except (ValueError, LookupError) as error:
+    except (ValueError, LookupError, FileNotFoundError) as error:
         yield Check("Tables", False, f"a file in {files.results} is damaged: {error!r:.200}")
     if lock := read_lock(lock_path(study)):
         yield lock_came_first(lock_path(study), lock, files.verdict)
@@ -80,8 +80,9 @@ def _figures(
         checks = [Check.of("Cells", faults, f"{simulated}, are as in {files.runs}.")]
         checks += _recomputed(study, files, record, keys, files)
     elif len(rows) < len(cells):
-        faults = list(_against_summary(study, files, fresh))
-        checks = [Check.of("Cells", faults, f"{simulated}, give the means of {files.summary}.")]
+        source = files.summary if files.summary.exists() else files.verdict
+        faults = list(_against_means(study, source, record, fresh))
+        checks = [Check.of("Cells", faults, f"{simulated}, give the means of {source}.")]
         checks.append(Check("Verdict", None, "with no runs table here, this needs --all."))
     else:
         with tempfile.TemporaryDirectory(prefix="overwinter-") as folder:
@@ -121,19 +122,23 @@ def _against_runs(study: Study, files: StudyFiles, fresh: Mapping[int, Result]) 
         yield from differences(then, now, name_of(row))
 
 
-def _against_summary(study: Study, files: StudyFiles, fresh: Mapping[int, Result]) -> Iterator[str]:
+def _against_means(
+    study: Study, source: Path, record: Mapping[str, Any], fresh: Mapping[int, Result]
+) -> Iterator[str]:
     runs = pd.DataFrame(
         study.points[row // len(study.seeds)].at | {"privilege": ""} | result.metrics
         for row, result in fresh.items()
     )
     metrics = list(dict.fromkeys(name for each in fresh.values() for name in each.metrics))
     runs[metrics] = runs[metrics].astype(float)
-    now = _by_row(as_csv(summarise(runs, list(study.axes), metrics), "%.10g"))
-    stored = _by_row(files.summary.read_bytes().decode())
+    now = by_row(as_csv(summarise(runs, list(study.axes), metrics), "%.10g"))
+    is_summary = source.suffix == ".csv"
+    stored = by_row(source.read_bytes().decode()) if is_summary else compared_means(record)
     both = {
-        row: {key: stored[row][key] for key in ("n", "mean", "se")} for row in stored.keys() & now
+        row: {key: stored[row][key] for key in stored[row].keys() & {"n", "mean", "se"}}
+        for row in stored.keys() & now
     }
-    yield from differences(both, now, files.summary.name) if both else ["no row is in common"]
+    yield from differences(both, now, source.name) if both else ["no row is in common"]
 
 
 def _gathered(
@@ -153,7 +158,10 @@ def _recomputed(
     runs = pd.read_parquet(source.runs)
     settings = judge_settings(study, keys, standing(study, files))
     summary, tests, verdict = judge(settings, runs, source.curves)
-    stored, now = _by_row(files.summary.read_bytes().decode()), _by_row(summary)
+    now = by_row(summary)
+    # A clone lacks the largest summaries. There the lock's digests check all means, in the verdict.
+    has_summary = source is files or files.summary.exists()
+    stored = by_row(files.summary.read_bytes().decode()) if has_summary else now
     faults = list(differences(stored, now, files.summary.name))
     gated = {row["metric"] for row in verdict["comparisons"]}
     shown = gated | {figures["metric"] for figures in stored.values()}
@@ -176,19 +184,12 @@ def _recomputed(
     words = f"{verdict_word(verdict)} ({'registered' if verdict['registered'] else 'exploratory'})"
     caveats = "".join(f"\n{each}" for each in Finding(verdict, [], [], None).caveats)
     return [
-        Check.of("Tables", faults, "recomputed, they are as stored."),
+        Check.of("Tables", faults, "recomputed, they are as stored.")
+        if has_summary
+        else Check("Tables", None, "none is stored here."),
         Check.of(
             "Verdict",
             list(differences(claimed, found, files.verdict.name)),
             f"{words}, with its {len(tests):,} comparisons as stored.{caveats}",
         ),
     ]
-
-
-def _by_row(summary: str) -> dict[str, dict[Any, Any]]:
-    """A summary's figures, by the coordinates and the metric of their row."""
-    table = pd.read_csv(io.StringIO(summary), dtype=str, keep_default_na=False)
-    keys = list(table.columns[: list(table).index("metric") + 1])
-    figures = table.drop(columns=[*keys, "privilege"]).replace("", "nan").astype(float)
-    figures["metric"] = table["metric"]
-    return dict(zip(table[keys].agg(" ".join, axis=1), figures.to_dict("records"), strict=True))

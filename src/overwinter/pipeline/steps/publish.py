@@ -1,4 +1,7 @@
+"""Write the report and the results page. This step imports neither Matplotlib nor pandas."""
+
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from overwinter.errors import OverwinterError
@@ -6,8 +9,11 @@ from overwinter.files import write_atomically
 from overwinter.layout import Layout
 from overwinter.pipeline.settings import PublishSettings
 from overwinter.pipeline.stamps import read_settings, stamp
+from overwinter.report.claims import read_remarks
+from overwinter.report.decision import read_decision
 from overwinter.report.findings import read_finding
 from overwinter.report.pages import html_report, results_page
+from overwinter.report.project_text import ProjectText, read_project_text
 
 
 def run(layout: Layout, _: str) -> None:
@@ -15,13 +21,17 @@ def run(layout: Layout, _: str) -> None:
     for name in settings.studies:
         files, stale = layout.of(name), settings.stale.get(name)
         try:
-            findings[name] = read_finding(files.verdict, files.pictures(), files.runs, stale)
+            finding = read_finding(files.verdict, files.pictures(), files.runs, stale)
+            findings[name] = replace(finding, decision=read_decision(files.decision))
         except OverwinterError as error:  # another study's, which must not fail this run
             print(f"Left out of the report: {error}", file=sys.stderr)
-    pages = {layout.report: html_report(list(findings.values()))}
+    text = read_project_text(Path(settings.text)) if settings.text else ProjectText()
+    remarks = read_remarks(Path(settings.remarks)) if settings.remarks else None
+    pages = {layout.report: html_report(list(findings.values()), text, settings.planned, remarks)}
     if settings.results_page:
         page = Path(settings.results_page)
-        pages[page] = results_page([findings[n] for n in settings.shipped if n in findings], page)
-    for path, text in pages.items():
-        write_atomically(path, text)
+        shipped = [findings[name] for name in settings.shipped if name in findings]
+        pages[page] = results_page(shipped, page, text)
+    for path, content in pages.items():
+        write_atomically(path, content)
     stamp(layout.publish, pages)

@@ -1,5 +1,7 @@
 """A world's curve, averaged over seeds."""
 
+from dataclasses import replace
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
@@ -8,7 +10,9 @@ from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
+from overwinter.report.plots import metric
 from overwinter.study.figures import Figure
+from overwinter.worlds.labels import Metric
 
 _MOST_MARKERS = 30
 
@@ -21,6 +25,8 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         name: _means(name, selected(rows, figure.where), data) for name, rows in points.items()
     }
     xs = points[figure.curve]["x"]
+    if xs.nunique() == 1 and not figure.law:
+        return _as_a_metric(figure, data, points[figure.curve])
     panels = list(data.panels(runs, [figure.by]))
     canvas = Canvas(len(panels), share_x=names.log_x, share_y=True)
     for axes, (title, cells) in zip(canvas.axes, panels, strict=False):
@@ -47,6 +53,22 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     canvas.record(pd.concat(each.assign(curve=name) for name, each in means.items()))
     finding = data.extremes(means[figure.curve], figure.by, names.y)
     return canvas.finish(figure.title or names.y, data, runs, finding=finding)
+
+
+def _as_a_metric(figure: Figure, data: StudyData, points: pd.DataFrame) -> Drawing:
+    """A curve of one point, as when all silences are equally long, is drawn along the grid."""
+    names, x = data.description.curves[figure.curve], points["x"].iloc[0]
+    name, keys = f"{figure.curve}@{x:g}", [*data.axes, "seed"]
+    runs = data.runs.merge(points[[*keys, "y"]].rename(columns={"y": name}), on=keys, how="left")
+    labels = replace(data.description, metrics={name: Metric(names.y)})
+    shown = selected(runs, figure.where)
+    counts = {axis: shown[axis].nunique() for axis in data.axes if axis != figure.by}
+    along = max(counts, key=counts.__getitem__) if max(counts.values()) > 1 else figure.by
+    title = f"{figure.title or names.y}. {names.x}: always {x:,g}"
+    change = {"type": "metric", "x": along, "y": [name], "title": title}
+    return metric.draw(
+        figure.model_copy(update=change), replace(data, runs=runs, description=labels)
+    )
 
 
 def _line(canvas: Canvas, axes: Axes, line: pd.DataFrame, data: StudyData, by: str) -> None:

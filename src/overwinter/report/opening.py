@@ -1,0 +1,170 @@
+"""The top of the report: what one study found, what to do about it, and the limits."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
+
+from overwinter.report.answers import leader
+from overwinter.report.contents import Entry
+from overwinter.report.findings import Finding
+from overwinter.report.legend import Legend
+from overwinter.report.project_text import Blanks, Headline, ProjectText, signature
+from overwinter.report.quantities import Measure, counted, number
+from overwinter.report.ranking import Ranking, main_metrics, rank
+from overwinter.report.style import marked
+from overwinter.report.terms import terms_for
+
+_MOST_METRICS = 2
+
+
+class PolicyRow(NamedTuple):
+    name: str
+    meaning: str
+    scores: list[float | None]  # for each measure of the opening
+
+
+@dataclass(frozen=True)
+class Opening:
+    finding: Finding
+    title: str
+    lead: str
+    figure: str  # its name
+    recommendation: str
+    limits: list[str]
+    measures: list[Measure]
+    policies: list[PolicyRow]
+    scope: str  # of the policies' scores
+    facts: dict[str, str] = field(default_factory=dict)  # a number, by what it is
+    code: str = ""
+
+    @property
+    def terms(self) -> dict[str, str]:
+        texts = [*(each.label for each in self.measures), *(row.meaning for row in self.policies)]
+        return terms_for(" ".join([self.title, self.lead, *texts]))
+
+
+def opening_of(
+    entries: Sequence[Entry], text: ProjectText, planned: Mapping[str, Legend]
+) -> Opening | None:
+    """On the user's own study, if this run had one, or else on the project's headline."""
+    by_name, headline = {entry.finding.name: entry for entry in entries}, text.headline
+    own = [name for name in planned if name not in text.answers]
+    names = [*own, *([headline.study] if headline else []), *planned, *by_name]
+    entry = next((by_name[name] for name in names if name in by_name), None)
+    if entry is None:
+        return None
+    if headline and headline.study == entry.finding.name:
+        with suppress(LookupError):
+            return _as_written(headline, text, by_name)
+    opening = _from_results(entry, planned.get(entry.finding.name, Legend([], {})))
+    if decision := entry.finding.decision:
+        limits = [*decision.caveats, *_limits(entry.finding)]
+        changed = replace(opening, title=decision.sentence, lead=opening.title, limits=limits)
+        return replace(changed, recommendation="", figure="advice", code=decision.code)
+    return opening
+
+
+def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Entry]) -> Opening:
+    def checked(name: str) -> Finding:
+        finding = entries[name].finding
+        if text.answers[name].written_for != signature(finding.record):
+            raise LookupError(f"{name} no longer gives what the headline was written for")
+        return finding
+
+    def see(name: str) -> str:
+        state = ", out of date" * bool(checked(name).stale)
+        return f"{entries[name].answer.removesuffix('.')} ({name}{state})."
+
+    finding = checked(headline.study)
+    blanks = Blanks(finding, headline.at)
+
+    def fill(words: str) -> str:
+        return blanks.fill(words, see=see)
+
+    privileges = {row["policy"]: row["privilege"] for row in finding.summary}
+    return Opening(
+        finding=finding,
+        title=fill(headline.title),
+        lead=fill(headline.lead),
+        figure=headline.figure,
+        facts={fill(label): fill(value) for label, value in headline.facts.items()},
+        recommendation=fill(headline.recommendation),
+        code=fill(headline.code),
+        scope=fill(headline.scope),
+        limits=[*map(fill, headline.limits), *finding.registration_warnings],
+        measures=[Measure.of(finding.record, metric) for metric in headline.metrics],
+        policies=[
+            PolicyRow(
+                marked(name, privileges[name]),
+                meaning,
+                [blanks.value(name, metric) for metric in headline.metrics],
+            )
+            for name, meaning in headline.policies.items()
+        ],
+    )
+
+
+def _from_results(entry: Entry, legend: Legend) -> Opening:
+    finding, record = entry.finding, entry.finding.record
+    ranked = (rank(record, finding.summary, name) for name in main_metrics(record, finding.summary))
+    rankings = list(islice(filter(None, ranked), _MOST_METRICS))
+    scores = [{each.policy: each.mean for each in ranking.policies} for ranking in rankings]
+    count = len(rankings[0].scenarios) if rankings else 1
+    scenarios = f", and over {count:,} scenarios: the combinations of the other axes" * (count > 1)
+    drawn = [path.stem for path in finding.pictures]
+    return Opening(
+        finding=finding,
+        title=record["question"] or finding.name,
+        lead=entry.answer,
+        figure=next((name for name in (*legend.figures, *drawn) if name in drawn), ""),
+        recommendation=_recommendation(rankings),
+        limits=[*_ranking_limits(rankings), *_limits(finding)],
+        measures=[ranking.measure for ranking in rankings],
+        scope=f"Means over {counted(record['seeds'], 'seed')}{scenarios}.",
+        policies=[
+            PolicyRow(p.name, legend.policies.get(p.policy, ""), [s.get(p.policy) for s in scores])
+            for ranking in rankings[:1]
+            for p in ranking.policies
+        ],
+    )
+
+
+def _recommendation(rankings: list[Ranking]) -> str:
+    if not rankings or len(rankings[0].contenders) < 2:
+        return "None: no two policies could be compared. Add a baseline to the study."
+    first = rankings[0]
+    best = first.contenders[0]
+    level = [p.name for p in first.contenders if number(p.mean) == number(best.mean)]
+    sentences = [
+        f"On these means, use {' or '.join(level)}.",
+        leader(first, "It" * (len(level) == 1)),
+    ]
+    for ranking in rankings:
+        same = [each for each in ranking.contenders if each.policy == best.policy]
+        is_news = ranking is not first or len(first.scenarios) > 1
+        if is_news and same and (case := ranking.worst_case(same[0])):
+            difference, rival, place = case
+            lead = ranking.measure.lead(difference)
+            metric = f" in {ranking.measure.words}" * (ranking is not first)
+            subject = f"At worst ({place}), it" if place else "It"
+            sentences.append(f"{subject} is {lead} {rival.name}{metric}.")
+    return " ".join(sentences)
+
+
+def _ranking_limits(rankings: list[Ranking]) -> list[str]:
+    limits = []
+    for measure in (ranking.measure for ranking in rankings[:1]):
+        limits.append("The ranking compares means. A lead is tested only where a gate claims it.")
+        if measure.label == measure.name and not measure.lower_is_better:
+            limits.append(f"A higher {measure.name} is taken to be better.")
+    return limits
+
+
+def _limits(finding: Finding) -> list[str]:
+    record = finding.record
+    limits = [f"Evidence: {record['evidence']}, over {counted(record['seeds'], 'seed')}."]
+    if record["registration"] is None:
+        limits.append("It is exploratory: its plan was not registered before it ran.")
+    return limits + finding.warnings
