@@ -26,8 +26,8 @@ headline:
       {{ lead('evergreen', 'unlimited', 'post_reactivation', budget=grid.budget|min) }}
   recommendation: >-
     Use evergreen, with about {{ budget|commas }} tokens for work like this. At every budget and
-    kind of feedback that was tried, it is at least {{ never_far_behind.lead }} each rival. Your work
-    may differ, so first give a log of it to "overwinter advise".
+    kind of feedback that was tried, it is at least {{ never_far_behind.lead }} each rival on all tasks.
+    Your work may differ, so first run overwinter advise on a log of it.
   code: |-
     from overwinter import AgentMemory
     memory = AgentMemory("agent.db", budget={{ budget }})

@@ -61,8 +61,7 @@ def test_it_opens_on_the_finding_and_all_of_it_can_be_read(browser, url, screen,
     assert page.title() == "Overwinter report"
     assert "evergreen" in page.locator("h1").inner_text()
     assert page.locator("#_found img").bounding_box()["y"] < screen["height"]
-    notice = page.locator("#_found .notice").inner_text()
-    assert re.search("did not run evergreen|not run again here", notice)
+    assert "This folder did not run evergreen." in page.locator("#_found .notice").inner_text()
     assert page.locator(".who > b").first.inner_text() == MARKUP
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert (background == "rgb(255, 255, 255)") == (scheme == "light")

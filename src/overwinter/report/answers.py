@@ -64,7 +64,7 @@ def _from_gates(gates: list[Gated]) -> str:
     for gate in gates:
         by_outcome[gate.outcome].append(gate)
     worst = min(by_outcome, key=WORST_FIRST.index)
-    sentences = [re.sub("^at worst", "At worst", f"{gates[0].worst}.")]
+    sentences = [re.sub("^at (?=worst,|the highest,)", "At ", f"{gates[0].worst}.")]
     for outcome, (first, *more) in by_outcome.items():
         names = [gate.title for gate in (first, *more)]
         if outcome == worst != "PASS":

@@ -37,7 +37,7 @@ class Canvas:
         share_y: Any = False,
         lead: float = 0,
     ) -> None:
-        """`lead` is the height of one more panel, `self.lead`, that spans the top."""
+        """If `lead` is a height in inches, `self.lead` is one more panel across the top."""
         self._left_out = max(panels - MOST_PANELS, 0)
         panels = max(panels - self._left_out, 1)
         columns = min(columns or (2 if panels == 4 else 3), panels)

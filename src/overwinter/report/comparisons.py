@@ -97,7 +97,9 @@ class Gated:
             clause = f"{who} is {self.lead} {rival} in {metric}"
         else:
             clause = f"{who} has {self.value} for {metric}"
-        return f"at worst, {clause}" if len(self.rows) > 1 else clause
+        # If the claim is that it scores less, "at worst" would be read the wrong way round.
+        opening = "at the highest" if row["test"] == "less" else "at worst"
+        return f"{opening}, {clause}" if len(self.rows) > 1 else clause
 
 
 def gates_of(record: Row) -> list[Gated]:

@@ -59,7 +59,7 @@ class Look(NamedTuple):
 # every unlisted policy, since its colour is a hash of its name, modulo the number of colours.
 _LATER_LOOKS = (
     Look("#785EF0", "*", "-"),
-    Look("#222222", "|", (0, (5, 1.5))),
+    Look("#222222", "s", (0, (5, 1.5))),
     Look("#8C8C8C", "x", (0, (1.5, 1.2))),
     Look("#007A3D", "d", "-"),
 )

@@ -14,9 +14,9 @@ _LATEX = {
     "±": r"$\pm$",
     "≥": r"$\geq$",
     "≤": r"$\leq$",
-    # In braces, or a row that begins with one would be read as an option of the line break.
     "†": r"\dag{}",
     "‡": r"\ddag{}",
+    # LaTeX would read a `[` or `*` at the start of a row as an option of the line break before it.
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 def markdown_text(text: object) -> str:
-    """An underscore within a word, a bracket with no link, and `<` before a space are safe."""
+    """Escapes only what Markdown would act on, so that a name like `skills_first` stays plain."""
     special = r"[\\`*|$~&]|<(?! )|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])"
     return re.sub(special, lambda found: "\\" + found[0], " ".join(str(text).split()))
 

@@ -116,7 +116,7 @@ class Tune(StrictModel):
         Field(min_length=1),
         BeforeValidator(_as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
     ]
-    """As in the grid, but a count starts at 1000, unless each seed is a log or a stretch of one."""
+    """As in the grid. A count starts at 1000, or at 0 if each seed is a log or part of one."""
     schedule: Items | None = None
     """The schedule to tune on, in place of the grid's. Required if that reads a log."""
     world: dict[str, Any] = {}

@@ -125,6 +125,7 @@ def _dots(
         canvas.add_to_legend(data.description.metrics[name].label, **style)
     axes.set_yticks(range(len(levels)), [data.name(figure.x, level) for level in levels])
     axes.set_ylim(len(levels) - 0.5, -0.5)
+    axes.locator_params(axis="x", nbins=5)  # more would overlap, if they are long numbers
     if figure.by != figure.x:
         axes.grid(False, axis="y")
         for place in range(0, len(levels), 2):
