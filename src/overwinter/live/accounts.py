@@ -62,14 +62,14 @@ class Account:
 
 
 def accounts(rows: Rows, rest: str = "", *values: Any) -> list[Account]:
-    """Oldest first."""
-    order = "ORDER BY id + 0"  # or SQLite would go through every note to find one key
+    """The accounts of the notes that the SQL condition `rest` selects, oldest first."""
+    order = "ORDER BY id + 0"  # the `+ 0` makes SQLite use its index of keys
     found = rows.select(_COLUMNS, "notes", f"AND state != 'dead' {rest} {order}", *values)
     return _read(rows, found)
 
 
 def archive(rows: Rows) -> list[Account]:
-    """Latest evicted first. Rows past the bound may be there until the next checkpoint."""
+    """The archived notes, latest first. Rows over the limit linger until the next checkpoint."""
     rest = "AND state = 'archived' ORDER BY moved_step DESC, id DESC LIMIT ?"
     most = rows.settings().get("archive", limits.ARCHIVE)
     return _read(rows, rows.select(_COLUMNS, "notes", rest, most))

@@ -27,11 +27,6 @@ class AgentMemory:
     Threads and processes can share one. A call that returned is on disk. A call that raises
     `OverwinterError` has changed nothing.
 
-        with AgentMemory("agent.db", budget=20_000, embedder="lexical") as memory:
-            recall = memory.recall("card declined abroad")
-            memory.report(recall, helped=[])
-            memory.remember("Lift the travel block.", cue="card declined abroad")
-
     Args:
         path: An SQLite file, which is made if need be; a `postgresql://` address; or None, for a
             memory that is not stored.
@@ -41,11 +36,20 @@ class AgentMemory:
         top_k: The most notes that a recall gives.
         embedder: "minilm", "lexical", "endpoint:MODEL", or a function from a list of texts to a
             vector for each.
-        namespace: Each has its own notes, budget, policy and journal.
-        watch: Evict nothing, and only record what the policy would: see `would_evict`.
+        namespace: A name for this memory. Each namespace in a file has its own notes, budget,
+            policy and journal.
+        watch: Evict nothing, and only record what the policy would evict: see `would_evict`.
         reembed: Embed the stored notes again, so that the embedder can change.
-        archive: How many evicted notes are kept, the latest.
-        journal: How many tasks are kept for `overwinter advise`, the latest.
+        archive: How many of the latest evicted notes to keep.
+        journal: How many of the latest tasks to keep for `overwinter advise`.
+
+    Example:
+        >>> with AgentMemory("agent.db", budget=20_000, embedder="lexical") as memory:
+        ...     key = memory.remember("Lift the travel block.", cue="card declined abroad")
+        ...     recall = memory.recall("my card was declined in Spain")
+        ...     counted = memory.report(recall, helped=[key])
+        ...     print(recall.notes[0].text, memory.why(key).helped)
+        Lift the travel block. 1
     """
 
     def __init__(
@@ -140,8 +144,8 @@ class AgentMemory:
 
         Args:
             text: What the note says.
-            cue: What it is found by, if not its text. It is charged for both. Give a recall's
-                query, and it is that task's note, as in a study.
+            cue: The text to find it by, if not its own. Both count against the budget. If the cue
+                is a recall's query, the note belongs to that task, as in a study.
             key: Its name. It replaces any note of that name. By default it gets a new one.
             pinned: Never evict it. By default it is pinned only if it replaces a pinned note.
             kind: "skill" or "episode". By default it is an episode if memory served its task.
@@ -162,10 +166,10 @@ class AgentMemory:
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.
 
-        It writes an SQLite file afresh, which takes time, so give many keys in one call.
+        This rewrites a whole SQLite file, which takes time, so give many keys in one call.
 
         Args:
-            keys: Those of the notes. One that is unknown is passed over.
+            keys: The notes' keys. An unknown key is ignored.
 
         Returns:
             Whether there was anything to erase.
@@ -177,18 +181,18 @@ class AgentMemory:
         """Bring a note back from the archive. Others are evicted if it needs the room.
 
         Args:
-            key: That of the note.
+            key: The note's key.
             pinned: Pin it too, even if it was never evicted.
         """
         self._space.restore(_key(key), bool(_flag("pinned", pinned)))
 
     def notes(self) -> list[Note]:
-        """All that a recall can find, oldest first."""
+        """Return all the notes that a recall can find, oldest first."""
         return self._space.notes()
 
     @property
     def tokens(self) -> int:
-        """What the notes take. It is over the budget only in a memory that watches."""
+        """The tokens that the notes take. They exceed the budget only with `watch=True`."""
         return self._space.tokens()
 
     def archived(self) -> list[Note]:
@@ -196,33 +200,36 @@ class AgentMemory:
         return [each.note for each in self._space.look(lambda: accounts.archive(self._space.rows))]
 
     def would_evict(self) -> list[Note]:
-        """In a memory that watches, the notes that the policy has let go, oldest first."""
+        """With `watch=True`, the notes that the policy would have evicted, oldest first."""
         return [each.note for each in self._accounts("AND state = 'spared'")]
 
     def why(self, key: str) -> Account:
-        """When a note last helped, and why it is kept or was evicted.
+        """Say when a note last helped, and why it is kept or was evicted.
 
         Args:
-            key: That of a note that is held or archived.
+            key: The key of a note that is held or archived.
         """
         for account in self._accounts("AND key = ?", to_bytes(_key(key))):
             return account
         raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
 
     async def arecall(self, query: str) -> Recalled:
-        """`recall`, with its `query`, off the event loop."""
+        """The async form of `recall`, for the same `query`."""
         return await _in_thread(self.recall, query)
 
     async def areport(self, recall: Recalled, **outcome: Any) -> bool:
-        """`report`, with its `recall` and the `outcome` by name, off the event loop."""
+        """The async form of `report`. Give the `recall`, and its `outcome` as keywords."""
         return await _in_thread(self.report, recall, **outcome)
 
     async def aremember(self, text: str, **options: Any) -> str:
-        """`remember`, with its `text` and the other `options`, off the event loop."""
+        """The async form of `remember`. Give the `text`, and the other `options` as keywords."""
         return await _in_thread(self.remember, text, **options)
 
     def close(self) -> None:
-        """Let go of the database. Nothing is lost without it, but the next opening is quicker."""
+        """Close the database.
+
+        Nothing is lost without this, but it makes the next opening quicker.
+        """
         with self._database.lock:
             self._space.close()
             self._database.close()

@@ -1,5 +1,7 @@
-"""The calls that change a namespace in RAM. The process that makes one, and every process that
-replays it, run this same code."""
+"""The calls that change a namespace in RAM.
+
+The process that makes a call, and every process that replays it, run this same code.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,11 +11,11 @@ from overwinter.live.notes import Record
 from overwinter.live.tasks import Tasks
 
 Call = dict[str, Any]  # JSON: "do" names it, "time" dates it, and the rest are its arguments
-Fetch = Callable[[int], Record]  # a note that is not in RAM, by id
+Fetch = Callable[[int], Record]  # loads a note that is not in RAM, by its id
 
 
 def apply(tasks: Tasks, call: Call, vector: Floats | None, fetch: Fetch) -> list[Record]:
-    """Gives the notes that a recall showed, or that a report credited."""
+    """Carry out one call. Returns the notes that a recall showed, or that a report credited."""
     keeper = tasks.keeper
     match call["do"]:
         case "recall":
@@ -52,7 +54,7 @@ def _remove(tasks: Tasks, keys: list[str]) -> None:
 
 
 def _restore(tasks: Tasks, record: Record, call: Call) -> None:
-    """Room is made first, or a policy that ranks it lowest would only evict it again."""
+    """Restore a note. Room is made first, or the policy might just evict the same note again."""
     keeper = tasks.keeper
     tasks.enter(record, call["kind"], call["label"])
     if call["pinned"]:

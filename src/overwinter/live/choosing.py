@@ -20,7 +20,7 @@ from overwinter.memory.policy import Policy
 from overwinter.models.embedding import Embedder
 
 DEFAULT_POLICY = "evergreen"
-USERS_EMBEDDER = "function"  # in the place of a version: it is known by its vectors
+USERS_EMBEDDER = "function"  # stands in for a version: see `Embedding.check`
 _POLICIES, _EMBEDDERS = "overwinter.memory.policies", "overwinter.models.embedders"
 
 PolicyChoice = str | Mapping[str, Any] | type[Policy] | Policy
@@ -28,7 +28,7 @@ EmbedderChoice = str | Callable[[list[str]], Any]
 
 
 def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
-    """Each call gives a policy that has seen nothing. An instance is copied, and never run."""
+    """Return a function that makes a fresh policy. A given instance is copied, and never run."""
     policy = choice if isinstance(choice, Policy) else _built(choice)
     name = type(policy).__name__
     if policy.privilege:
@@ -65,7 +65,7 @@ def _built(choice: object) -> Policy:
 
 
 def _check_ranges(cls: type, parameters: dict[str, Any]) -> None:
-    """Those of `overwinter.bounds`, which a study checks with pydantic."""
+    """Check parameters against their `overwinter.bounds` annotations, without pydantic."""
     declared = inspect.signature(cls).parameters
     for name in parameters.keys() & declared.keys():
         value = parameters[name]
@@ -112,7 +112,7 @@ def _names(package: str) -> list[str]:
 
 
 def _users(reference: str) -> Any:
-    """`file.py:name` or `package.module:name`."""
+    """Import the object that `file.py:name` or `package.module:name` names."""
     source, _, name = reference.rpartition(":")
     try:
         if not source.endswith(".py"):

@@ -11,7 +11,8 @@ from overwinter.errors import OverwinterError
 FORMAT = 1
 T = TypeVar("T")
 
-# Notes and the journal are the user's data. Steps and states only spare the policy a new start.
+# Notes and the journal are the user's data. Steps and states only save the policy from starting
+# again from the notes.
 TABLES = """
 CREATE TABLE overwinter_format (version BIGINT NOT NULL);
 CREATE TABLE overwinter_spaces (
@@ -51,7 +52,7 @@ class Database(ABC):
     def transact(
         self, work: Callable[[], T], space: int | None = None, *, writes: bool = True
     ) -> T:
-        """All of `work` is committed, or none."""
+        """Run `work` in a transaction, so that all of it is committed or none."""
         with self.lock:
             try:
                 self.begin(space, writes=writes)
@@ -66,7 +67,10 @@ class Database(ABC):
 
     @abstractmethod
     def begin(self, space: int | None = None, *, writes: bool = True) -> None:
-        """Connect if need be. A writer waits for its turn: in `space`, or else at making one."""
+        """Begin a transaction, connecting first if need be.
+
+        A writer waits for the lock on `space`, or with no space for the lock on creating one.
+        """
 
     @abstractmethod
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]: ...
@@ -76,7 +80,7 @@ class Database(ABC):
 
     @abstractmethod
     def rollback(self) -> None:
-        """It never raises."""
+        """Roll the transaction back. This never raises."""
 
     @abstractmethod
     def scrub(self) -> None:
@@ -120,7 +124,7 @@ def is_server(address: Address) -> bool:
 
 
 def connect(address: Address, *, create: bool = True) -> Database:
-    """None is a database in RAM."""
+    """Open the database at an address. None gives one in RAM."""
     if is_server(address):
         from overwinter.live.postgres import Postgres
 

@@ -7,7 +7,10 @@ SECONDS_A_DAY = 86_400
 
 
 class Days:
-    """It forgets the tasks that nothing refers to. Those get the day of the one before."""
+    """Maps task numbers to days.
+
+    It keeps only tasks in use, and others get an earlier one's day.
+    """
 
     def __init__(self, known: Iterable[tuple[int, float]] = ()) -> None:
         pairs = sorted(dict(known).items())
@@ -19,7 +22,7 @@ class Days:
         return (self.times[place] - self.times[0]) / SECONDS_A_DAY if self.times else 0.0
 
     def add(self, task: int, time: float) -> None:
-        """Hosts' clocks differ, and a policy's time never goes back."""
+        """Record a task's time. It is never earlier than the last, even if hosts' clocks differ."""
         if not self.tasks or task > self.tasks[-1]:
             self.tasks.append(task)
             self.times.append(max([time, *self.times[-1:]]))

@@ -18,7 +18,7 @@ from overwinter.models.embedding import Vectors
 T = TypeVar("T")
 A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
 _BATCH = 64
-_SAME = 0.99  # the cosine between two vectors of one text, from a service that is not exact
+_SAME = 0.99  # the least cosine for "the same vector", since services round differently
 
 
 class Embedding:
@@ -34,7 +34,7 @@ class Embedding:
         return self._guarded(lambda: self._embedder.count_tokens(_encodable(text)))
 
     def check(self, rows: Rows) -> None:
-        """A function has no name to go by, so it must give a stored note the same vector."""
+        """Check that a user's function is unchanged, by embedding one stored note again."""
         if not self._is_users:
             return
         for text, cue, content in rows.select(
@@ -49,7 +49,7 @@ class Embedding:
                 raise other_embedder(rows.database.name, A_FUNCTION)
 
     def embed_again(self, rows: Rows) -> None:
-        """Inside a transaction. The policy then starts from the notes."""
+        """Embed all notes again, inside a transaction. The policy then starts from the notes."""
         notes = rows.select("id, text, cue", "notes", "AND state != 'dead'")
         width = 0
         for start in range(0, len(notes), _BATCH):
@@ -95,5 +95,8 @@ class Embedding:
 
 
 def _encodable(text: str) -> str:
-    """Tokenizers refuse half of a surrogate pair, which text cut by JavaScript can have."""
+    """Replace lone surrogates, which tokenizers refuse.
+
+    JavaScript leaves them when it cuts text.
+    """
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from overwinter.live.notes import one_line, to_bytes, to_text
 from overwinter.live.replica import Replica
 
-_TELLING = 12  # characters; a shorter text is looked for only as a whole, not inside others
+_TELLING = 12  # characters; a shorter text matches only as a whole, not inside another
 
 
 def erase(replica: Replica, keys: Sequence[str]) -> bool:
-    """With a note go its earlier versions, the copies of it that the policy declined, and the
-    tasks that quote its text or its cue."""
+    """Erase notes, their earlier versions, their declined copies, and the tasks that quote them."""
     rows, tasks = replica.rows, replica.tasks
     names = set(map(to_bytes, keys))
     versions = [
@@ -50,7 +49,7 @@ def _quotes(text: bytes, secrets: set[bytes]) -> bool:
 
 
 def _is_kept(secret: str, state: bytes, replica: Replica) -> bool:
-    """Whether the policy's state has the text, though no note that remains has."""
+    """Whether the policy's state still has the text, although no remaining note does."""
     written = [json.dumps(form)[1:-1] for form in (secret, one_line(secret))]
     if len(secret) < _TELLING:  # then only as a whole line
         written = [a + each + b for each in written for a in ('"', r"\n") for b in ('"', r"\n")]

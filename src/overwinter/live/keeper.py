@@ -15,12 +15,12 @@ from overwinter.memory.harness import Harness
 from overwinter.memory.store import Memory
 from overwinter.memory.task import Outcome, Task
 
-SEED = 0  # of a policy that draws
+SEED = 0  # for a policy's random numbers
 _STEP = 0.8  # the share of a memory that is left after one step down to a smaller budget
 
 
 class _Held(dict[Entry, None]):
-    """The harness's list of entries, made to tell which of them left without a search."""
+    """The harness's set of held entries, which also records each entry that leaves it."""
 
     def __init__(self, entries: Iterable[Entry], left: list[Entry]) -> None:
         super().__init__(dict.fromkeys(entries))
@@ -32,8 +32,11 @@ class _Held(dict[Entry, None]):
 
 
 class Keeper:
-    """Pinned and spared notes are set aside: they are searched, but the policy never sees them.
-    Its budget is what the pinned ones leave."""
+    """Holds a namespace's notes, and runs the policy on them.
+
+    Pinned notes, and those that watching has spared, are set aside: recalls find them, but the
+    policy never sees them. The policy's budget is what the pinned notes leave.
+    """
 
     def __init__(self, settings: Settings, days: Days) -> None:
         self.settings, self.days = settings, days
@@ -65,11 +68,11 @@ class Keeper:
         memory._held = _Held(memory._held, self._left)
 
     def in_order(self) -> list[Record]:
-        """Placed again in this order, equally near notes are found in the same order."""
+        """The records, in an order that restores them so that searches break ties as before."""
         return [self.by_entry[entry] for entry in (*self.harness.entries(), *self._aside._by_row)]
 
     def context(self, task: Task, limit: int) -> list[Record]:
-        """The policy's first, of at most `limit` notes."""
+        """The policy's first context for a task, with at most `limit` notes."""
         self.harness.memory._top_k = limit
         found = [self.by_entry[entry] for entry in self.harness.contexts(task)[0]]
         self.harness.memory._top_k = self.settings.top_k
@@ -77,7 +80,7 @@ class Keeper:
         return found
 
     def with_aside(self, context: Sequence[Entry], query: Floats, limit: int) -> list[Record]:
-        """A note that is set aside goes before the first of the policy's that is less near."""
+        """Merge the set-aside notes into a context, each before the first less similar note."""
         shown = list(context)
         for entry in self._aside.search(query, limit):
             near = query.dot(entry.vector)
@@ -113,7 +116,7 @@ class Keeper:
         self._set_budget()
         memory = self.harness.memory
         for entry in self.harness.entries():
-            if entry.tokens > memory.budget:  # or smaller notes would go in vain
+            if entry.tokens > memory.budget:  # or smaller notes would be evicted for nothing
                 self.let_go(self.by_entry[entry], "too large")
                 self.harness.remove(entry)
         while memory.excess:  # in steps, since a policy may rank again only as it gets smaller
@@ -135,7 +138,7 @@ class Keeper:
             self.settle([])
 
     def place(self, record: Record, state: State) -> None:
-        """Count it in. One that is `held` must be in the policy's hands too."""
+        """Add a record to the indexes. If its state is `held`, the policy must hold it too."""
         record.state = state
         self.by_key[record.key] = record
         if state == "held":
@@ -151,7 +154,7 @@ class Keeper:
         self.changed.setdefault(record, "")
 
     def move(self, record: Record, state: State, reason: Reason = "") -> None:
-        """Count it out, unless it is only spared."""
+        """Change a record's state, and take it out of the indexes unless it is only spared."""
         if self.by_key.get(record.key) is record:
             del self.by_key[record.key]
         self.by_entry.pop(record.entry, None)
@@ -189,10 +192,11 @@ class Keeper:
                 self.let_go(new, "duplicate" if new.text in self._texts else refusal)
 
     def _fit(self, like: Entry) -> None:
-        """The policy chooses what goes, in a task that offers nothing and has a smaller budget."""
+        """Make the policy evict down to a reduced budget, by running a task that offers nothing."""
         harness, memory = self.harness, self.harness.memory
         if memory.excess:
-            harness.peak_tokens = sys.maxsize  # so that it is no fault to evict only for an offer
+            # Skips the budget check: some policies evict only on an offer.
+            harness.peak_tokens = sys.maxsize
             harness.finish(Task(memory._now, like.label, like.vector), Outcome(None, [], 0, []))
         while memory.excess:
             harness.remove(min(harness.entries(), key=attrgetter("used_at")))
@@ -200,7 +204,10 @@ class Keeper:
         self.settle([])
 
     def _replace(self, old: Record, new: Record) -> None:
-        """One key, one note. An outdated text goes even if the policy declines the new one."""
+        """Replace the note with the same key.
+
+        A changed text goes even if the new one is declined.
+        """
         if old.state == "held" and old.entry.held:
             if not new.entry.held and old.text == new.text:
                 self.move(new, "dead")

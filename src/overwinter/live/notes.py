@@ -55,18 +55,18 @@ class Draft(NamedTuple):
     """A note to write."""
 
     text: str
-    vector: Vectors  # of length 1
+    vector: Vectors  # a unit vector
     text_tokens: int
     cue: str | None = None
     cue_tokens: int = 0
     key: str | None = None
     kind: Kind | None = None
-    pinned: bool | None = None  # None: as the note that it replaces
+    pinned: bool | None = None  # None keeps the setting of the note that it replaces
 
 
 @dataclass(eq=False, slots=True)
 class Record:
-    """What never changes in a note's row, and the entry that stands for it now."""
+    """The fixed fields of a note's row, and the entry that the policy now has for it."""
 
     id: int
     entry_key: int  # its key, as a policy knows it
@@ -86,7 +86,7 @@ class Record:
         return self.entry
 
     def entry_text(self, tokens: int | None = None) -> str:
-        """What the policy reads. When it shrinks a note the cue goes first, as in a study."""
+        """The text that the policy sees. A shrunken note loses its cue first, as in a study."""
         answer, cue = one_line(self.text), self.cue or ""
         if tokens is None or tokens == self.tokens:
             return note_text(cue, answer) if cue else answer
@@ -103,12 +103,12 @@ class Record:
 
 
 def one_line(text: str) -> str:
-    """Policies take an entry's last line for all that it says."""
+    """Join a text into one line, since policies read an entry's last line as its answer."""
     return text.replace("\n", "\N{LINE SEPARATOR}")
 
 
 def to_bytes(text: str) -> bytes:
-    """Text is stored as bytes, since no database takes every string that Python does."""
+    """Encode text for storage as bytes, since databases refuse some of Python's strings."""
     return text.encode(errors="surrogatepass")
 
 

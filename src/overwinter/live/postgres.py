@@ -97,7 +97,10 @@ class Postgres(Database):
             self.close()
 
     def scrub(self) -> None:
-        """Deleted rows stay in the server's files and backups for as long as it is set to."""
+        """Do nothing.
+
+        Only the server decides how long deleted rows stay in its files and backups.
+        """
 
     def close(self) -> None:
         connection, self._connection = self._connection, None

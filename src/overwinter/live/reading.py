@@ -21,7 +21,7 @@ _LISTED = 20
 
 class Journal(NamedTuple):
     lines: list[str]  # a case log, in JSON Lines
-    while_evicting: int  # tasks
+    while_evicting: int  # how many of its tasks ran while the memory was evicting
 
 
 def is_memory(address: str) -> bool:
@@ -49,7 +49,7 @@ def namespaces(address: str) -> Iterator[dict[str, Rows]]:
 
 
 def chosen(found: dict[str, Rows], namespace: str | None) -> str:
-    """With none named, the only one."""
+    """The namespace that is named, or else the only one."""
     where = next(iter(found.values())).database.name
     if namespace is None and len(found) > 1:
         listed = ", ".join(f"{name!r:.40}" for name in list(found)[:_LISTED])
@@ -64,7 +64,7 @@ def chosen(found: dict[str, Rows], namespace: str | None) -> str:
 
 
 def settings(rows: Rows) -> dict[str, Any]:
-    """Those that the namespace was last opened with."""
+    """The settings that the namespace was last opened with."""
     found = rows.settings()
     if not found.keys() >= {"budget", "embedder", "policy", "top_k", "watch"}:
         raise rows.database.damaged("a namespace's settings cannot be read")
@@ -72,7 +72,10 @@ def settings(rows: Rows) -> dict[str, Any]:
 
 
 def journal(rows: Rows) -> Journal:
-    """A task's answers are the texts of the notes that helped it, and of the note that it left."""
+    """The journal as a case log.
+
+    A task's answers are the notes that helped it, and its own note.
+    """
     found = rows.select("task, time, watching, query, answer", "journal", "ORDER BY task, note")
     tasks = [list(group) for _, group in groupby(found, itemgetter(0))]
     most = rows.settings().get("journal", limits.JOURNAL)

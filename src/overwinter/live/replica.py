@@ -37,18 +37,18 @@ class Replica:
         self.evicted: list[str] = []  # the keys that left in the latest transaction
         self.shortened: list[str] = []  # and those that the policy shrank
         self.is_stale = True  # RAM is not to be trusted, and is loaded again
-        self._is_ahead = False  # of what is committed
+        self._is_ahead = False  # whether RAM has changes that are not committed
         self._width = 0
         self._embedding = -1  # how often the notes had been embedded again, when last checked
 
     def transact(self, work: Callable[[], T]) -> T:
-        """All of `work` is committed, or none."""
+        """Catch up with other processes, then run `work`. All of it is committed, or none."""
 
         def in_step() -> T:
             self._catch_up()
             result = work()
             is_due = self.steps_since_checkpoint >= limits.CHECKPOINT_EVERY
-            if is_due and self._is_ahead and not self.is_stale:  # so never for a mere look
+            if is_due and self._is_ahead and not self.is_stale:  # never for a read
                 self.checkpoint()
             return result
 
@@ -88,7 +88,7 @@ class Replica:
         changed.clear()
 
     def checkpoint(self) -> bytes:
-        """Gives the policy's saved state."""
+        """Save the state, and clear the steps. Returns the policy's saved state."""
         self._is_ahead = True
         rows, settings, saved = self.rows, self.settings, None
         try:
@@ -108,7 +108,7 @@ class Replica:
         return saved[0] if saved else b""
 
     def start_again(self) -> None:
-        """From the notes alone."""
+        """Start the policy again from the notes alone."""
         self._is_ahead = True
         count = self.last.tasks
         self.tasks = self._as_policy(
@@ -118,7 +118,7 @@ class Replica:
 
     @property
     def width(self) -> int:
-        """Of the vectors, or 0 before the first."""
+        """The length of the vectors, or 0 before the first."""
         self._width = self._width or self.rows.settings().get("width", 0)
         return self._width
 
@@ -160,7 +160,7 @@ class Replica:
             self.checkpoint()
 
     def _resumed(self, steps: list[Step], stored: Mapping[str, Any]) -> bool:
-        """Whether the saved state and the steps lead to just the notes that the rows have."""
+        """Try to resume from the saved state and the steps. True if that gives the rows' notes."""
         saved = self.rows.state()
         if saved is None or not steps[0].call.startswith(_CHECKPOINT):
             return False
@@ -185,7 +185,10 @@ class Replica:
         return in_rows == {record.id: record.state for record in records}
 
     def _replayed(self, steps: list[Step], fetch: Callable[[int], Record] | None = None) -> bool:
-        """False if a step has another effect here, as with a policy that reads the clock."""
+        """Replay steps.
+
+        False if one has a different effect here, as with a policy that reads a clock.
+        """
         for step in steps:
             try:
                 call = json.loads(step.call)

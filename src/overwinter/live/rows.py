@@ -1,4 +1,4 @@
-"""The rows of one namespace. `read` and `write` give the transaction that the rest need."""
+"""The rows of one namespace. Call the other methods inside `read` or `write`."""
 
 import json
 import zlib
@@ -34,7 +34,7 @@ def vector_bytes(vector: Any) -> bytes:
 
 
 def vector_of(content: bytes) -> Floats:
-    """Scaled as a study scales the vectors in its cache, so that both search with equal numbers."""
+    """Decode a vector, normalised exactly as a study does it, so that both search alike."""
     return frozen(unit(np.frombuffer(content, _STORED).astype(float)))
 
 
@@ -57,7 +57,7 @@ class Rows:
         self.database.run(statement, (self.space, *values))
 
     def update(self, changes: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Each row ends with the note's id."""
+        """Update notes. Each of `rows` has the values for `changes`, and then the note's id."""
         statement = f"UPDATE overwinter_notes SET {changes} WHERE id = ? AND space = ?"
         if values := [(*row, self.space) for row in rows]:
             self.database.run_many(statement, values)
@@ -112,7 +112,8 @@ class Rows:
         """Mark for deletion the archived notes of these keys, with an id below `before`."""
         statement = (
             "UPDATE overwinter_notes SET state = 'dead' "
-            "WHERE space = ? AND key = ? AND state = 'archived' AND id + 0 < ?"  # so by its key
+            # `+ 0` uses the key index.
+            "WHERE space = ? AND key = ? AND state = 'archived' AND id + 0 < ?"
         )
         if keys:
             self.database.run_many(statement, [(self.space, to_bytes(key), before) for key in keys])
@@ -153,18 +154,18 @@ class Rows:
         )
 
     def step_from_notes(self) -> Step:
-        """In the place of the last step, where there is none."""
+        """Rebuild the last step's counters from the notes, when no step is stored."""
         step, task, note = self.select("MAX(moved_step), MAX(used_task), MAX(id)", "notes")[0]
         case, answer = self.select("MAX(task), MAX(note)", "journal")[0]
         tasks = 1 + max((each for each in (task, case) if each is not None), default=-1)
         return Step(step or 0, tasks, max(note or 0, answer or 0), "", None)
 
     def outdate_steps(self) -> None:
-        """So that every process loads the namespace again."""
+        """Invalidate the steps, so that every process loads the namespace again."""
         self.database.run("UPDATE overwinter_steps SET call = '' WHERE space = ?", [self.space])
 
     def state(self) -> tuple[bytes, bytes] | None:
-        """None if there is none, or it is damaged."""
+        """The saved state, or None if it is absent or damaged."""
         parts = self.select("checksum, content", "states", "ORDER BY part")
         if not parts or any(not isinstance(c, bytes) or zlib.crc32(c) != n for n, c in parts):
             return None
@@ -180,7 +181,7 @@ class Rows:
             self.database.run("INSERT INTO overwinter_states VALUES (?, ?, ?, ?)", values)
 
     def trim(self, archive: int, journal: int) -> None:
-        """Only at a checkpoint, since a replay needs every note that the steps refer to."""
+        """Delete what is over the limits. Only do so at a checkpoint, as replays need the notes."""
         latest = "AND state = 'archived' ORDER BY moved_step DESC, id DESC"
         self.update("state = 'dead'", self.select("id", "notes", latest)[archive:])
         self.delete("notes", "AND state = 'dead'")
@@ -190,7 +191,7 @@ class Rows:
 
 
 def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
-    """SQLite does not notice a changed byte."""
+    """A checksum of a note, since SQLite does not detect changed bytes."""
     return zlib.crc32(key + text + (cue or b""))
 
 
@@ -208,7 +209,7 @@ def find_space(database: Database, name: str) -> int | None:
 
 
 def open_rows(database: Database, name: str) -> Rows:
-    """The namespace is made if it is new."""
+    """Open a namespace's rows, and create the namespace if it is new."""
 
     def made() -> int:
         if found := find_space(database, name):

@@ -1,4 +1,4 @@
-"""All that a namespace has in RAM, as bytes and back, but for what the notes' rows already say."""
+"""Save and restore what a namespace has in RAM, except for what the notes' rows already hold."""
 
 import io
 import json
@@ -26,7 +26,10 @@ _DAMAGED = (OSError, EOFError, ValueError, TypeError, LookupError, zipfile.BadZi
 
 
 def save(tasks: Tasks) -> tuple[bytes, bytes]:
-    """The policy's state, and the rest. It raises a `StateError` if the first cannot be saved."""
+    """Return the policy's state and the rest.
+
+    It raises `StateError` if the policy's is unsavable.
+    """
     keeper, clusters, waiting = tasks.keeper, tasks.clusters, tasks.waiting
     records = keeper.in_order()
     entries = [record.entry for record in records]
@@ -70,7 +73,7 @@ def save(tasks: Tasks) -> tuple[bytes, bytes]:
 
 
 def load(settings: Settings, state: bytes, rest: bytes, fetch: Callable[[int], Record]) -> Tasks:
-    """It raises a `StateError` if these are damaged, or were saved for anything else."""
+    """Restore a snapshot. It raises `StateError` if that is damaged, or is for other settings."""
     try:
         with np.load(io.BytesIO(rest)) as file:
             arrays = dict(file)

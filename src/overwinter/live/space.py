@@ -20,7 +20,10 @@ _WORTH_A_CHECKPOINT = 50  # steps, on closing
 
 
 class Done(NamedTuple):
-    """Any call can evict, since it may end an earlier task."""
+    """A call's result, and what it evicted.
+
+    Any call can evict, since it may end an earlier task.
+    """
 
     value: Any
     evicted: list[str]  # keys, also of a new note that the policy declined
@@ -43,8 +46,10 @@ class Space:
         shown: Sequence[str] | None = None,
         limit: int | None = None,
     ) -> Done:
-        """A `Recalled`. `shown` are the keys that another search found, in the policy's place.
-        `limit` stands in for `top_k`."""
+        """Begin a task. The result's value is a `Recalled`.
+
+        If another search chose the notes, give their keys as `shown`. `limit` replaces `top_k`.
+        """
 
         def work() -> Recalled:
             self.replica.check_width(len(vector))
@@ -59,7 +64,7 @@ class Space:
         return self._do(work)
 
     def report(self, task: int, helped: Sequence[str] | None, success: bool | None) -> Done:
-        """Whether it counted: a second report does not, nor one that is too late."""
+        """Report on a task. The result's value is false for a second or a late report."""
 
         def work() -> bool:
             pending, now = self.replica.tasks.pending.get(task), time()
@@ -78,18 +83,21 @@ class Space:
         return self._do(work)
 
     def write(self, draft: Draft) -> Done:
-        """Its key."""
+        """Write a note. The result's value is its key."""
         return self._do(lambda: write(self.replica, draft))
 
     def adopt(self, drafts: Sequence[Draft]) -> Done:
-        """Many notes that no task wrote, idlest first, none pinned. Their keys."""
+        """Add unpinned notes that belong to no task, idlest first.
+
+        The result's value is their keys.
+        """
         return self._do(lambda: adopt(self.replica, drafts))
 
     def restore(self, key: str, is_pinned: bool) -> Done:
         return self._do(lambda: restore(self.replica, key, is_pinned))
 
     def remove(self, keys: Sequence[str]) -> Done:
-        """Quick, unlike `forget`: the text stays in the journal, and until a checkpoint."""
+        """Remove notes quickly. Unlike `forget`, this leaves their text in the journal."""
 
         def work() -> None:
             self.replica.call({"do": "remove", "keys": list(keys)})
@@ -99,7 +107,7 @@ class Space:
         return self._do(work)
 
     def forget(self, keys: Sequence[str]) -> Done:
-        """Whether there was anything to forget."""
+        """Erase notes for good. The result's value is whether there was anything to erase."""
         database = self.rows.database
         with database.lock:
             done = self._do(lambda: erase(self.replica, keys))
@@ -117,8 +125,10 @@ class Space:
         return self.look(lambda: self.replica.tasks.keeper.tokens)
 
     def look(self, work: Callable[[], T]) -> T:
-        """Read, as if no note were waiting for its report. It still waits afterwards, so that
-        looking at a memory never changes what it does."""
+        """Run a read as if any note that is waiting for its report had reached the policy.
+
+        That is then rolled back, so that looking at a memory never changes what it does.
+        """
         replica = self.replica
 
         def read() -> list[T]:

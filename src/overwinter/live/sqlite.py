@@ -62,7 +62,7 @@ class Sqlite(Database):
             self.run(f"PRAGMA {pragma}")
 
     def _prepare(self, create: bool) -> None:
-        """Nothing is written to a file that is not ours, or is newer."""
+        """Create the tables, or check them. A foreign or newer file is never written to."""
         if create and not self._tables():
             self._use_wal()
             self.begin()
@@ -79,7 +79,7 @@ class Sqlite(Database):
         return [name for (name,) in self.run("SELECT name FROM sqlite_master")]
 
     def _use_wal(self) -> None:
-        """SQLite does not wait for the lock that this takes."""
+        """Switch to write-ahead logging, with retries, since SQLite does not wait for this lock."""
         deadline = time.monotonic() + limits.WAIT_SECONDS
         while True:
             try:
@@ -106,8 +106,10 @@ class Sqlite(Database):
             self._connection.rollback()
 
     def scrub(self) -> None:
-        """Even with `secure_delete`, a row that has moved between pages can leave a copy. So the
-        file is written afresh, and then the write-ahead log is emptied."""
+        """Rewrite the file and empty the write-ahead log.
+
+        Even with `secure_delete`, a row that has moved between pages can leave a copy behind.
+        """
         if not self._path:
             return
         deadline = time.monotonic() + limits.WAIT_SECONDS
@@ -149,8 +151,10 @@ class Sqlite(Database):
 
 
 def _before_fork() -> None:
-    """A child would take its parent's locks on a file for its own, and lose writes. So no
-    connection crosses a fork: each side makes a new one at its next call."""
+    """Close the connections before a fork. Each side reconnects at its next call.
+
+    Otherwise the child would take its parent's file locks for its own, and lose writes.
+    """
     _registering.acquire()
     _paused.extend(_files)
     for database in _paused:

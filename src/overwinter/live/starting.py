@@ -16,7 +16,10 @@ _IDLEST_FIRST = "used_task, COALESCE(used_time, written_time), id"
 
 
 def from_notes(rows: Rows, settings: Settings, width: int, count: int) -> Tasks:
-    """`count` is the tasks so far. The keeper's `changed` has the rows that must be written."""
+    """Start a policy on the stored notes, after `count` tasks.
+
+    Afterwards, the keeper's `changed` has the rows that must be written.
+    """
     records = rows.records(width, f"AND {HERE}")
     history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY {_IDLEST_FIRST}")
     days = Days(pair for row in history for pair in (row[4:6], row[6:8]) if pair[1] is not None)
@@ -55,8 +58,10 @@ def room_beside_pins(keeper: Keeper, budget: int, rows: Rows) -> int:
 
 
 def start_alike(one: Settings, other: Settings) -> bool:
-    """False for a policy that works out sizes from its budget as it starts. Its state would
-    not suit another budget."""
+    """Whether the policy starts in the same state under both settings.
+
+    It does not if it derives sizes from its budget, and its state then suits no other budget.
+    """
     try:
         states = [json.loads(save_state(Keeper(each, Days(())).harness)) for each in (one, other)]
     except StateError:

@@ -16,7 +16,7 @@ from overwinter.memory.entry import Kind
 from overwinter.memory.task import Outcome, Task
 from overwinter.signals.clustering import OnlineClusters
 
-_PATIENCE = 64  # later recalls, for which the policy is not told of a task that has no report yet
+_PATIENCE = 64  # how many later recalls to wait for a task's report
 _CLUSTER_THRESHOLD, _MOST_LABELS = 0.2, 256  # as in the `cases` world
 
 
@@ -43,7 +43,7 @@ class Tasks:
         self.half_done: Pending | None = None  # has one part, and waits for the other
         self.waiting: tuple[Record, Kind | None] | None = None  # its note, if that is the part
         self.clusters: OnlineClusters | None = None
-        # The agent's habits. A note waits for its report only if that may well come.
+        # What the agent has done so far. A note waits for its report only if one is likely to come.
         self.reports = self.reports_after_notes = self.has_written = False
         policy = keeper.harness.policy
         is_built_in = type(policy).__module__.startswith("overwinter.")
@@ -52,7 +52,7 @@ class Tasks:
     def recall(
         self, query: str, vector: Floats, time: float, keys: list[str] | None, limit: int | None
     ) -> list[Record]:
-        """`keys` are the notes that were shown, if something else has done the search."""
+        """Begin a task. If another search chose the notes, `keys` names them."""
         keeper = self.keeper
         self.end_due()
         task = Task(self.count, self.label(vector), vector, query)
@@ -73,7 +73,7 @@ class Tasks:
         return shown
 
     def report(self, number: int, helped: list[str] | None, success: bool | None) -> list[Record]:
-        """Gives the notes that helped, and are still here."""
+        """Record a task's report. Returns the notes that helped and are still in memory."""
         pending = self.pending[number]
         self.reports = True
         self.reports_after_notes |= pending.has_note
@@ -94,7 +94,10 @@ class Tasks:
         return credited
 
     def write(self, record: Record, kind: Kind | None, is_pinned: bool) -> None:
-        """A note belongs to the latest task whose query is its cue, and that has no note yet."""
+        """Offer a note.
+
+        It belongs to the latest task that has its cue as query, and no note yet.
+        """
         keeper = self.keeper
         pending = self.by_query.pop(record.cue, None)
         if pending and (is_pinned or pending.task.now not in self.unlearned):
@@ -132,8 +135,11 @@ class Tasks:
             self._learn(oldest)
 
     def enter(self, record: Record, kind: Kind, label: int | None = None) -> None:
-        """Date a note that comes between tasks by the last one. Before any, it takes up task 0,
-        or being shown in that task would not count as a later use."""
+        """Make the entry for a note that comes between tasks, dated by the last task.
+
+        A note before any task uses up task 0, or being shown in that task would not count as a
+        later use.
+        """
         self.count = max(self.count, 1)
         label = self.label(record.vector) if label is None else label
         record.enter(kind, label, self.keeper.harness.memory._now)
@@ -181,6 +187,6 @@ def _names(records: Sequence[Record]) -> list[tuple[int, str]]:
 
 
 def _kind_after(pending: Pending | None) -> Kind:
-    """A task that memory already served leaves only an episode."""
+    """The default kind of a task's note: an episode if memory served the task, else a skill."""
     was_served = pending and pending.quality and pending.helped != []
     return "episode" if was_served else "skill"

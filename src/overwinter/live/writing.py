@@ -80,9 +80,10 @@ def _record(replica: Replica, draft: Draft, number: int) -> Record:
 
 
 def _entry_key(replica: Replica, key: str | None, number: int) -> int:
-    """The same for the same key, and higher for a later one, since policies break ties by it.
+    """The integer key that the policy sees. Later notes get higher ones, as ties go by it.
 
-    A key that is a number stays that number, so that an agent can repeat a study to the last tie.
+    A note that replaces another keeps its integer. A caller's key that is a number stays that
+    number, so that an agent can repeat a study exactly.
     """
     if key is None:
         return _OWN_KEYS + number

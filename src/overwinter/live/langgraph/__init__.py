@@ -1,5 +1,8 @@
-"""A bounded LangGraph store. All that must not be lost is in the user's own store. The live
-memory beside it holds only a copy of each item's text, and what the policy has learned."""
+"""A bounded LangGraph store.
+
+The items stay in the user's own store. The live memory beside it holds only a copy of each item's
+text, and what the policy has learned.
+"""
 
 from importlib.util import find_spec
 

@@ -1,7 +1,7 @@
 """A namespace's evicted items, in a hidden namespace of the user's store.
 
-A store never tells how an item was put. So an item with its own `index` or `ttl` has a record
-there from the start, which gains the `value` when the item is evicted.
+A store does not return the `index` and `ttl` that an item was put with. So an item with its own
+gets a record here from the start, and its `value` is added when it is evicted.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,14 +22,17 @@ class Archive:
         self._hidden = (HIDDEN, *namespace)
 
     def beside(self, put: PutOp) -> PutOp:
-        """What goes with a put or a deletion. It also drops an evicted version of the item."""
+        """The archive's write for a put or a deletion. It also drops any evicted version."""
         is_usual = put.index is None and put.ttl == self._inner.default_ttl
         if put.value is None or is_usual:
             return self._put(put.key, None)
         return self._put(put.key, {"index": put.index, "ttl": put.ttl})
 
     def take_in(self, keys: Sequence[str]) -> None:
-        """Copied first and deleted after, so that a crash loses nothing."""
+        """Move items to the archive.
+
+        Each is copied before it is deleted, so a crash loses nothing.
+        """
         if 0 < self._size < len(keys):
             raise OverwinterError(
                 f"{len(keys):,} items of {self._namespace} are over the budget, and its archive "
@@ -51,7 +54,7 @@ class Archive:
             self._inner.batch(deletions)
 
     def put_back(self, key: str) -> PutOp | None:
-        """The put that would restore it, or None if it is there."""
+        """The put that restores an archived item, or None if the item is not evicted."""
         item, record = self._inner.get([(each, key) for each in self._both()])
         if item:
             return None
@@ -60,7 +63,7 @@ class Archive:
         return self._as_put(key, record.value["value"], record)
 
     def items(self) -> list[Item]:
-        """Latest evicted first."""
+        """The archived items, latest first."""
         return [
             Item(
                 namespace=self._namespace,

@@ -30,30 +30,34 @@ T = TypeVar("T")
 class BoundedStore(BaseStore):  # type: ignore[misc]
     """A LangGraph store whose namespaces each keep to a budget, by a policy that studies run.
 
-    The items stay in your store, and so do those that are evicted, under a hidden namespace.
-
-        store = BoundedStore(InMemoryStore(), budget=20_000)
-        store.put(("memories",), "travel", {"text": "Lift the travel block."})
-        found = store.search(("memories",), query="card blocked while travelling")
-        store.report(("memories",), "card blocked while travelling", helped=found[:1])
+    The items stay in your store. Evicted ones move to a hidden namespace of it.
 
     Args:
         store: Any `BaseStore`, sync or async. The items in it are adopted.
-        budget: The most tokens of JSON in each namespace. Or a function that gives them for a
-            namespace, or None to leave it alone.
+        budget: The most tokens of JSON in each namespace. It can also be a function of the
+            namespace, which returns None to leave that one unbounded.
         path: An SQLite file or a `postgresql://` address, for the vectors, the journal and what
             the policy learns. Without it, each start embeds the items again and learns afresh.
         policy: As for `AgentMemory`.
         embedder: As for `AgentMemory`. By default the store's own, or else "lexical".
-        fields: What an item is found by. By default the store's own, or else its whole value.
-        answer: The field that holds all that an item has to say. A task's item may then be merged
-            into one with the same answer. By default no two items count as the same.
+        fields: The fields to find an item by. By default the store's own, or else the whole value.
+        answer: The field that holds an item's answer. A task's item may then be merged into one
+            with the same answer. By default no two items count as the same.
         pinned: A function of a namespace and a key, which is true for items never to evict.
         watch: Evict nothing and leave searches as they are, but record what the policy would do.
-        rescan: Seconds between looks at a namespace, for changes that were made around this store.
+        rescan: Seconds between scans of a namespace, for changes made directly to your store.
         reembed: Allow another embedder than the one that `path` was made with.
-        archive: How many evicted items of each namespace are kept, the latest.
-        journal: How many searches of each namespace are kept for `overwinter advise`, the latest.
+        archive: How many of the latest evicted items to keep, in each namespace.
+        journal: How many of the latest searches to keep for `overwinter advise`, in each.
+
+    Example:
+        >>> from langgraph.store.memory import InMemoryStore
+        >>> with BoundedStore(InMemoryStore(), budget=20_000) as store:
+        ...     store.put(("memories",), "travel", {"text": "Lift the travel block."})
+        ...     found = store.search(("memories",), query="blocked on travel")
+        ...     counted = store.report(("memories",), "blocked on travel", helped=found[:1])
+        ...     print(found[0].key, store.why(("memories",), "travel").helped)
+        travel 1
     """
 
     def __init__(
@@ -83,7 +87,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
         indexing = Indexing(self._inner, embedder, fields, answer, pinned)
         settings = Settings(
-            budget=1 if callable(budget) else budget,  # each shelf puts in its own
+            budget=1 if callable(budget) else budget,  # each namespace then sets its own
             make_policy=policy_maker(policy),
             embedder=indexing.documents.name,
             watch=watch,
@@ -116,9 +120,9 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         return [results.get(number) for number in range(len(ops))]
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        """`batch`, with its `ops`, off the event loop. So it also serves a store that is sync."""
+        """The async form of `batch`, for the same `ops`. It works on a sync store too."""
         ops = list(ops)
-        if len(ops) == 1 and not isinstance(ops[0], SearchOp):  # a task must not be tried twice
+        if len(ops) == 1 and not isinstance(ops[0], SearchOp):  # a retried search would count twice
             return [await self._gathering.call(ops[0])]
         return await self._in_thread(partial(self.batch, ops))
 
@@ -163,7 +167,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         self._shelves.under(_checked(prefix), scan=True)
 
     def tokens(self, namespace: Namespace) -> int:
-        """What the items of `namespace` take."""
+        """The tokens that the items of `namespace` take."""
         with self._shelf(namespace) as shelf:
             return shelf.space.tokens()
 
@@ -173,7 +177,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
             return shelf.archive.items()
 
     def restore(self, namespace: Namespace, key: str) -> None:
-        """Bring back to `namespace` the evicted item `key`. Others go if it needs the room."""
+        """Bring the evicted item `key` back to `namespace`. Others are evicted if it needs room."""
         with self._shelf(namespace) as shelf:
             shelf.restore(str(key))
 
@@ -194,19 +198,19 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
             shelf.evict(shelf.space.forget([note_key(str(key)) for key in keys]))
 
     async def areport(self, namespace: Namespace, query: str, **outcome: Any) -> bool:
-        """`report`, with its `namespace`, `query` and the `outcome` by name, off the event loop."""
+        """The async form of `report`. Give `namespace`, `query`, and the `outcome` as keywords."""
         return await self._in_thread(partial(self.report, namespace, query, **outcome))
 
     async def aarchived(self, namespace: Namespace) -> list[Item]:
-        """`archived`, with its `namespace`, off the event loop."""
+        """The async form of `archived`, for the same `namespace`."""
         return await self._in_thread(partial(self.archived, namespace))
 
     async def arestore(self, namespace: Namespace, key: str) -> None:
-        """`restore`, with its `namespace` and `key`, off the event loop."""
+        """The async form of `restore`, for the same `namespace` and `key`."""
         await self._in_thread(partial(self.restore, namespace, key))
 
     def close(self) -> None:
-        """Let go of `path`. Nothing is lost without it. Your store stays open."""
+        """Close the database at `path`. Nothing is lost without this. Your store stays open."""
         self._is_closed = True
         self._threads.shutdown(wait=False)
         self._shelves.close()
@@ -218,7 +222,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         self.close()
 
     def __getattr__(self, name: str) -> Any:
-        """The store's own, such as `setup` and `sweep_ttl`."""
+        """Pass other attributes, such as `setup` and `sweep_ttl`, to the wrapped store."""
         if name.startswith("_") or name == "store":
             raise AttributeError(name)
         return getattr(self.store, name)

@@ -26,7 +26,10 @@ class Gathering:
         return await future
 
     async def _drain(self, loop: asyncio.AbstractEventLoop) -> None:
-        """It starts after every call that was ready to run has joined."""
+        """Run the waiting calls.
+
+        This task starts only after all the ready calls have joined them.
+        """
         waiting = self._waiting.pop(loop)
         for start in range(0, len(waiting), _MOST):
             await self._settle(waiting[start : start + _MOST])

@@ -14,7 +14,7 @@ from overwinter.live.langgraph.inner import Inner, Namespace
 from overwinter.live.notes import Draft
 from overwinter.models.embedding import Vectors
 
-NOT_INDEXED = "(not indexed)"  # the cue of an item that no query finds, so no embedder reads it
+NOT_INDEXED = "(not indexed)"  # the cue of an unindexed item, so that its text is never embedded
 _BATCH = 64
 
 Pinned = Callable[[Namespace, str], bool]
@@ -74,7 +74,8 @@ class Indexing:
         paths = () if put.index is False else self._fields if put.index is None else put.index
         texts = [text for path in paths for text in get_text_at_path(value, path) if text.strip()]
         answers = get_text_at_path(value, self._answer) if self._answer else []
-        # A policy merges notes of one text. Equal values under two keys are two facts.
+        # A policy merges notes with the same text. The key goes into the text, so that equal values
+        # under two keys stay apart.
         text = "\n".join(answers).strip() or f"{put.key!r}: {whole}"
         pinned = bool(self._pinned and self._pinned(put.namespace, put.key))
         cue, tokens = "\n".join(texts) or NOT_INDEXED, self.documents.tokens(whole)
@@ -89,7 +90,7 @@ class Indexing:
 
 
 def note_key(key: str) -> str:
-    """An item's key can be empty, and a note's cannot."""
+    """The note's key for an item's key. An item's can be empty, and a note's cannot."""
     return key if key and key[0] != "\0" else f"\0{key}"
 
 
@@ -98,7 +99,7 @@ def item_key(key: str) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON would give it back. An InMemoryStore takes any object."""
+    """Convert a value to what JSON can hold, since an InMemoryStore accepts any object."""
     if isinstance(value, str | int | float | None):
         return value
     if isinstance(value, list | tuple):

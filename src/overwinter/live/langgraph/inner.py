@@ -14,7 +14,7 @@ Namespace = tuple[str, ...]
 Place = tuple[Namespace, str]  # of an item: its namespace and its key
 
 HIDDEN = "overwinter-archive"  # the first label of our namespaces
-_ALL = 2**31 - 1  # a limit. Pages would miss items, since the SQL stores order them by time alone.
+_ALL = 2**31 - 1  # one page for all: paging the SQL stores can skip items with equal times
 
 
 class Inner:
@@ -23,7 +23,7 @@ class Inner:
         self.loop: asyncio.AbstractEventLoop | None = None  # of the latest async call
         self.embeddings = getattr(store, "embeddings", None)
         self._only_awaits = hasattr(self.embeddings, "afunc")
-        # It is the one store that has no lock of its own.
+        # InMemoryStore is the only store without a lock of its own.
         self._lock = threading.Lock() if isinstance(store, InMemoryStore) else nullcontext()
 
     @property
@@ -31,7 +31,7 @@ class Inner:
         return (self.store.ttl_config or {}).get("default_ttl") if self.store.supports_ttl else None
 
     def check_thread(self) -> None:
-        """Waiting for a lock on an async store's own loop would stop the call that holds it."""
+        """Refuse a sync call from an async store's own event loop, where it would deadlock."""
         loop = _running_loop()
         if loop and (self._only_awaits or loop is getattr(self.store, "_loop", None)):
             raise asyncio.InvalidStateError(
@@ -66,7 +66,7 @@ class Inner:
         return self.search(SearchOp(prefix, filter, _ALL, refresh_ttl=False))
 
     def items(self, namespace: Namespace) -> dict[str, Item]:
-        """By key. Those of longer namespaces are left out."""
+        """The items of exactly this namespace, by key."""
         return {item.key: item for item in self.matches(namespace) if item.namespace == namespace}
 
     def namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
@@ -83,12 +83,12 @@ class Inner:
         return found
 
     def refresh(self, items: Sequence[Item], op: SearchOp) -> None:
-        """Their time to live, as the store's own search would have."""
+        """Refresh the items' time to live, as the store's own search would have done."""
         if op.refresh_ttl and self.store.supports_ttl:
             self.get(list(map(place_of, items)), refresh_ttl=True)
 
     def _page(self, op: SearchOp | ListNamespacesOp, counts: Callable[[Any], bool]) -> list[Any]:
-        """As if the results that do not count were not there."""
+        """Return one page of results, skipping those for which `counts` is false."""
         end = limit = op.offset + op.limit
         while True:
             found = self.batch([op._replace(offset=0, limit=min(limit, _ALL))])[0]

@@ -49,14 +49,14 @@ class Searches:
         return found
 
     def _policy_can_choose(self, op: SearchOp, shelf: Shelf) -> bool:
-        """A policy ranks all of one namespace, by one vector for each item."""
+        """Whether the policy can rank this search: a whole namespace, with one vector an item."""
         indexing = self._indexing
         if indexing.store_can_rank and (shelf.has_several_texts or not indexing.is_cosine):
             return False
         return not op.filter and op.limit <= _MOST_CHOSEN and not shelf.settings.watch
 
     def _chosen(self, op: SearchOp, shelf: Shelf) -> list[SearchItem]:
-        """In the order of their scores, which callers sort by and cut at."""
+        """The policy's choice, sorted by score, since callers sort and cut results by that."""
         vector = self._indexing.queries.vector(op.query)
         done = shelf.space.recall(op.query, vector, limit=op.limit)
         shelf.evict(done)
@@ -76,7 +76,7 @@ class Searches:
         shelf.evict(shelf.space.recall(op.query, vector, keys[:_MOST_CHOSEN]))
 
     def _later_page(self, op: SearchOp) -> list[SearchItem]:
-        """It goes on from the first page that was given, so no item comes twice or is missed."""
+        """Continue from the first page that was returned, so that no item repeats or is missed."""
         with self._lock:
             first = self._first_pages.get((op.namespace_prefix, op.query), set())
         if op.filter or len(first) > op.offset:
@@ -99,7 +99,7 @@ class Searches:
         return page
 
     def _scored(self, op: SearchOp, shelf: Shelf, items: Sequence[Item]) -> list[SearchItem]:
-        """By cosine similarity, as LangGraph does."""
+        """Score items by cosine similarity, as LangGraph does."""
         query, scored = self._indexing.queries.vector(op.query), []
         records = shelf.records
         for item in items:

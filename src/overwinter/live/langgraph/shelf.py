@@ -33,14 +33,14 @@ class Setup:
 
 
 class Shelf:
-    """Use it inside `in_step`. Where the store and the notes differ, the store is right."""
+    """One bounded namespace. Use it inside `in_step`. If store and notes differ, the store wins."""
 
     def __init__(self, setup: Setup, namespace: Namespace, budget: int) -> None:
         self.namespace, self.settings = namespace, replace(setup.settings, budget=budget)
         self.archive = Archive(setup.inner, namespace, setup.settings.archive)
-        self.has_several_texts = False  # in any one item
+        self.has_several_texts = False  # whether any item has several indexed texts
         self._setup, self._lock = setup, threading.RLock()
-        self._scan_at: float | None = None  # None: at once
+        self._scan_at: float | None = None  # when to scan next; None means now
         self._evictions = 0  # since the last scan
 
     @cached_property
@@ -64,11 +64,11 @@ class Shelf:
                     self._scan()
                 yield self
             except BaseException:
-                self._scan_at = None  # the store and the notes may have parted
+                self._scan_at = None  # the store and the notes may now differ
                 raise
 
     def fitted(self, items: Sequence[Description]) -> list[Description]:
-        """Refuses them all if one cannot fit beside the pinned items."""
+        """Check that each item fits beside the pinned ones, and refuse them all if one does not."""
         keeper, budget = self.space.replica.tasks.keeper, self.settings.budget
         old = [keeper.by_key[item.key] for item in items if item.key in keeper.by_key]
         pinned = keeper.pinned_tokens - sum(each.tokens for each in old if each.state == "pinned")
@@ -113,7 +113,10 @@ class Shelf:
         return False
 
     def evict(self, *calls: Done) -> None:
-        """Archive what these calls let go. An item cannot be cut, so a shortened one goes too."""
+        """Archive what these calls evicted.
+
+        An item cannot be shortened, so such a one is evicted.
+        """
         keys = [key for done in calls for key in done.evicted if key not in self.records]
         cut = [key for done in calls for key in done.shortened]
         while cut and not self.settings.watch:
@@ -123,7 +126,11 @@ class Shelf:
         self._evictions += len(keys)
 
     def _write(self, drafts: Sequence[Draft]) -> list[Done]:
-        """A lone note may be its task's. Waiting for the report would break the budget."""
+        """Write notes to the policy. A single one may belong to a task, and several are adopted.
+
+        No note is left waiting for its task's report, since the store would be over budget
+        meanwhile.
+        """
         alone = [draft for draft in drafts if draft.pinned or len(drafts) == 1]
         done = [self.space.write(draft) for draft in alone]
         if len(alone) < len(drafts):
@@ -137,7 +144,11 @@ class Shelf:
         return done
 
     def _scan(self) -> None:
-        """The notes are read first, so that another process's new item is not taken for deleted."""
+        """Bring the notes in step with the store.
+
+        The notes are read before the store, so that another process's new item does not look
+        deleted.
+        """
         space, indexing, budget = self.space, self._setup.indexing, self.settings.budget
         known = space.look(lambda: {key: _facts(each) for key, each in self.records.items()})
         items = [indexing.describe(put) for put in self.archive.survey()]
@@ -175,7 +186,7 @@ def _facts(record: Record) -> tuple[str, str | None, int, bool]:
 
 
 def _clear(rows: Rows) -> None:
-    """All but the journal. The items are then adopted again."""
+    """Clear everything but the journal, so that the items are adopted again."""
     rows.delete("notes")
     rows.set_settings({})
     rows.set_state(None)

@@ -37,7 +37,7 @@ class Shelves:
         return self._budget(namespace) if callable(self._budget) else self._budget
 
     def get(self, namespace: Namespace) -> Shelf | None:
-        """None if it has no budget."""
+        """Open a namespace's shelf. Returns None if the namespace has no budget."""
         budget = self.budget(namespace)
         if budget is None:
             return None
@@ -48,7 +48,7 @@ class Shelves:
         return shelf
 
     def under(self, prefix: Namespace, *, scan: bool = False) -> list[Namespace]:
-        """The namespaces that begin so. Any that is new to us is adopted."""
+        """List the namespaces with this prefix, and adopt any that is new to us."""
         with self._lock:
             until, found = self._under.get(prefix, (0.0, set()))
             is_due = scan or monotonic() >= until
@@ -70,7 +70,7 @@ class Shelves:
         return namespaces
 
     def put(self, puts: Sequence[PutOp]) -> None:
-        """In one batch of the store's. If an item cannot fit, none is put."""
+        """Put items in one batch. If any item cannot fit, none is put."""
         indexing = self.setup.indexing
         grouped: dict[Namespace, dict[str, PutOp]] = {}
         for put in puts:
