@@ -57,6 +57,14 @@ def cell(name, script):
     return lambda: WORLD.simulate(script, policy(), BUDGET, SEED)
 
 
+def with_long_stream(name, short, long):
+    """The cost of a stream 10 times as long. The short one runs 10 times, to be timed as long."""
+    once = cell(name, short)
+    contenders = {"short": lambda: [once() for _ in range(10)], "long": cell(name, long)}
+    cost = least_seconds(contenders, rounds=1 if policy_named(name).privilege == "no budget" else 2)
+    return 10 * cost["long"] / cost["short"]
+
+
 class AgainstSearch(Watcher):
     """Once memory is full, alternates 100 tasks with 20 bare searches of as many entries as
     `lru` would hold, so that the machine's speed cancels out."""
@@ -64,7 +72,7 @@ class AgainstSearch(Watcher):
     def __init__(self):
         rng = np.random.default_rng(SEED)
         self.matrix = rng.normal(size=(100 * BUDGET // WORLD.episode_tokens, WORLD.dimensions))
-        self.ratios, self.started = [], None
+        self.seconds, self.started = [], None
 
     def after_learning(self, step, outcome):
         if step.task.now >= FILLING and step.task.now % 100 == 0:
@@ -72,7 +80,7 @@ class AgainstSearch(Watcher):
             for _ in range(20):
                 self.matrix.dot(step.task.query).argpartition(-8)[-8:]
             if self.started:
-                self.ratios.append((ended - self.started, time.process_time() - ended))
+                self.seconds.append((ended - self.started, time.process_time() - ended))
             self.started = time.process_time()
 
 
@@ -81,7 +89,7 @@ def with_large_memory(name, world, script):
     watcher = AgainstSearch()
     harness = harness_for(world, script.draws, policy_named(name)(), 100 * BUDGET, SEED)
     play(world, script, harness, [watcher])
-    tasks, searches = np.sum(watcher.ratios, axis=0)
+    tasks, searches = np.sum(watcher.seconds, axis=0)
     return (tasks / 100) / (searches / 20)
 
 
@@ -108,7 +116,7 @@ def main(names):
     for name in names or DESCRIPTION.policies.names():
         once = cell(name, short)
         cost = least_seconds({"lru": cell("lru", short), "short": once}, rounds=3)
-        growth = least_seconds({"long": cell(name, long)}, rounds=1)["long"] / cost["short"]
+        growth = with_long_stream(name, short, long)
         calls, over_lru = once().metrics["calls_per_task"], cost["short"] / cost["lru"]
         few, several = (with_large_memory(name, *each) for each in large)
         print(f"{name:20}{calls:13.2f}{over_lru:9.1f}{growth:20.1f}{few:15.1f}{several:16.1f}")

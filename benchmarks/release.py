@@ -65,7 +65,8 @@ def run_cold(folder, source, snakefile, cores):
         )
     if run.returncode:
         sys.exit(f"{log.read_text()[-3000:]}\nThe run in {folder} failed.")
-    return sum(map(float, times.read_text().split())), children_seconds() - before
+    noted = times.read_text().split() if times.exists() else ["nan"]
+    return sum(map(float, noted)), children_seconds() - before
 
 
 def differences(then, now):
