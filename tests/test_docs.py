@@ -59,11 +59,14 @@ def test_the_readmes_figures():
     rivals = hits.drop(["evergreen", "evergreen unmerged", "unlimited"])
     untold = mean["evergreen unmerged", "overall", 4800, "none"]
     behind = returns["unlimited", 4800] - returns["evergreen", 4800]
+    logs = pd.read_csv(ROOT / "figures" / "evergreen" / "logs.csv").query("metric != 'overall'")
+    by_log = logs.pivot(index="sample", columns="policy", values="mean")
+    worst = (by_log["unlimited"] - by_log["evergreen"]).max()
     for sentence in (
         f"note for {hits['evergreen']:.2f} of tasks. Unlimited memory finds it for "
         f"{hits['unlimited']:.2f}, the best of {len(rivals)} rivals for {rivals.max():.2f}, "
         f"and LRU for {hits['lru']:.2f}.",
-        f"by {100 * behind:.0f} points on average",
+        f"by {100 * behind:.0f} points on average, and by {100 * worst:.0f} on the worst log",
         f"{returns['evergreen', 1200]:.2f} of them, against {returns['unlimited', 1200]:.2f}",
         f"{hits['evergreen unmerged']:.2f} in place of {hits['evergreen']:.2f}, or {untold:.2f} if",
     ):
