@@ -85,9 +85,9 @@ def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
     mixed = here.write("config/studies/second/mixed.yaml", small_study(gates=gates))
     here.run(held, mixed)
     first, answer, second, other, report = ending.findings(here.plan(held, mixed))
-    assert (first, second) == ("config/studies/first:", "config/studies/second:")
-    assert answer.startswith("  held   1 holds. Holds: g")
-    assert other.startswith("  mixed  1 holds, 1 rejected. ")
+    assert (first, second) == ("first:", "second:")
+    assert answer == "  held   Holds: g."
+    assert other == "  mixed  Holds: g. Rejected: far."
     assert report == "Report: results/report.html"
 
     here.edit(mixed, "0.99", "0.01")

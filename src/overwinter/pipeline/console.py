@@ -26,7 +26,7 @@ _ROUTINE_EVENTS = {
 }
 _ROUTINE_TEXTS = (
     *("Assuming unrestricted", "Building DAG", "Using shell", "Conda environments: ignored"),
-    *("Select jobs", "Activating conda", "Config file ", "Elapsed time", "Processed "),
+    *("Select jobs", "Activating conda", "Elapsed time", "Processed "),
     *("Submitted job", "Job ", "SLURM run ID"),  # as in "Job 3 has been submitted"
 )
 

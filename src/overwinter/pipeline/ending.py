@@ -1,18 +1,16 @@
 """What a run says last: its steps' notes, each study's answer, and where the report is."""
 
-import shutil
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from overwinter.layout import StudyFiles
 from overwinter.pipeline.plan import Plan, stored_verdict
-from overwinter.report.answers import one_line_answer, tally, verdict_word
+from overwinter.report.answers import OUTCOME_WORDS, one_line_answer, verdict_word
+from overwinter.report.quantities import listed
 from overwinter.study.named import named_studies
 
-MOST_IN_FULL = 5  # studies, beyond which each gets one shortened line
-_LEAST_WIDTH = 100
+MOST_IN_FULL = 5  # studies, beyond which each gets a shorter line
 
 
 def notes(plan: Plan) -> list[str]:
@@ -44,17 +42,22 @@ def _in_full(name: str, files: StudyFiles) -> Iterator[str]:
 def _by_topic(judged: dict[str, StudyFiles]) -> Iterator[str]:
     paths, topics = named_studies(), defaultdict(list)
     for name in judged:
-        topics[paths[name].parent if name in paths else None].append(name)
-    width, longest = max(shutil.get_terminal_size().columns, _LEAST_WIDTH), max(map(len, judged))
-    for folder, names in topics.items():
-        yield f"{folder or 'Studies'}:"
+        topics[paths[name].parent.name if name in paths else "other"].append(name)
+    longest = max(map(len, judged))
+    for topic, names in topics.items():
+        yield f"{topic}:"
         for name in names:
-            files = judged[name]
-            # The tally comes first, so that shortening can hide no rejection.
-            start = f"  {name:{longest}}  {tally(stored_verdict(files))}. "
-            room = max(width - len(start), _LEAST_WIDTH // 2)
-            yield start + textwrap.shorten(one_line_answer(files.verdict), room, placeholder="...")
-            yield from _lapses(files, indent="    ")
+            yield f"  {name:{longest}}  {_in_short(judged[name])}"
+            yield from _lapses(judged[name], indent="    ")
+
+
+def _in_short(files: StudyFiles) -> str:
+    """The answer, without its figures."""
+    by_outcome = defaultdict(list)
+    for gate, outcome in stored_verdict(files)["gates"].items():
+        by_outcome[outcome].append(gate.replace("_", " "))
+    sentences = (f"{OUTCOME_WORDS[each]}: {listed(gates)}." for each, gates in by_outcome.items())
+    return " ".join(sentences) or one_line_answer(files.verdict)
 
 
 def _lapses(files: StudyFiles, indent: str) -> Iterator[str]:
