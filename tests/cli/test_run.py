@@ -21,7 +21,8 @@ def test_a_registered_study_runs_to_every_output(folder):
     said = folder.overwinter("run", "plans/mine.yaml", "--cores", "1").splitlines()
     *start, answer, report = (line for line in said if not line.endswith(" left"))
     assert len(start) == 3, start  # the profile, and two lines of the plan
-    assert answer.startswith("mine: ACCEPT (registered). Holds: retains")
+    assert answer.startswith("mine: ACCEPT (registered). ")
+    assert "above lru" in answer
     assert report == "Report: results/report.html"
 
     results = folder.path / "results" / "mine"

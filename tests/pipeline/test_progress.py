@@ -86,13 +86,13 @@ def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
     here.run(held, mixed)
     first, answer, second, other, report = ending.findings(here.plan(held, mixed))
     assert (first, second) == ("first:", "second:")
-    assert answer == "  held   Holds: g."
-    assert other == "  mixed  Holds: g. Rejected: far."
+    assert answer == "  held   Holds: “g”."
+    assert other == "  mixed  Holds: “g”. Rejected: “far”."
     assert report == "Report: results/report.html"
 
     here.edit(mixed, "0.99", "0.01")
     (only,) = ending.findings(here.plan(held, mixed))
-    assert only.startswith("held: ACCEPT (exploratory). Holds: g")
+    assert only.startswith("held: ACCEPT (exploratory). quota is ")
 
 
 def test_the_notes_of_steps_are_shown_and_what_a_policy_printed_is_not(faulty):

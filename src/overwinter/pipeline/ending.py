@@ -55,7 +55,7 @@ def _in_short(files: StudyFiles) -> str:
     """The answer, without its figures."""
     by_outcome = defaultdict(list)
     for gate, outcome in stored_verdict(files)["gates"].items():
-        by_outcome[outcome].append(gate.replace("_", " "))
+        by_outcome[outcome].append(f"“{gate.replace('_', ' ')}”")
     sentences = (f"{OUTCOME_WORDS[each]}: {listed(gates)}." for each, gates in by_outcome.items())
     return " ".join(sentences) or one_line_answer(files.verdict)
 

@@ -6,20 +6,22 @@ Snakemake goes by times alone, so an output that a checkout has replaced would p
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from overwinter.files import canonical, file_digest, write_atomically, write_if_changed
 from overwinter.layout import Step
+from overwinter.pipeline.memo import Memo
 from overwinter.pipeline.settings import StepSettings
-from overwinter.pipeline.step_code import step_code
+from overwinter.plugins.fingerprint import fingerprint
 
 S = TypeVar("S", bound=StepSettings)
 
 
 def prepare(step: Step, name: str, settings: StepSettings) -> bool:
     """Hand a step its settings, with its code's fingerprint. Returns whether it is up to date."""
-    code = [*settings.code, step_code(name)]
+    code = [*settings.code, _code_of(name)]
     write_settings(step, settings.model_copy(update={"code": code}))
     made = _made(step.stamp)
     if step.settings in made and all(
@@ -42,6 +44,11 @@ def was_altered(step: Step, output: Path) -> bool:
     return was is not None and was != file_digest(output)
 
 
+def stamp_files(step: Step) -> list[Path]:
+    """Those that `was_altered` reads."""
+    return [step.stamp, _withdrawn(step)]
+
+
 def write_settings(step: Step, settings: StepSettings) -> None:
     """Only what was set, since a gate is checked by the keys that it has."""
     write_if_changed(
@@ -56,6 +63,16 @@ def read_settings(step: Step, kind: type[S]) -> S:
 def stamp(step: Step, outputs: Iterable[Path]) -> None:
     digests = {str(path): file_digest(path) for path in (step.settings, *outputs)}
     write_atomically(step.stamp, canonical(digests))
+
+
+@cache
+def _code_of(step: str) -> Any:
+    """Remembered between runs, since parsing the steps' code took half of a plan's time."""
+    memo = Memo(f"steps/{step}")
+    if (code := memo.recall()) is None:
+        code = list(fingerprint(f"overwinter.pipeline.steps.{step}"))
+        memo.keep(code)
+    return code
 
 
 def _withdrawn(step: Step) -> Path:
