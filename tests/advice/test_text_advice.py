@@ -109,6 +109,16 @@ def test_many_policies_are_surveyed_on_the_latest_tasks_and_a_long_log_is_cut(mo
     assert survey.points[0].schedule.instance.last == 100
     assert "no_memory" in set(survey.axes["policy"]) - set(closer.axes["policy"])
     assert 150 in closer.axes["budget"]
+    [unmerged] = load_study(Path("results/_advice/log-check-wording.yaml")).points[:1]
+    assert unmerged.policy.instance.merge is False
+    assert advice.check("wording")["holds"] is not None
+
+
+def test_a_present_rule_is_also_replayed_with_no_budget():
+    text = report(policies=["{type: ttl, days: 1}", "skills_first"], budgets=[12], top_k=1).text
+    assert re.search(
+        r"With no budget, ttl \(days 1\) takes up to \d\d tokens.* 0.0% of returns", text
+    )
 
 
 def test_the_lines_for_a_journal_open_the_memory_that_it_came_from():

@@ -28,13 +28,16 @@ class Candidate:
     found: Found
     component: Component
 
-    def item(self, *, anywhere: bool) -> str | dict[str, Any]:
-        """As a study file has it. `anywhere` makes its paths absolute."""
+    def item(
+        self, more: Mapping[str, Any] | None = None, *, anywhere: bool
+    ) -> str | dict[str, Any]:
+        """As in a study file, with any `more` parameters. `anywhere` makes paths absolute."""
         kind, parameters = self.type, self.parameters
         if anywhere:
             parameters = {name: self.component.params[name] for name in parameters}
             if is_file_source(self.found.source):
                 kind = f"{self.found.source}:{self.found.class_name}"
+        parameters = {**parameters, **(more or {})}
         if self.name == self.found.default_name and not parameters:
             return kind
         return {"type": kind, "name": self.name, **parameters}

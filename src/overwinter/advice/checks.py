@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 from overwinter.advice.options import Option
 from overwinter.advice.plain import counted, paragraph, percent, table
@@ -30,6 +30,7 @@ class Assumption:
     words: str
     setup: Setup
     growth: float = 1  # of the budget, where the change makes more to remember
+    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by policy
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Checker:
                         [*tried.policies, *always(each)],
                         sorted({round(budget * each.growth) for budget in tried.budgets}),
                         tried.seeds,
+                        parameters=each.parameters,
                     )
                     for each in chosen
                 }

@@ -3,7 +3,6 @@
 import json
 import shlex
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,6 +11,7 @@ from matplotlib.figure import Figure
 from overwinter.advice.candidates import Candidate
 from overwinter.advice.options import Option
 from overwinter.advice.record import Advice
+from overwinter.advice.request import Request
 from overwinter.files import write_atomically
 from overwinter.layout import Layout
 from overwinter.pipeline.steps import publish
@@ -32,19 +32,22 @@ def tell_agent_lines(
     written[0] = _python(arguments["path"])
     call = f"memory = AgentMemory({', '.join(written)})"
     if len(call) > _WIDTH:
-        call = "\n".join(["memory = AgentMemory(", *(f"    {each}," for each in written), ")"])
+        call = f"memory = AgentMemory(\n    {', '.join(written)}\n)"
     advice.agent_memory, advice.code = arguments, f"from overwinter import AgentMemory\n{call}"
     return "\n".join(["In your agent:", "", *(f"    {line}" for line in advice.code.splitlines())])
 
 
 def conclude(
     advice: Advice,
+    request: Request,
     study: Study,
     runs: pd.DataFrame,
     option: Option,
     draw: Callable[[StudyData], Figure],
 ) -> str:
     """Draws the figure, opens the report with the advice, and says what to look at next."""
+    if advice.checks:  # their studies were planned last, and the report is to open on this one
+        request.run([study.path], False)
     layout, axes = Layout(), list(study.axes)
     files = layout.of(study.name)
     data = StudyData(
@@ -52,7 +55,7 @@ def conclude(
     )
     figure = save_figure(lambda: draw(data), files.figures, "advice")
     advice.study, advice.figure = str(study.path), str(figure)
-    write_atomically(Path(files.results, "decision.json"), advice.as_json() + "\n")
+    write_atomically(files.decision, advice.as_json() + "\n")
     if layout.report.exists():
         publish.run(layout, "")
     choice = ["--policy", option.policy, "--budget", str(option.budget)]

@@ -33,6 +33,7 @@ class Grid:
     budgets: Sequence[int]
     seeds: Sequence[int]
     figures: Mapping[str, Any] = field(default_factory=dict)
+    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more, by policy
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,12 @@ class Studies:
             return json.dumps(value, ensure_ascii=False)
 
         setup, known, anywhere = grid.setup, self.candidates.by_name, path.parent != Path()
-        policies = [known[p].item(anywhere=anywhere) if p in known else p for p in grid.policies]
+        policies = [
+            known[name].item(grid.parameters.get(name), anywhere=anywhere)
+            if name in known
+            else name
+            for name in grid.policies
+        ]
         log, world = setup.path.absolute() if anywhere else setup.path, setup.world_parameters
         if anywhere and "embedder" in world:
             world = world | {"embedder": EMBEDDERS.resolved(world["embedder"], Path())}

@@ -82,7 +82,7 @@ def advise(setup: FamilySetup, request: Request) -> Advice:
         advice.closest = option
     say(wording.tell_what_text_adds(setup))
     draw = partial(draw_advice, survey, closer, decision)
-    say(conclude(advice, load_study(path), closer.runs, option, draw))
+    say(conclude(advice, request, load_study(path), closer.runs, option, draw))
     return advice
 
 

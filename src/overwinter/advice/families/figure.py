@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from overwinter.advice.families.decision import Decision, Scores
+from overwinter.advice.families.wording import sentence
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.canvas import Canvas, label, say_if_empty
 from overwinter.report.data import StudyData
@@ -16,6 +17,7 @@ _PANELS = {"retention": "Retention after a long silence", "active": "Active work
 _TARGET: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 1}
 _OTHERS: dict[str, Any] = {"color": "#c8c8c8", "linewidth": 0.8}
 CHOICE: dict[str, Any] = {"color": "black", "marker": "o", "ms": 13, "mfc": "none", "ls": "none"}
+COLUMNS = ["policy", "budget", "metric", "mean", "ci_low", "ci_high"]
 
 
 def draw_advice(survey: Scores, closer: Scores, decision: Decision, data: StudyData) -> Figure:
@@ -45,7 +47,14 @@ def draw_advice(survey: Scores, closer: Scores, decision: Decision, data: StudyD
     seeds = closer.runs["seed"].nunique()
     marks = f"mean and 95% interval over {seeds} seeds" if seeds > 1 else "a fresh seed"
     method = f"Real order of work. Markers: {marks}. Elsewhere, one seed."
-    return canvas.finish(f"{title} {target} retention", data, closer.runs, method)
+    numbers = [
+        across_seeds(each.runs, COLUMNS[:2], metric).assign(metric=metric)
+        for each in (closer, survey)
+        for metric in _PANELS
+    ]
+    canvas.record(pd.concat(numbers)[COLUMNS].drop_duplicates(COLUMNS[:3]))
+    title = f"{title} {target} retention"
+    return canvas.finish(title, data, closer.runs, method, sentence(decision))
 
 
 def _lines(

@@ -4,8 +4,10 @@ A survey runs every policy at a few budgets. The best of them then run at doubli
 """
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from overwinter.advice.candidates import LRU
 from overwinter.advice.checks import Assumption, Check, Checker, summary, tell_checks
 from overwinter.advice.conclusion import conclude, tell_agent_lines
 from overwinter.advice.options import Option
@@ -25,8 +27,8 @@ from overwinter.models.embedding import estimate_tokens
 from overwinter.study.study import load_study
 
 _SEEDS = [1000]  # it matters only to a policy that draws
-_SMALLEST_BUDGET = 75
-_SHORTLIST, _SURVEYED_BUDGETS = 5, 4
+_SMALLEST_BUDGET, _AMPLE = 75, 10**12
+_SHORTLIST, _SURVEYED_BUDGETS, _FIRST_BUDGETS = 5, 4, 6
 # In tasks. Unlimited memory compares each task with all before it, so time grows as the square.
 _MOST_REPLAYED, _MOST_SURVEYED = 20_000, 5_000
 _SHARES = {"overall": "All tasks", "post_reactivation": "Returns"}
@@ -65,28 +67,44 @@ def advise(setup: TextSetup, request: Request) -> Advice:
         say(wording.tell_without_returns(hits, option, target))
     else:
         say(wording.tell_decision(hits, option, target, request.candidates.baseline))
+        say(_present_rule_with_room(setup, request, hits))
         if hits.reaches(option, target):
-            advice.decision, advice.closest = option, None
-            advice.checks = _checks(setup, request, hits, option)
-            key = "These are shares of unlimited memory's hits."
-            say(tell_checks(advice.checks, _SHARES, key))
-            policy = request.candidates.by_name[option.policy]
-            say(tell_agent_lines(advice, policy, option.budget, setup.agent_settings))
+            _confirm(advice, setup, request, hits, option)
     say(paragraph(*advice.caveats))
     advice.caveats += [summary(advice.checks)] * bool(advice.checks)
-    title = "Too few returns for a decision" if advice.missing else ""
-    say(
-        conclude(
-            advice, study, hits.runs, option, lambda d: draw_hits(hits, option, target, d, title)
-        )
-    )
+    draw = partial(draw_hits, hits, option, target, advice)
+    say(conclude(advice, request, study, hits.runs, option, draw))
     return advice
+
+
+def _confirm(
+    advice: Advice, setup: TextSetup, request: Request, hits: Hits, option: Option
+) -> None:
+    advice.decision, advice.closest = option, None
+    advice.checks = _checks(setup, request, hits, option)
+    request.say(tell_checks(advice.checks, _SHARES, "These are shares of unlimited memory's hits."))
+    policy = request.candidates.by_name[option.policy]
+    request.say(tell_agent_lines(advice, policy, option.budget, setup.agent_settings))
+
+
+def _present_rule_with_room(setup: TextSetup, request: Request, hits: Hits) -> str:
+    """A rule such as an expiry may be all that bounds the user's memory today."""
+    option = Option(request.candidates.baseline, _AMPLE)
+    if option.policy == LRU:
+        return ""
+    grid = Grid(setup, [option.policy], [option.budget], _SEEDS)
+    alone = hits.with_yardstick_for(request.studies.aside({"baseline": grid})["baseline"])
+    return wording.tell_with_room(alone, option)
 
 
 def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
     """Larger budgets are slow, so each is tried only if the last fell short."""
     ladder = sorted(set(request.budgets)) or _doubling(setup.reading)
-    policies, low, high = list(request.candidates.by_name), 0, len(ladder)
+    policies, low, high = (
+        list(request.candidates.by_name),
+        0,
+        len(request.budgets) or _FIRST_BUDGETS,
+    )
     if len(policies) > _SHORTLIST:
         survey = _survey(setup, request)
         policies = survey.shortlist(request.target, request.candidates.always_compared)
@@ -132,11 +150,12 @@ def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> l
     def judge(assumption: Assumption, tables: Tables) -> Hits:
         return Hits(*tables) if own_yardstick(assumption) else hits.with_yardstick_for(tables)
 
+    changed = list(assumptions(setup, request.candidates.by_name[option.policy]))
     others = list(dict.fromkeys([option.policy, *hits.policies[:2]]))
     grid = Grid(setup, others, checker.larger_budgets(request.budgets), _SEEDS)
     return [
         checker.later(hits.after(returns.later_from), returns.mask[returns.later_from :].sum()),
-        *checker.assumptions(list(assumptions(setup)), request.studies, grid, judge, own_yardstick),
+        *checker.assumptions(changed, request.studies, grid, judge, own_yardstick),
     ]
 
 

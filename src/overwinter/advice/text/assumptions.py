@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
+from overwinter.advice.candidates import Candidate
 from overwinter.advice.checks import Assumption
 from overwinter.advice.text.setup import TextSetup
+from overwinter.memory.policies.evergreen import Evergreen
 
 
-def assumptions(setup: TextSetup) -> Iterator[Assumption]:
+def assumptions(setup: TextSetup, policy: Candidate) -> Iterator[Assumption]:
+    if isinstance(built := policy.component.build(), Evergreen) and built.merge:
+        # A log's answers are names, which repeat exactly. An agent's own words may not.
+        words = "If no two notes give an answer in the same words"
+        yield Assumption("wording", words, setup, parameters={policy.name: {"merge": False}})
     world = setup.world
     longer = 3 * world.dormancy if isinstance(world.dormancy, int) else 0
     changes: list[tuple[str, str, object, str]] = [

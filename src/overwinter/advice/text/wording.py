@@ -137,6 +137,14 @@ def tell_decision(hits: Hits, option: Option, target: float, baseline: str) -> s
     )
 
 
+def tell_with_room(hits: Hits, option: Option) -> str:
+    every, returns = (hits.rate(metric, option).mean for metric in _TITLES)
+    return paragraph(
+        f"With no budget, {option.policy} takes up to {hits.value('peak_tokens', option):,.0f}",
+        f"tokens, and hits {every:.1%} of tasks and {returns:.1%} of returns.",
+    )
+
+
 def _baseline(hits: Hits, option: Option, target: float, baseline: str) -> str:
     if baseline == option.policy:
         return ""
