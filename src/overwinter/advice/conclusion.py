@@ -50,9 +50,7 @@ def conclude(
         request.run([study.path], False)
     layout, axes = Layout(), list(study.axes)
     files = layout.of(study.name)
-    data = StudyData(
-        study.description, study.evidence, axes, {}, runs, pd.DataFrame(), files.curves
-    )
+    data = StudyData(study.labels, study.evidence, axes, {}, runs, pd.DataFrame(), files.curves)
     figure = save_figure(lambda: draw(data), files.figures, "advice")
     advice.study, advice.figure = str(study.path), str(figure)
     write_atomically(files.decision, advice.as_json() + "\n")
