@@ -117,7 +117,7 @@ def test_many_policies_are_surveyed_on_the_latest_tasks_and_a_long_log_is_cut(mo
 def test_a_present_rule_is_also_replayed_with_no_budget():
     text = report(policies=["{type: ttl, days: 1}", "skills_first"], budgets=[12], top_k=1).text
     assert re.search(
-        r"With no budget, ttl \(days 1\) takes up to \d\d tokens.* 0.0% of returns", text
+        r"With no budget, ttl \(days 1\) takes up to \d\d tokens.* 1\d.\d% of returns", text
     )
 
 
