@@ -101,9 +101,9 @@ def tell_scores(scores: Scores, target: float) -> str:
 
 
 def sentence(decision: Decision) -> str:
-    target, kept = f"{100 * decision.target:g}%", percent(decision.retention.mean)
+    target, (kept, low, high) = f"{100 * decision.target:g}%", map(percent, decision.retention)
     if decision.reached:
-        return f"Take {decision.option}, which retains {kept} of dormant skills on this log."
+        return f"Take {decision.option}. Expect it to retain {low} to {high} of dormant skills."
     return (
         f"No policy reaches {target} retention within {decision.largest:,} tokens. The closest is "
         f"{decision.option}, at {kept}."

@@ -6,6 +6,8 @@ from overwinter import Entry, ScoredPolicy
 
 
 class Oldest(ScoredPolicy):
+    """Evicts what was written first."""
+
     def score(self, entry: Entry, now: int) -> float:
         return entry.written_at  # the lowest score is evicted first
 
