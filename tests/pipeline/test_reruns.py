@@ -1,5 +1,6 @@
 """Which cells each kind of change simulates again. Every test drives real Snakemake."""
 
+import re
 import shutil
 
 import pytest
@@ -130,7 +131,7 @@ def test_editing_a_figure_only_draws(checkout):
         checkout.write(checkout.study() | {"figures": {name: {"type": "metric", "y": "overall"}}})
         assert checkout.sweep() == 0
         assert "judge_study" not in checkout.log
-        drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.p??")}
+        drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.[pc]??")}
         assert drawn == {f"{name}.png", f"{name}.pdf", f"{name}.csv"}
 
 
@@ -162,13 +163,14 @@ def test_a_new_checkout_over_the_same_store_simulates_nothing(finished, tmp_path
     assert fresh.verdict("main") == finished.verdict("main")
 
 
-def test_comments_and_docstrings_run_no_job(checkout):
+def test_comments_and_docstrings_change_only_the_report(checkout):
+    """Its legend quotes each policy's docstring."""
     checkout.edit(LRU, "Evicts what", "Throws out what")
     checkout.edit(LRU, "        while", "        # Make room.\n\n        while")
     checkout.edit("config/studies/mine.py", "class", '"""Mine."""\n# First in, first out.\nclass')
     checkout.edit("config/studies/main.yaml", "world:", "# A note.\nworld:")
     assert checkout.sweep() == 0
-    assert "Nothing to be done" in checkout.output
+    assert set(re.findall(r"rule (\w+):", checkout.log)) == {"publish_pages", "all"}
 
 
 def test_reordered_and_respelt_yaml_simulates_nothing(checkout, finished):

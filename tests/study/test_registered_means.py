@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import small_study
 
+from overwinter.pipeline.ending import findings
 from overwinter.study.numbers import moved, numbers_of
 
 POLICY = """
@@ -61,7 +62,7 @@ def test_moved_numbers_are_exploratory_everywhere_until_amended(here):
     code, said = here.cli("verdict", "s.yaml")
     assert (code, said.partition(" PASS")[0]) == (5, "ACCEPT (exploratory)")
     shown = [Path(name).read_text() for name in ("figures/s/gates.md", "results/report.html")]
-    for text in (said, here.plan("s.yaml").describe(), *shown):
+    for text in (said, " ".join(findings(here.plan("s.yaml"))), *shown):
         assert "moved the numbers of Mine from" in text
 
     here.cli("register", "s.yaml", "--amend", "Tuned.")
