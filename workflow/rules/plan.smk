@@ -39,7 +39,7 @@ else:
     CONFIG, PLAN = Config(), Plan(Layout())
 
 LAYOUT = PLAN.layout
-# A node reads no config, so it learns from the job's path whether this is a quick run.
+# A node reads no config, so a wildcard in the job's path tells it whether the run is quick.
 ANY = Layout(results=Path("{results}"))
 
 

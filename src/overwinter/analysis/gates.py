@@ -174,7 +174,7 @@ def _assess(gate: Gate, arms: _Arms, comparison: Comparison) -> dict[str, Any]:
 
 
 def _limits(gate: Gate, terms: Sequence[Limits]) -> Limits:
-    """Of the gate's figure, from those of its four terms."""
+    """The range of the gate's statistic, from the ranges of its four terms."""
     if gate.statistic == "ratio":
         return Limits(low=0) if terms[0] == terms[1] == SHARE else ANY
     return terms[0].minus(terms[2]).minus(terms[1].minus(terms[3]))

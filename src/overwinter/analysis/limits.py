@@ -1,4 +1,4 @@
-"""The values that a figure can take, so that no interval shows an impossible one."""
+"""The range that a metric can take, so that no interval shows an impossible one."""
 
 import math
 from typing import NamedTuple

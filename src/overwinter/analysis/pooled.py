@@ -1,4 +1,4 @@
-"""Figures that only a set of seeds has, in a form that summaries, gates and figures can take."""
+"""Turn metrics that need all the seeds into a value per seed, for summaries, gates and figures."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -10,7 +10,7 @@ from overwinter.worlds.description import Pooled
 
 
 def metrics_in(runs: pd.DataFrame, axes: Sequence[str], known: Sequence[str]) -> list[str]:
-    """Those that were known beforehand, and then any more that the cells gave."""
+    """The `known` metrics, and then any others in the runs table."""
     found = (str(column) for column in runs if column not in (*axes, "seed", "privilege"))
     return list(dict.fromkeys([*known, *found]))
 

@@ -11,11 +11,11 @@ from overwinter.cache.parquet import stamp_of
 from overwinter.cache.shards import keys_in, open_shard, shard_paths, write_table
 from overwinter.files import canonical
 
-CELLS_A_SHARD = 2000  # a study that needs one of them reads them all
+CELLS_A_SHARD = 2000  # kept modest, since a shard is read whole
 
 
 def compact(store: Path, is_wanted: Callable[[str], bool]) -> None:
-    """A shard goes only once its cells are on the disk in another, so a kill loses nothing."""
+    """A shard is deleted only once its cells are saved in another, so a kill loses nothing."""
     seen: set[str] = set()
     written: set[Path] = set()
     for paths in _by_provenance(store):
@@ -47,7 +47,7 @@ def _merge(store: Path, batch: dict[Path, pa.Table], written: set[Path]) -> None
 
 
 def _by_provenance(store: Path) -> list[list[Path]]:
-    """Shards from different versions stay apart, so that each keeps a true record of them."""
+    """Group shards by the versions that wrote them, so a merged shard records them truly."""
     groups = defaultdict(list)
     for path in shard_paths(store):
         if shard := open_shard(path):

@@ -9,7 +9,7 @@ from overwinter.layout import Layout
 
 @cache
 def lock_folder() -> int:
-    """Held until this process ends, however it ends, or closes the descriptor that is returned.
+    """Take the lock. It is held until this process ends, or closes the returned descriptor.
 
     Snakemake's own lock comes too late: planning has by then rewritten the other run's manifests.
     """

@@ -16,7 +16,7 @@ class StudyRecord:
 
 
 def record_study(store: Path, study: Path, keys: list[str]) -> None:
-    # Not the file's own link, if it is one: its name and its relative paths go by where it lies.
+    # If the file is a link, keep it: a study's name and relative paths come from the link.
     path, home = study.parent.resolve() / study.name, _home(store)
     place = str(path.relative_to(home) if path.is_relative_to(home) else path)
     file = store / "studies" / f"{digest(canonical(place))}.json"
@@ -40,5 +40,5 @@ def recorded_studies(store: Path) -> list[StudyRecord]:
 
 
 def _home(store: Path) -> Path:
-    """Paths within it are kept relative, so that it can be moved with its studies."""
+    """The folder that holds `results`. Paths in it are stored relative, so it can be moved."""
     return store.resolve().parent.parent

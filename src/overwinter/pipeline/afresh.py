@@ -1,4 +1,4 @@
-"""Simulate cells again, exactly as a run would, and leave the store alone."""
+"""Simulate cells again exactly as a run would, without touching the store."""
 
 import subprocess
 import tempfile

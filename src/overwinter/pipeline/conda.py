@@ -1,4 +1,4 @@
-"""Make ready for `--sdm conda`, under which steps use the environment in envs/overwinter.yaml."""
+"""Prepare for `--sdm conda`, under which steps use the environment in envs/overwinter.yaml."""
 
 import re
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ def prepare_conda(cells: Iterable[Cell]) -> None:
 
 
 def _check_versions(sources: set[str]) -> None:
-    """Cells are named here and simulated there, and their names hold the libraries' versions."""
+    """A cell's key holds this environment's library versions, so conda's must be the same."""
     environment = shipped("envs") / "overwinter.yaml"
     pins = {(_plain(name), version) for name, version in _PIN.findall(environment.read_text())}
     distributions = metadata.packages_distributions()
@@ -37,7 +37,7 @@ def _check_versions(sources: set[str]) -> None:
 
 
 def _lend_package(folder: Path) -> None:
-    """Links to this package and its version alone, without the libraries that lie beside it."""
+    """Link this package and its metadata into `folder`, so that conda sees no other library."""
     package = Path(overwinter.__file__).parent
     listed = metadata.files("overwinter") or []
     about = next(Path(file.locate()).parent for file in listed if file.name == "METADATA")

@@ -21,7 +21,7 @@ class Config(StrictModel):
     results_page: Path | None = None
     quick: bool = False
     quick_seeds: int = Field(3, ge=1, le=1000)
-    job_seconds: float | None = Field(None, gt=0)  # by default, these two suit the executor
+    job_seconds: float | None = Field(None, gt=0)  # if unset, each depends on the executor
     job_size: int | None = Field(None, ge=1)
     max_calls: int = Field(10_000, ge=0)  # to a real model, in one run; cached replies are free
     cell_seconds: float | None = Field(None, gt=0, le=1e8)  # by default, from the cell's estimate
@@ -36,7 +36,7 @@ def read_config(values: Mapping[str, Any]) -> Config:
 
 
 def requested_studies(config: Config, targets: Sequence[str]) -> list[Path]:
-    """A target names a study, or a file in its folder. Any other needs the default studies."""
+    """A target names a study, or a file in its folder. Any other means the default studies."""
     if config.study_files:
         return config.study_files
     available = named_studies()

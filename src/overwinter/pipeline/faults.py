@@ -1,4 +1,4 @@
-"""End a process well when the disk refuses it, when it is told to stop, or when it is orphaned."""
+"""Exit cleanly on a file system error, on a stop signal, or when Snakemake has died."""
 
 import errno
 import os
@@ -24,7 +24,7 @@ _ADVICE = "Stored cells are kept: make room, and run again."
 
 @contextmanager
 def exit_on_fault() -> Iterator[None]:
-    """As `exit_on_error`, and also for Ctrl-C and for what the file system refuses."""
+    """As `exit_on_error`, and also for Ctrl-C and file system errors."""
     with exit_on_error():
         try:
             yield
@@ -48,7 +48,7 @@ def last_error(log: Path) -> str:
 
 
 def announce_if_full(folder: Path) -> None:
-    """On a full disk a step cannot even log why it failed. Only a write shows a quota."""
+    """Try a write, since on a full disk or quota a step cannot even log why it failed."""
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(os.urandom(_PROBE_BYTES))
@@ -58,12 +58,12 @@ def announce_if_full(folder: Path) -> None:
 
 
 def own_the_steps() -> None:
-    """Called by the Snakemake process that starts them, on the submit host or on a node."""
+    """Record this Snakemake process as the one that `stop_with_owner` watches."""
     os.environ[_OWNER] = str(os.getpid())
 
 
 def stop_with_owner() -> None:
-    """A step that outlived a killed Snakemake could overwrite what the next run writes."""
+    """Stop if Snakemake dies, or this step could overwrite what the next run writes."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if _OWNER in os.environ:
         threading.Thread(target=_watch, args=(int(os.environ[_OWNER]),), daemon=True).start()

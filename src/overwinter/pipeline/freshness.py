@@ -114,7 +114,7 @@ def _study_files(layout: Layout) -> dict[str, Path]:
 
 
 def _follows_from_its_comparisons(record: Mapping[str, Any]) -> bool:
-    """All that can be checked in a fresh clone, which has no stamps."""
+    """Whether the outcomes agree. A fresh clone has no stamps, so no more can be checked."""
 
     def worst(outcomes: Collection[str]) -> str:
         return min(outcomes, key=list(_OUTCOMES.values()).index, default="INCONCLUSIVE")

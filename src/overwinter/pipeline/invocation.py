@@ -46,7 +46,7 @@ class DueJob(NamedTuple):
 
 
 def read_invocation(workflow: Any) -> Invocation:
-    """Snakemake tells a workflow neither its targets nor its executor, so this asks its caller.
+    """Find Snakemake's parsed arguments on the stack: a workflow is not told its targets.
 
     Parsing the command line again would miss profiles, or seek them in the wrong `--directory`.
     """
@@ -74,7 +74,7 @@ def read_invocation(workflow: Any) -> Invocation:
         cores=args.cores or 1,
         latency_wait=args.latency_wait,
         may_serve_steps=not (with_conda or getattr(args, "dryrun", False)),
-        notes=[] if args.nolock else [_WITHOUT_PROFILE],  # only the profile has cause to set it
+        notes=[] if args.nolock else [_WITHOUT_PROFILE],  # only our profile sets it
     )
 
 
@@ -97,12 +97,12 @@ def uses_conda(workflow: Any) -> bool:
 
 
 def keep_config_from_nodes(workflow: Any) -> None:
-    """A node needs none of it, and Snakemake would paste it into a shell command badly quoted."""
+    """A node needs no config, and Snakemake would quote it badly in a shell command."""
     workflow.config_settings.config_args = []
     workflow.config_settings.configfiles = []
 
 
 def lift_rate_limit(workflow: Any) -> None:
-    """Local jobs need none, and with it Snakemake polls more often after each job that ends."""
+    """Local jobs need no limit, and with one Snakemake polls more after each job that ends."""
     if scheduler := getattr(workflow, "scheduler", None):  # internal, and only a matter of speed
         scheduler.job_rate_limiter = None

@@ -22,7 +22,7 @@ _MAYBE_SECRET = ("KEY", "TOKEN", "SECRET", "PASSWORD", "URL", "ENDPOINT")
 def share() -> None:
     """Called on the submit host, just before jobs start."""
     path = _path().resolve()
-    path.unlink(missing_ok=True)  # a killed run's
+    path.unlink(missing_ok=True)  # left by a killed run
     variables = {name: value for name, value in os.environ.items() if _is_shared(name)}
     if not variables:
         return
@@ -41,11 +41,11 @@ def share() -> None:
 
 
 def adopt() -> None:
-    """Called by a job. A variable that it has already was set for it on purpose, and stays."""
+    """Load the shared variables in a job. Any that the job already has keep their values."""
     try:
         variables = json.loads(_path().read_bytes())
     except (OSError, ValueError):
-        return  # a cell that needs a variable names it
+        return  # a cell that needs a variable will report that it is missing
     for name in filter(_is_shared, variables):
         os.environ.setdefault(name, variables[name])
 

@@ -21,7 +21,7 @@ _OWN_ERROR = re.compile(r"^Error: (.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def step_command(step: str, layout: Layout, with_conda: bool) -> list[str]:
-    """With a fixed hash seed, a policy that walks a set of strings acts alike in every job."""
+    """The hash seed is fixed, so that a set of strings has the same order in every job."""
     python = [f"PYTHONPATH={Layout().package}", "python", *_PYTHON[1:]] if with_conda else _PYTHON
     folders = [str(layout.results), str(layout.figures)]
     return ["env", "PYTHONHASHSEED=0", *python, "overwinter.pipeline.steps", step, *folders]
@@ -30,7 +30,7 @@ def step_command(step: str, layout: Layout, with_conda: bool) -> list[str]:
 def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[str]:
     files = f"study_files={json.dumps([str(path) for path in studies], ensure_ascii=False)}"
     snakemake = [*_PYTHON, "snakemake", "--snakefile", str(shipped("workflow") / "Snakefile")]
-    # Left to itself, Snakemake would take the user's `default` or `profiles/default` for it.
+    # Otherwise Snakemake would take a user's `default` or `profiles/default` as the profile.
     snakemake += ["--workflow-profile", str(default_profile())]
     return [*snakemake, *_with_config(options, files)]
 

@@ -52,7 +52,7 @@ class ModelNeeds:
 
 
 def check_extra(study: Study) -> None:
-    """Before planning: without these libraries, finished cells would look missing."""
+    """Refuse a study whose `models` libraries are absent, or its cells would look missing."""
     parts = {s for p in study.points for c in (p.world, p.schedule) for s in c.component.sources}
     imported = {name for source in parts for name in fingerprint(source).libraries}
     needed = imported.intersection(extra.MODULES) | ({"openai"} if study.models else set())

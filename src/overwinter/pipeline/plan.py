@@ -37,7 +37,7 @@ class StudyPlan:
 
     @property
     def outputs(self) -> list[Path]:
-        """With the tables and stamps, or a fresh clone's committed files would satisfy the run."""
+        """Tables and stamps count too, or a fresh clone's committed files would look complete."""
         files = self.files
         tables = [files.runs, files.runs_csv, files.curves, files.summary, files.tests]
         steps = [files.step(name).stamp for name in ("gather", "judge", "draw")]
@@ -68,11 +68,11 @@ class Plan:
         return "\n".join(lines + self.downloads + self.models.lines())
 
     def clear_the_way(self) -> None:
-        """Just before jobs start, and so never in a dry run: withdraw what no longer holds."""
+        """Delete outdated outputs and old logs. It runs just before jobs, so never in a dry run."""
         self.models.check_servers()
         allowance.grant(self.layout.allowance, self.models.cap)
         for study in (study for study in self.studies.values() if study.outdated):
-            if (lock := study.standing) and lock.numbers:  # they may be in the results alone
+            if (lock := study.standing) and lock.numbers:  # save them before the results go
                 with suppress(PermissionError):
                     record_numbers(Path(lock.lock), lock.hash, lock.numbers)
             if study.files.verdict.exists():
@@ -86,7 +86,7 @@ class Plan:
                 path.unlink(missing_ok=True)
 
     def announce_failures(self) -> None:
-        """Last, where they will be seen. A step that failed ends its log with the reason."""
+        """Print the reason at the end of each failed step's log."""
         failed = (log for log in self.layout.logs.rglob("*.log") if not self._succeeded(log))
         for text in sorted(set(map(last_error, failed)) - {""}):
             print(f"\n{text}\n", file=sys.stderr)

@@ -15,7 +15,7 @@ Receipts = frozenset[Path]
 
 @dataclass
 class Preparations:
-    """Each is a small job with a settings file, and leaves a receipt. None is planned twice."""
+    """Jobs that fetch, check or embed. Each is planned once, and leaves a receipt."""
 
     layout: Layout
     inputs: dict[str, Receipts] = field(default_factory=dict)  # what each waits for, by name

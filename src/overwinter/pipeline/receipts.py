@@ -1,4 +1,4 @@
-"""A job's receipt lists what it stored. A shared file system may show the receipt first."""
+"""A job's receipt lists its shards, so that gathering can wait for a slow shared file system."""
 
 import os
 import time
@@ -25,6 +25,6 @@ def wait_for_stored(layout: Layout) -> None:
     give_up_at = time.monotonic() + float(os.environ.get(_PATIENCE, 0))
     lines = (line for each in receipts for line in each.read_text(errors="replace").splitlines())
     stored = set(map(Path, lines))
-    # By a listing, since that is how shards are found, and NFS caches listings apart.
+    # List the folder, as readers of shards do: NFS may show a file before it lists it.
     while stored.difference(layout.store.glob("*/*")) and time.monotonic() < give_up_at:
         time.sleep(0.2)

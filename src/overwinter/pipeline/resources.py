@@ -19,7 +19,7 @@ _MOST_FIRST_MB = 8000
 
 
 def job_sizes(config: Config, invocation: Invocation, total_seconds: float) -> tuple[float, int]:
-    """Seconds and cells: enough to pay for Python's start, or on a cluster for the queue."""
+    """A job's most seconds and cells: enough to outweigh Python's start, or a cluster's queue."""
     if invocation.on_cluster:
         seconds, cells = _CLUSTER_JOB
     else:
@@ -47,7 +47,7 @@ class Request:
     def of(cls, job: Job) -> "Request":
         estimates = [order.seconds for order in job.orders.values()]
         work = _TIME_OVER_ESTIMATE * sum(estimates)
-        # Time to catch a hang, unless that would take longer than all the work.
+        # Add the time to detect one hung cell, but no more than the job's whole work.
         hang = min(max(order.limit for order in job.orders.values()), max(work, _LEAST_CELL_LIMIT))
         memory = min(_BASE_MB + _MB_A_SECOND * max(estimates), _MOST_FIRST_MB)
         return cls(_START_SECONDS + work + hang, memory, len(estimates), sum(estimates))

@@ -33,7 +33,7 @@ def prepare(step: Step, name: str, settings: StepSettings) -> bool:
 
 
 def withdraw(step: Step) -> None:
-    """Make the step run again. What it made is still known until then, as after a dry run."""
+    """Make the step run again. The stamp is renamed, so that `was_altered` can still read it."""
     with suppress(FileNotFoundError):
         step.stamp.replace(_withdrawn(step))
 
@@ -50,7 +50,7 @@ def stamp_files(step: Step) -> list[Path]:
 
 
 def write_settings(step: Step, settings: StepSettings) -> None:
-    """Only what was set, since a gate is checked by the keys that it has."""
+    """Write only the fields that were set, since a gate's validation depends on its keys."""
     write_if_changed(
         step.settings, json.dumps(settings.model_dump(mode="json", exclude_unset=True))
     )

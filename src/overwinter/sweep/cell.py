@@ -26,12 +26,12 @@ class Cell:
 
     @property
     def stream(self) -> tuple[str, str, int]:
-        """Cells that agree in this meet the same tasks, which are then drawn once."""
+        """Cells with the same stream get the same tasks, which are drawn only once."""
         return self.world.identity, self.schedule.identity, self.seed
 
     @property
     def key(self) -> str:
-        """All that is known before it runs. To find its result, see `study_cells.cells_now`."""
+        """A digest of its parameters and code. To find its result, see `study_cells.cells_now`."""
         parts: tuple[Any, ...] = (*self.stream, self.policy.identity, self.budget)
         return digest(" ".join(map(str, parts)))
 
@@ -45,7 +45,10 @@ class Cell:
 
 
 def name_in_run(key: str, folders: Folders) -> str:
-    """For jobs and failures. Equal files in two folders have one key, but may open other files."""
+    """A cell's name in jobs and failures.
+
+    Copies of a user's file in two folders share a key, but may open different files.
+    """
     return digest(canonical([key, folders])) if folders else key
 
 

@@ -42,7 +42,7 @@ def check_policy(
     """`reference` is as in a study file, relative to the current folder."""
     description, found = _find(reference, world)
     component = resolve(found, params or {}, Path.cwd())
-    # One class for all the runs, where a sweep would load it afresh: state on it is a mistake.
+    # Load the class once, unlike a sweep, so that state kept on the class shows as a fault.
     cls = type(instantiate(component))
 
     def make() -> Any:
@@ -70,9 +70,9 @@ def _attempt(case: str, check: Callable[[], str | None]) -> CheckResult:
 
 
 def _find(reference: str, world: str | None) -> tuple[Description, Found]:
-    """Unless one is named, the world with the most checks among those that the policy fits.
+    """The named world, or else the one with the most checks among those that the policy fits.
 
-    An error is that of the world with the most policies, which a mistake most likely means.
+    If it fits none, raise the error of the world with the most policies, as the likeliest meant.
     """
     errors, fitting = [], []
     worlds = map(describe, [world] if world else world_names())

@@ -10,7 +10,7 @@ MOST_HANGS = 3
 LIMIT_OPTION = "--config cell_seconds=N"  # a command that has another option puts that in its place
 _END_CHARACTERS = 1000  # of a long reason, which is shown in the terminal
 
-# Reasons that are no fault of the cell itself, so that a replay would show nothing.
+# Reasons that are not the cell's fault, so no replay is suggested for them.
 EDITED = "its code or input file changed after the run began. Run again."
 GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
 
@@ -32,7 +32,7 @@ class Failures:
         return {note.stem for note in self.folder.glob("*.txt")}
 
     def tally(self, name: str) -> None:
-        """A file for each mark, so that jobs on different machines need no lock."""
+        """Add one to a count. Each mark is a file, so jobs on different machines need no lock."""
         write_atomically(self.folder / name / f"{uuid.uuid4().hex}.mark", "")
 
     def count(self, name: str) -> int:

@@ -16,7 +16,7 @@ def seeds_were_seen(study: Study) -> bool:
 
 
 def _a_comparison_is_stored(study: Study) -> bool:
-    """On any seed, by a run or a pilot. A baseline that another study has run tells nothing."""
+    """Whether a run or a pilot has stored all the arms of a comparison, on any one seed."""
     stores = (read_store(layout.store) for layout in (Layout(), Layout().quick()))
     finished = list(map(any, zip(*(cells_now(study, s).finished for s in stores), strict=True)))
     count = len(study.seeds)

@@ -74,7 +74,7 @@ def pack(
         for key in sharing:
             packed[key] = orders[key]
             total += orders[key].seconds
-            # With room for rounding, or equal shares could leave a last job of one cell.
+            # Allow for rounding, or equal shares could leave a last job of one cell.
             if total >= job_seconds * (1 - 1e-9) or len(packed) >= job_size:
                 yield Job(packed, retries)
                 packed, total = {}, 0.0

@@ -16,7 +16,7 @@ from overwinter.sweep.study_cells import cells_now, read_store
 
 
 def prune_store(delete: bool) -> Iterator[str]:
-    """Yields what it has to say, as it goes."""
+    """Yields the lines to print, as it goes."""
     store = Layout().store
     if not store.is_dir():
         raise OverwinterError(

@@ -42,7 +42,7 @@ class Recorder(Simulator):
         self._versioned = _BY_VERSION & {n for each in sources for n in fingerprint(each).libraries}
         own = (Path(file) for file in self._covered if owner_of(file) != "overwinter")
         self._code = "\n".join(file.read_text("utf-8", errors="replace") for file in own)
-        # A library and a stream are loaded once, so later cells use what they read, unseen.
+        # Libraries and streams load only once, so what they read is added to later cells too.
         self._by_libraries, self._by_stream = Seen(), Seen()
         # A module that a study names may be an extension, or part of a package with data files.
         plain = tuple(self._watcher.plain_path)
@@ -83,7 +83,10 @@ class Recorder(Simulator):
     def _is_covered(
         self, name: str, path: tuple[str, ...], module: Module | None, state: str
     ) -> bool:
-        """With a folder ahead of the usual ones, a new file there could take a module's place."""
+        """Whether the cell's key already covers this module.
+
+        It does not if a folder comes before the usual search path: a new file there could hide it.
+        """
         file, top = module and module.file, name.partition(".")[0]
         if name != top and (
             top in self._versioned or state == PYTHON or (file and owner_of(file) == "release")
@@ -123,7 +126,7 @@ def _files(seen: Seen, known: set[str], places: Places) -> Iterator[Dependency]:
 
 
 def _values(cell: Cell) -> list[object]:
-    """The parameters that a study gave as text, and so not the paths that planning worked out."""
+    """The parameters as the study gave them, without the paths that planning resolved."""
     return [
         value
         for part in cell.parts

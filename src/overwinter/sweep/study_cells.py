@@ -19,8 +19,8 @@ class CellsNow:
     """Lists in the order of `cells_of`."""
 
     keys: list[str]  # a finished cell's is that of its row in the store
-    finished: list[bool]  # a stale cell is not
-    names: list[str]  # by which jobs and failures go
+    finished: list[bool]  # False for a stale cell
+    names: list[str]  # as jobs and failures name the cells
     folders: list[Folders]  # per point
 
     @property
@@ -30,12 +30,12 @@ class CellsNow:
 
     @property
     def missing(self) -> set[str]:
-        """By name."""
+        """The names of the cells that have no valid result."""
         return {name for name, done in zip(self.names, self.finished, strict=True) if not done}
 
 
 def cells_now(study: Study, store: Lookup | None = None) -> CellsNow:
-    """With the code and the files as they are now. By default, in this folder's store."""
+    """Look up its cells under the present code and files, by default in this folder's store."""
     store = store or read_store(Layout().store)
     now = CellsNow([], [], [], [])
     for point in study.points:

@@ -63,7 +63,7 @@ def write_tables(
 def _collect(
     manifest: Manifest, folders: list[Folders], store: Path, failures: Path
 ) -> tuple[list[str], pa.Table]:
-    """Each cell's record is checked now, whatever held when the run was planned."""
+    """Read the cells, and check each one's record again, since files may have changed."""
     seeds = len(manifest.seeds)
     cells = [(without_record(key), folders[row // seeds]) for row, key in enumerate(manifest.keys)]
     wanted = {key for key, _ in cells}

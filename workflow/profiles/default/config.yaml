@@ -1,6 +1,6 @@
 # Snakemake reads this by itself, because it lies beside the Snakefile.
 
-# The planner decides by content what is stale, and says so through file times.
+# The planner decides what is stale by content, and rewrites only the settings that changed.
 rerun-triggers: [mtime]
 # The planner holds a lock of its own, which a hard kill cannot leave behind.
 nolock: true

@@ -62,7 +62,7 @@ def judge(settings: JudgeSettings, runs: pd.DataFrame, curves: Path) -> Judgemen
 
 
 def _with_numbers_recorded(settings: JudgeSettings, judgement: Judgement) -> JudgeSettings:
-    """A first confirming run goes into the lock. The next plan will then write these settings."""
+    """Record a first confirming run in the lock. Returns the settings that the next plan gives."""
     standing = settings.standing
     if standing is None or standing.differences:
         return settings

@@ -6,7 +6,7 @@ from overwinter.sweep.worker import run_job
 
 
 def run(layout: Layout, job: str) -> None:
-    """Ends well even if cells fail: that stops only the studies that need them, in `gather`."""
+    """It succeeds even if cells fail. `gather` then fails for the studies that need them."""
     allowance.draw_on(layout.allowance)
     counter = CellCounter(layout.receipt(job))
     try:
