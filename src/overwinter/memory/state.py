@@ -1,8 +1,10 @@
 """Save a running policy with all that it holds, and go on from there in another process."""
 
+import ast
 import json
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +64,35 @@ def _setting(harness: Harness) -> list[Any]:
 
 
 def _code(name: str, harness: Harness) -> str:
-    """A digest of a module's source. After an edit, saved attributes may mean something else."""
+    """A digest of a module's code. After an edit, saved attributes may mean something else."""
+    if name in sys.stdlib_module_names:  # such as `abc`, which changes with Python
+        return ""
     module = sys.modules.get(name or type(harness.policy).__module__)
     file = getattr(module, "__file__", None)
-    return digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""
+    return _syntax_digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""
+
+
+@lru_cache(64)
+def _syntax_digest(source: bytes) -> str:
+    try:
+        return digest(ascii(_syntax(ast.parse(source))))
+    except (SyntaxError, ValueError):  # a compiled module
+        return digest(source)
+
+
+def _syntax(node: object) -> object:
+    """A syntax tree as lists, with no docstrings.
+
+    Empty fields are left out, since newer Pythons add some. `ast.dump` and `ast.unparse` differ
+    between Pythons.
+    """
+    if isinstance(node, list):
+        return [_syntax(each) for each in node if not _is_docstring(each)]
+    if not isinstance(node, ast.AST):
+        return node
+    fields = ([name, _syntax(value)] for name, value in sorted(ast.iter_fields(node)))
+    return [type(node).__name__, *(field for field in fields if field[1] not in (None, []))]
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
