@@ -3,8 +3,10 @@
 import random
 
 import pytest
+from live.notes import fill, keys
 
-from overwinter import AgentMemory
+from overwinter import AgentMemory, OverwinterError
+from overwinter.memory.policies.lru import Lru
 
 RARE, QUERY = "Run the quarterly VAT export.", "quarterly vat filing is due"
 
@@ -63,3 +65,65 @@ def test_any_run_of_budgets_holds_and_loses_no_note(on_file, policy):
             written.add(memory.remember(f"Step {len(written)}.", cue=query))
             if draws.random() < 0.7:
                 memory.report(found, helped=found.notes[:1])
+
+
+def test_a_larger_budget_first_takes_back_the_spared_note_that_helped(opened):
+    memory = opened(30, watch=True, top_k=1)
+    fill(memory, 20)
+    rare = memory.remember(RARE, cue=QUERY)
+    fill(memory, 40, start=20)
+    assert rare in keys(memory.would_evict())
+    memory.report(memory.recall(QUERY), helped=[rare])
+    assert rare in keys(opened(60, top_k=1).notes())
+
+
+def test_a_declined_copy_stays_declined_when_the_bound_is_turned_on(on_file):
+    memory, written = on_file(100, policy="evergreen", watch=True), []
+    for query in QUERY, "vat again":
+        memory.report(memory.recall(query), helped=[])
+        written.append(memory.remember(RARE, cue=query))
+    memory = on_file(200, policy="evergreen")
+    assert keys(memory.notes()) == written[:1]
+    assert "says the same" in memory.why(written[1]).reason
+
+
+def test_a_users_policy_that_starts_again_at_a_removal_takes_a_smaller_budget(on_file):
+    class Started(Lru):
+        def start(self):
+            self.seen = []
+
+    memory = on_file(200, policy=Started)
+    small = fill(memory, 2)
+    large = [memory.remember(f"{word} " * 30) for word in ("one", "two")]
+    memory = on_file(10, policy=Started)
+    assert (keys(memory.notes()), sorted(keys(memory.archived()))) == (small, large)
+
+
+@pytest.mark.parametrize("policy", ["lru", "s3_fifo"])
+def test_a_budget_that_would_overflow_the_archive_is_refused(opened, policy):
+    written = fill(opened(100, policy=policy, archive=5), 20)
+    with pytest.raises(OverwinterError, match=r"the archive holds 5\. None was moved"):
+        opened(10, policy=policy, archive=5)
+    assert keys(opened(100, policy=policy, archive=5).notes()) == written
+
+
+def test_closing_the_process_with_the_old_budget_evicts_nothing(opened):
+    old = opened(30)
+    fill(old, 60)
+    new = opened(300)
+    fill(new, 50, start=60)
+    held = new.notes()
+    old.close()
+    assert new.notes() == held
+
+
+def test_a_note_that_waits_for_its_report_outlives_a_new_budget_beside_a_pin(on_file):
+    memory = on_file(200)
+    pin = memory.remember("Be kind.", pinned=True)
+    fill(memory, 30)
+    recall = memory.recall(QUERY)
+    rare = memory.remember(RARE, cue=QUERY)
+    other = on_file(30)
+    assert {pin, rare} <= set(keys(other.notes()))
+    assert other.tokens <= 30
+    assert other.report(recall, success=True)

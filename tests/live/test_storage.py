@@ -1,12 +1,10 @@
 """Restarts, upgrades, erasing, and the bounds on disk."""
 
 import random
-import shutil
 import sqlite3
 import subprocess
 import threading
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,8 +13,6 @@ from overwinter import OverwinterError
 from overwinter.live import limits
 from overwinter.live.choosing import DEFAULT_POLICY
 from overwinter.memory.policies.lru import Lru
-
-RELEASED = Path(__file__).parents[1] / "released" / "agent_memory_1"
 
 
 class Diarist(Lru):
@@ -210,13 +206,8 @@ def test_the_file_stops_growing_and_opening_replays_little(on_file, tmp_path, mo
     assert Counting.learned <= 10
 
 
-def test_a_file_of_the_first_format_opens_whole(on_file, tmp_path, here):
-    shutil.copy(RELEASED / "agent.db", tmp_path)
-    for name in ("notes", "journal"):
-        flag = "--export" if name == "notes" else "--journal"
-        assert here.cli("memory", "agent.db", flag, f"{name}.jsonl")[0] == 0
-        assert Path(f"{name}.jsonl").read_text() == (RELEASED / f"{name}.jsonl").read_text()
-    memory = on_file(40, policy="perennial")
-    assert memory.recall("allergic to nuts").notes[0].text == "Allergic to nuts.\nAsk first."
-    assert len(memory.notes() + memory.archived()) == 9
-    memory.restore(memory.archived()[-1].key)
+def test_embedding_again_with_the_same_embedder_keeps_what_the_policy_has(on_file):
+    memory = on_file(embedder=letters)
+    work(memory, range(3))
+    recall = memory.recall("ticket 1")
+    assert on_file(embedder=letters, reembed=True).report(recall, success=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -84,3 +85,23 @@ def test_threads_and_coroutines_share_one_memory(opened):
     assert sorted(keys(memory.notes() + memory.archived())) == sorted(written)
     assert memory.tokens <= 60
     assert opened(60).notes() == memory.notes()
+
+
+def test_a_note_written_after_a_pause_is_not_as_old_as_the_last_task(on_file, monkeypatch):
+    expiring, start = {"type": "ttl", "days": 7}, time.time()
+    memory = on_file(policy=expiring)
+    old = memory.remember("printer jam")
+    memory.recall("printer")
+    monkeypatch.setattr(time, "time", lambda: start + 10 * 86_400)
+    new = memory.remember("card declined")
+    assert keys(on_file(policy=expiring).recall("card").notes) == [new]
+    assert keys(memory.archived()) == [old]
+
+
+def test_watching_gives_the_whole_text_of_a_note_that_the_policy_shortened(on_file):
+    memory = on_file(100, policy="usage_compress", watch=True)
+    texts = [f"{word} " * 40 for word in ("one", "two", "six")]
+    written = list(map(memory.remember, texts))
+    assert "shortened" in memory.why(written[0]).reason
+    assert [note.text for note in memory.notes()] == texts
+    assert memory.recall("one").notes[0].text == texts[0]

@@ -29,12 +29,12 @@ def apply(tasks: Tasks, call: Call, vector: Floats | None, fetch: Fetch) -> list
             record = fetch(call["id"])
             if (old := keeper.by_key.get(record.key)) and old.state == "pinned":
                 keeper.remove(old)
-            tasks.write(record, call["kind"], call["pinned"])
+            tasks.write(record, call["kind"], call["pinned"], call["time"])
         case "adopt":
             tasks.end_due()
             records = [fetch(number) for number, _ in call["notes"]]
             for record, (_, kind) in zip(records, call["notes"], strict=True):
-                tasks.enter(record, kind)
+                tasks.enter(record, kind, call["time"])
             keeper.adopt(records)
         case "restore":
             tasks.end_due()
@@ -56,7 +56,7 @@ def _remove(tasks: Tasks, keys: list[str]) -> None:
 def _restore(tasks: Tasks, record: Record, call: Call) -> None:
     """Restore a note. Room is made first, or the policy might just evict the same note again."""
     keeper = tasks.keeper
-    tasks.enter(record, call["kind"], call["label"])
+    tasks.enter(record, call["kind"], call["time"], call["label"])
     if call["pinned"]:
         keeper.pin(record)
     else:

@@ -4,14 +4,14 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
+from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError
 from overwinter.live.choosing import USERS_EMBEDDER, EmbedderChoice, chosen_embedder
 from overwinter.live.notes import to_text
-from overwinter.live.replica import other_embedder
 from overwinter.live.rows import Rows, vector_bytes, vector_of
 from overwinter.models.embedding import Vectors
 
@@ -19,6 +19,15 @@ T = TypeVar("T")
 A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
 _BATCH = 64
 _SAME = 0.99  # the least cosine for "the same vector", since services round differently
+
+
+class OtherEmbedderError(OverwinterError):
+    @classmethod
+    def of(cls, database: str, stored: str) -> Self:
+        return cls(
+            f"the notes in {database} were embedded by another embedder ({stored}). Open it with "
+            "that one, or with `reembed=True` to embed them again."
+        )
 
 
 class Embedding:
@@ -44,32 +53,37 @@ class Embedding:
                 text, stored = to_text(cue or text), vector_of(content)
             except (ValueError, TypeError):
                 raise rows.database.damaged("a note cannot be read") from None
-            new = self._vector(text)
-            if new.shape != stored.shape or new.dot(stored) < _SAME:
-                raise other_embedder(rows.database.name, A_FUNCTION)
+            if not _is_same(self._vector(text), stored):
+                raise OtherEmbedderError.of(rows.database.name, A_FUNCTION)
 
     def embed_again(self, rows: Rows) -> None:
-        """Embed all notes again, inside a transaction. The policy then starts from the notes."""
-        notes = rows.select("id, text, cue", "notes", "AND state != 'dead'")
-        width = 0
+        """Embed all notes again, inside a transaction. The policy then starts from the notes.
+
+        If the embedder proves to be the same, nothing changes.
+        """
+        notes = rows.select("id, text, cue, vector", "notes", "AND state != 'dead'")
+        stored, width, changes = rows.settings(), 0, []
+        is_same = bool(notes) and stored.get("embedder") == self.name
         for start in range(0, len(notes), _BATCH):
             batch = [
-                (n, to_text(text), to_text(cue or b""))
-                for n, text, cue in notes[start : start + _BATCH]
+                (n, to_text(text), to_text(cue or b""), old)
+                for n, text, cue, old in notes[start : start + _BATCH]
             ]
-            vectors = self._vectors([cue or text for _, text, cue in batch])
+            vectors = self._vectors([cue or text for _, text, cue, _ in batch])
             if width not in (0, width := vectors.shape[1]):
                 raise OverwinterError(
                     f"the embedder {self._embedder.name} gave vectors of two widths."
                 )
-            changes = []
-            for (number, text, cue), vector in zip(batch, vectors, strict=True):
+            for (number, text, cue, old), vector in zip(batch, vectors, strict=True):
+                is_same = is_same and len(old) == len(vector_bytes(vector))
+                is_same = is_same and _is_same(vector, vector_of(old))
                 own = self.tokens(text)
                 tokens = max(own + self.tokens(cue), 1)
                 changes.append((vector_bytes(vector), own, tokens, tokens, number))
-            rows.update("vector = ?, text_tokens = ?, tokens = ?, size = ?", changes)
+        if is_same:
+            return
+        rows.update("vector = ?, text_tokens = ?, tokens = ?, size = ?", changes)
         rows.delete("notes", "AND state = 'dead'")
-        stored = rows.settings()
         made = {"embedder": self.name, "width": width, "embedding": stored.get("embedding", 0) + 1}
         rows.set_settings(stored | made)
         rows.set_state(None)
@@ -92,6 +106,10 @@ class Embedding:
             raise OverwinterError(
                 f"the embedder {self._embedder.name} failed: {error!r:.200}"
             ) from error
+
+
+def _is_same(one: Vectors, other: Floats) -> bool:
+    return bool(one.shape == other.shape and one.dot(other) >= _SAME)
 
 
 def _encodable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, cast
 
@@ -109,26 +109,24 @@ class Keeper:
         self.harness.memory._budget -= record.tokens
         self._fit(record.entry)
 
-    def change(self, settings: Settings) -> None:
-        """Go on with another budget, or with `watch` on or off. The policy keeps its state."""
+    def change(self, settings: Settings, spared: Mapping[int, Reason]) -> None:
+        """Go on with another budget, or with `watch` on or off. The policy keeps its state.
+
+        `spared` says why each spared note was let go, by id. A larger budget takes them back in
+        that order.
+        """
         has_grown = settings.budget > self.settings.budget
         self.settings = settings
-        self._set_budget()
-        memory = self.harness.memory
-        for entry in self.harness.entries():
-            if entry.tokens > memory.budget:  # or smaller notes would be evicted for nothing
-                self.let_go(self.by_entry[entry], "too large")
-                self.harness.remove(entry)
-        while memory.excess:  # in steps, since a policy may rank again only as it gets smaller
-            memory._budget = max(memory.budget, int(_STEP * memory.tokens))
-            self._fit(self.harness.entries()[0])
-        spared = [each for each in self.by_key.values() if each.state == "spared"]
-        for record in sorted(spared, key=lambda each: -each.entry.used_at):
-            if has_grown and record.tokens <= memory.budget - memory.tokens:
+        self._shrink()
+        memory, records = self.harness.memory, {each.id: each for each in self.by_key.values()}
+        for number, reason in spared.items():
+            record = records[number]
+            has_room = has_grown and record.tokens <= memory.budget - memory.tokens
+            if has_room and reason != "duplicate":
                 self.move(record, "waiting")
                 self.adopt([record], refusal="evicted")
             elif not settings.watch:
-                self.move(record, "archived", "evicted")
+                self.move(record, "archived", reason)
 
     def remove(self, record: Record) -> None:
         was_held = record.state == "held"
@@ -191,6 +189,19 @@ class Keeper:
             if new.state == "waiting":
                 self.let_go(new, "duplicate" if new.text in self._texts else refusal)
 
+    def _shrink(self) -> None:
+        """Bring the policy within the budget that the settings now have."""
+        harness, memory = self.harness, self.harness.memory
+        for entry in harness.entries():  # these go first, or smaller ones would go for nothing
+            if entry.held and entry.tokens > self.settings.budget - self.pinned_tokens:
+                self.let_go(self.by_entry[entry], "too large")
+                harness.remove(entry)
+        self._set_budget()
+        while memory.excess:  # in steps, since a policy may rank again only as it gets smaller
+            memory._budget = max(memory.budget, int(_STEP * memory.tokens))
+            self._fit(harness.entries()[0])
+        self.settle([])
+
     def _fit(self, like: Entry) -> None:
         """Make the policy evict down to a reduced budget, by running a task that offers nothing."""
         harness, memory = self.harness, self.harness.memory
@@ -198,8 +209,9 @@ class Keeper:
             # Skips the budget check: some policies evict only on an offer.
             harness.peak_tokens = sys.maxsize
             harness.finish(Task(memory._now, like.label, like.vector), Outcome(None, [], 0, []))
-        while memory.excess:
-            harness.remove(min(harness.entries(), key=attrgetter("used_at")))
+        for entry in sorted(harness.entries(), key=attrgetter("used_at")) if memory.excess else ():
+            if memory.excess and entry.held:
+                harness.remove(entry)
         self._set_budget()
         self.settle([])
 

@@ -11,6 +11,7 @@ ARCHIVE = 10_000  # notes, by default
 JOURNAL = 20_000  # tasks, by default
 REPORT_WITHIN = 1_000  # later recalls, after which a report is ignored
 CHECKPOINT_EVERY = 1_000  # calls; it bounds what opening has to replay
+WORTH_A_CHECKPOINT = 50  # calls, on closing
 WAIT_SECONDS = 60  # for another process to finish its call
 
 

@@ -95,9 +95,10 @@ class Record:
             return ""
         return note_text(cue[: len(cue) * room // (self.tokens - self.text_tokens)], answer)
 
-    def note(self) -> Note:
+    def note(self, *, whole: bool) -> Note:
+        """`whole` keeps all the text of a note that the policy has shortened."""
         entry, text = self.entry, self.text
-        if entry.tokens < self.text_tokens:
+        if entry.tokens < self.text_tokens and not whole:
             text = text[: len(text) * entry.tokens // self.text_tokens]
         return Note(self.key, text, self.cue, entry.kind, entry.tokens, self.state == "pinned")
 

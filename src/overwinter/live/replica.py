@@ -9,12 +9,14 @@ import time
 import uuid
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits, snapshot
 from overwinter.live.calls import Call, apply
+from overwinter.live.embedding import OtherEmbedderError
 from overwinter.live.notes import Record
 from overwinter.live.rows import HERE, Rows, Step, vector_of
 from overwinter.live.settings import Settings
@@ -25,6 +27,7 @@ from overwinter.memory.store import PolicyError
 
 T = TypeVar("T")
 _CHECKPOINT = "checkpoint "  # then a random name, which tells apart two copies of one database
+_MOST_USEFUL_FIRST = "helps > 0 DESC, used_task DESC, id DESC"
 
 
 class Replica:
@@ -62,6 +65,23 @@ class Replica:
                 self.is_stale |= self._is_ahead
                 self._width = 0
                 raise
+
+    def close(self) -> None:
+        """Save the state, if that makes the next opening quicker.
+
+        It never loads. That would put these settings in place of another process's newer ones, and
+        a smaller budget would evict its notes.
+        """
+
+        def save() -> None:
+            if self._followed():
+                self.checkpoint()
+
+        with self.rows.database.lock:
+            if not self.is_closed and self.steps_since_checkpoint >= limits.WORTH_A_CHECKPOINT:
+                with suppress(OverwinterError):  # every call is safe without it
+                    self.rows.write(save)
+            self.is_closed = True
 
     def call(
         self, call: Call, vector: bytes | None = None, new: Mapping[int, Record] = {}
@@ -133,18 +153,22 @@ class Replica:
             )
 
     def _catch_up(self) -> None:
+        if not self._followed():
+            self._load()
+            self.is_stale = False
+
+    def _followed(self) -> bool:
+        """Replay the other processes' steps. False if RAM must be loaded again instead."""
         if not self.is_stale:
             steps = self.rows.steps(since=self.last.number)
             self.is_stale = True
             self.is_stale = not (steps and steps[0] == self.last and self._replayed(steps[1:]))
-        if self.is_stale:
-            self._load()
-            self.is_stale = False
+        return not self.is_stale
 
     def _load(self) -> None:
         rows, stored, self._width = self.rows, self.rows.settings(), 0
         if stored.get("embedder", self.settings.embedder) != self.settings.embedder:
-            raise other_embedder(rows.database.name, stored["embedder"])
+            raise OtherEmbedderError.of(rows.database.name, stored["embedder"])
         if stored.get("embedding", 0) != self._embedding:
             self.settings.check_vectors(rows)
             self._embedding = stored.get("embedding", 0)
@@ -153,11 +177,29 @@ class Replica:
             self.last = steps[-1] if steps else rows.step_from_notes()
             self.start_again()
         elif stored != stored | self._described():
-            room_beside_pins(self.tasks.keeper, self.settings.budget, rows)
-            if stored.get("budget") != self.settings.budget:
-                self._as_policy(self.tasks.end_due)  # so that the latest uses count
-            self._as_policy(lambda: self.tasks.keeper.change(self.settings))
-            self.checkpoint()
+            self._change(stored)
+        if stored != stored | {"budget": self.settings.budget, "watch": self.settings.watch}:
+            self._check_archive()
+
+    def _change(self, stored: Mapping[str, Any]) -> None:
+        """Go on with these settings, in place of the stored ones."""
+        room_beside_pins(self.tasks.keeper, self.settings.budget, self.rows)
+        if stored.get("budget") != self.settings.budget:
+            self._as_policy(self.tasks.end_due)  # so that the latest uses count
+            self.write_changes()
+        rest = f"AND state = 'spared' ORDER BY {_MOST_USEFUL_FIRST}"
+        spared = dict(self.rows.select("id, reason", "notes", rest))
+        self._as_policy(lambda: self.tasks.keeper.change(self.settings, spared))
+        self.checkpoint()
+
+    def _check_archive(self) -> None:
+        """Refuse a new budget that would delete notes for good, since it may be a slip."""
+        if 0 < self.settings.archive < len(self.evicted):
+            raise OverwinterError(
+                f"{len(self.evicted):,} notes in {self.rows.database.name} are over the budget of "
+                f"{self.settings.budget:,}, and the archive holds {self.settings.archive:,}. None "
+                "was moved. Give a larger `archive` or `budget`."
+            )
 
     def _resumed(self, steps: list[Step], stored: Mapping[str, Any]) -> bool:
         """Try to resume from the saved state and the steps. True if that gives the rows' notes."""
@@ -230,10 +272,3 @@ class Replica:
         names = "budget", "top_k", "watch", "embedder", "archive", "journal"
         policy = type(self.tasks.keeper.harness.policy).__name__
         return {name: getattr(self.settings, name) for name in names} | {"policy": policy}
-
-
-def other_embedder(name: str, stored: str) -> OverwinterError:
-    return OverwinterError(
-        f"the notes in {name} were embedded by another embedder ({stored}). Open it with that "
-        "one, or with `reembed=True` to embed them again."
-    )

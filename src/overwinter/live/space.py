@@ -1,11 +1,10 @@
 """One namespace of a live memory, on ready vectors. `AgentMemory` adds the embedder."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from time import time
 from typing import Any, NamedTuple, TypeVar
 
-from overwinter.errors import OverwinterError
+from overwinter.live import limits
 from overwinter.live.database import Database
 from overwinter.live.erasing import erase
 from overwinter.live.notes import Draft, Note, Recalled, Record
@@ -16,7 +15,6 @@ from overwinter.live.writing import adopt, restore, write
 from overwinter.models.embedding import Vectors
 
 T = TypeVar("T")
-_WORTH_A_CHECKPOINT = 50  # steps, on closing
 
 
 class Done(NamedTuple):
@@ -59,7 +57,7 @@ class Space:
             changes = "used_task = ?, used_time = ?, uses = uses + 1"
             self.rows.update(changes, [(task, now, record.id) for record in found])
             self.replica.write_changes()
-            return Recalled([record.note() for record in found], self.namespace, task)
+            return Recalled(self._notes(found), self.namespace, task)
 
         return self._do(work)
 
@@ -117,7 +115,7 @@ class Space:
     def notes(self) -> list[Note]:
         def work() -> list[Note]:
             records = self.replica.tasks.keeper.by_key.values()
-            return list(map(Record.note, sorted(records, key=lambda record: record.id)))
+            return self._notes(sorted(records, key=lambda record: record.id))
 
         return self.look(work)
 
@@ -134,7 +132,7 @@ class Space:
         def read() -> list[T]:
             if not replica.tasks.waiting:
                 return [work()]
-            if replica.steps_since_checkpoint > _WORTH_A_CHECKPOINT:
+            if replica.steps_since_checkpoint > limits.WORTH_A_CHECKPOINT:
                 replica.checkpoint()  # so that going back is quick
             database = self.rows.database
             database.run("SAVEPOINT look")
@@ -148,12 +146,10 @@ class Space:
         return replica.transact(read)[0]
 
     def close(self) -> None:
-        replica = self.replica
-        with self.rows.database.lock:
-            if not replica.is_closed and replica.steps_since_checkpoint >= _WORTH_A_CHECKPOINT:
-                with suppress(OverwinterError):  # every call is safe without it
-                    replica.transact(replica.checkpoint)
-            replica.is_closed = True
+        self.replica.close()
+
+    def _notes(self, records: Sequence[Record]) -> list[Note]:
+        return [record.note(whole=self.replica.settings.watch) for record in records]
 
     def _do(self, work: Callable[[], object]) -> Done:
         with self.rows.database.lock:

@@ -17,6 +17,7 @@ from overwinter.memory.task import Outcome, Task
 from overwinter.signals.clustering import OnlineClusters
 
 _PATIENCE = 64  # how many later recalls to wait for a task's report
+_PAUSE = 3_600  # seconds since the last task, after which a note gets a date of its own
 _CLUSTER_THRESHOLD, _MOST_LABELS = 0.2, 256  # as in the `cases` world
 
 
@@ -55,9 +56,7 @@ class Tasks:
         """Begin a task. If another search chose the notes, `keys` names them."""
         keeper = self.keeper
         self.end_due()
-        task = Task(self.count, self.label(vector), vector, query)
-        self.count += 1
-        keeper.days.add(task.now, time)
+        task = Task(self._next_number(time), self.label(vector), vector, query)
         limit = limit or keeper.settings.top_k
         context = keeper.context(task, limit)
         if keys is None:
@@ -68,8 +67,6 @@ class Tasks:
             context = [record for record in shown if record.state == "held"]
         pending = Pending(task, _names(context), _names(shown))
         self.pending[task.now] = self.unlearned[task.now] = self.by_query[query] = pending
-        if old := self.pending.get(task.now - limits.REPORT_WITHIN - 1):
-            self.drop(old)
         return shown
 
     def report(self, number: int, helped: list[str] | None, success: bool | None) -> list[Record]:
@@ -93,7 +90,7 @@ class Tasks:
             self.half_done = self.unlearned[number] = pending
         return credited
 
-    def write(self, record: Record, kind: Kind | None, is_pinned: bool) -> None:
+    def write(self, record: Record, kind: Kind | None, is_pinned: bool, time: float) -> None:
         """Offer a note.
 
         It belongs to the latest task that has its cue as query, and no note yet.
@@ -114,7 +111,8 @@ class Tasks:
                 self._learn(pending)
             self.has_written = True
             return
-        self.enter(record, kind or _kind_after(pending), pending.task.label if pending else None)
+        label = pending.task.label if pending else None
+        self.enter(record, kind or _kind_after(pending), time, label)
         if is_pinned:
             keeper.pin(record)
         elif pending:  # the policy has had its outcome, but can still learn from its text
@@ -134,15 +132,18 @@ class Tasks:
                 break
             self._learn(oldest)
 
-    def enter(self, record: Record, kind: Kind, label: int | None = None) -> None:
+    def enter(self, record: Record, kind: Kind, time: float, label: int | None = None) -> None:
         """Make the entry for a note that comes between tasks, dated by the last task.
 
         A note before any task uses up task 0, or being shown in that task would not count as a
-        later use.
+        later use. A note after a pause uses up a number too, or it would be old from the start.
         """
+        harness, times = self.keeper.harness, self.keeper.days.times
+        if times and time - times[-1] > _PAUSE:
+            harness.memory._now, harness._open = self._next_number(time), None
         self.count = max(self.count, 1)
         label = self.label(record.vector) if label is None else label
-        record.enter(kind, label, self.keeper.harness.memory._now)
+        record.enter(kind, label, harness.memory._now)
 
     def label(self, vector: Floats) -> int:
         if not self._needs_labels:
@@ -155,6 +156,13 @@ class Tasks:
         self.unlearned.pop(pending.task.now, None)
         if self.by_query.get(pending.task.text) is pending:
             del self.by_query[pending.task.text]
+
+    def _next_number(self, time: float) -> int:
+        number, self.count = self.count, self.count + 1
+        self.keeper.days.add(number, time)
+        if old := self.pending.get(number - limits.REPORT_WITHIN - 1):
+            self.drop(old)
+        return number
 
     def _learn(self, pending: Pending) -> None:
         task, offer = pending.task, None

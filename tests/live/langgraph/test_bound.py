@@ -278,3 +278,54 @@ def test_forget_leaves_the_text_in_no_file(tmp_path):
     assert files() == {"s", "m"}
     store.forget(NOTES, "secret")
     assert not files()
+
+
+@pytest.mark.parametrize("first", [{"budget": 1000}, {"budget": 100, "watch": True}])
+@pytest.mark.parametrize("policy", ["evergreen", "usage_compress", "summarise_oldest"])
+def test_a_new_budget_holds_in_the_store_beside_a_pin(tmp_path, policy, first):
+    inner = InMemoryStore()
+    same = {"path": tmp_path / "m.db", "policy": policy, "pinned": lambda _, key: key == "k0"}
+    store = BoundedStore(inner, **same, **first)
+    values = fill(store, 1) | {word: {"text": f"{word} " * 30} for word in ("one", "two", "six")}
+    for key, value in values.items():
+        solve(store, key, value)
+    store = BoundedStore(inner, 100, **same)
+    assert store.tokens(NOTES) == size(inner) <= 100
+    assert "k0" in held(inner)
+    assert held(inner) | archived(store) == values
+
+
+def test_only_the_pins_that_it_has_now_can_refuse_a_budget(tmp_path):
+    inner, path = InMemoryStore(), tmp_path / "m.db"
+    pins = {"path": path, "pinned": lambda *_: True}
+    values = fill(BoundedStore(inner, 1000, **pins), 12)
+    with pytest.raises(OverwinterError, match="the budget cannot be"):
+        BoundedStore(inner, BUDGET, **pins).adopt()
+    store = BoundedStore(inner, BUDGET, path=path)
+    assert store.tokens(NOTES) == size(inner) <= BUDGET
+    assert held(inner) | archived(store) == values
+
+
+def test_a_put_may_evict_more_than_a_small_archive_holds():
+    inner = InMemoryStore()
+    store = BoundedStore(inner, BUDGET, policy="lru", archive=2)
+    fill(store, 5)
+    store.put(NOTES, "large", {"text": "word " * (4 * ITEM)})
+    assert "large" in held(store)
+    assert store.tokens(NOTES) == size(inner) <= BUDGET
+
+
+@pytest.mark.parametrize("mistake", ["an embedder that is down", "too many pins"])
+def test_a_start_that_fails_loses_nothing_that_was_learned(tmp_path, mistake):
+    def down(texts):
+        raise ConnectionError
+
+    inner, usual = InMemoryStore(), {"path": tmp_path / "m.db", "embedder": embed, "reembed": True}
+    store = BoundedStore(inner, BUDGET, **usual)
+    fill(store, 3)
+    store.report(NOTES, "payroll", helped=store.search(NOTES, query="payroll", limit=1))
+    fill(inner, 12, start=3)
+    wrong = {"embedder": down} if "down" in mistake else {"pinned": lambda _, key: key != "k0"}
+    with pytest.raises(OverwinterError, match=r"ConnectionError|the budget cannot be"):
+        BoundedStore(inner, BUDGET, **usual | wrong).adopt()
+    assert BoundedStore(inner, 1000, **usual).why(NOTES, "k0").helped == 1

@@ -28,16 +28,18 @@ class Archive:
             return self._put(put.key, None)
         return self._put(put.key, {"index": put.index, "ttl": put.ttl})
 
+    def check_room(self, count: int) -> None:
+        if 0 < self._size < count:
+            raise OverwinterError(
+                f"{count:,} items of {self._namespace} are over the budget, and its archive "
+                f"holds {self._size:,}. None was moved. Give a larger `archive` or `budget`."
+            )
+
     def take_in(self, keys: Sequence[str]) -> None:
         """Move items to the archive.
 
         Each is copied before it is deleted, so a crash loses nothing.
         """
-        if 0 < self._size < len(keys):
-            raise OverwinterError(
-                f"{len(keys):,} items of {self._namespace} are over the budget, and its archive "
-                f"holds {self._size:,}. None was moved. Give a larger `archive` or `budget`."
-            )
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         for start in range(0, len(keys), _AT_ONCE):
             part = keys[start : start + _AT_ONCE]

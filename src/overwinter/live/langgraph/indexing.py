@@ -77,9 +77,12 @@ class Indexing:
         # A policy merges notes with the same text. The key goes into the text, so that equal values
         # under two keys stay apart.
         text = "\n".join(answers).strip() or f"{put.key!r}: {whole}"
-        pinned = bool(self._pinned and self._pinned(put.namespace, put.key))
+        pinned = self.is_pinned(put.namespace, put.key)
         cue, tokens = "\n".join(texts) or NOT_INDEXED, self.documents.tokens(whole)
         return Description(note_key(put.key), text, cue, tokens, pinned, len(texts) > 1)
+
+    def is_pinned(self, namespace: Namespace, key: str) -> bool:
+        return bool(self._pinned and self._pinned(namespace, key))
 
     def drafts(self, items: Sequence[Description]) -> list[Draft]:
         vectors = self.documents.vectors([item.cue for item in items])

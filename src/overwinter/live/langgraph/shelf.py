@@ -4,17 +4,17 @@ import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from time import monotonic
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits
 from overwinter.live.database import Database
+from overwinter.live.embedding import OtherEmbedderError
 from overwinter.live.langgraph.archive import Archive
 from overwinter.live.langgraph.indexing import Description, Indexing, item_key, note_key
 from overwinter.live.langgraph.inner import Inner, Namespace
-from overwinter.live.notes import Draft, Record
-from overwinter.live.replica import other_embedder
+from overwinter.live.notes import Draft, Record, to_text
 from overwinter.live.rows import Rows, open_rows
 from overwinter.live.settings import Settings
 from overwinter.live.space import Done, Space
@@ -46,7 +46,9 @@ class Shelf:
     @cached_property
     def space(self) -> Space:
         name = ".".join(self.namespace)
-        self._check_embedder(open_rows(self._setup.database, name))
+        rows = open_rows(self._setup.database, name)
+        self._check_embedder(rows)
+        self._drop_old_pins(rows)
         space = Space(self._setup.database, name, self.settings)
         self.archive.take_in(list(map(item_key, space.evicted_on_opening)))
         return space
@@ -112,7 +114,7 @@ class Shelf:
             return bool(done.value)
         return False
 
-    def evict(self, *calls: Done) -> None:
+    def evict(self, *calls: Done, is_adoption: bool = False) -> None:
         """Archive what these calls evicted.
 
         An item cannot be shortened, so such a one is evicted.
@@ -122,6 +124,8 @@ class Shelf:
         while cut and not self.settings.watch:
             done = self.space.remove(cut)
             keys, cut = keys + cut + done.evicted, list(done.shortened)
+        if is_adoption:
+            self.archive.check_room(len(set(keys)))
         self.archive.take_in(list(map(item_key, dict.fromkeys(keys))))
         self._evictions += len(keys)
 
@@ -154,6 +158,11 @@ class Shelf:
         items = [indexing.describe(put) for put in self.archive.survey()]
         self.has_several_texts = any(item.has_several_texts for item in items)
         room = budget - sum(item.tokens for item in items if item.pinned)
+        if room < 0:
+            raise OverwinterError(
+                f"the pinned items of {self.namespace} take {budget - room:,} tokens, so the "
+                f"budget cannot be {budget:,}."
+            )
         too_large = {item.key for item in items if not item.pinned and item.tokens > room}
         if self.settings.watch:
             too_large = set()
@@ -165,17 +174,36 @@ class Shelf:
         new = [
             i for i in self.fitted(items) if known.get(i.key) != (i.text, i.cue, i.tokens, i.pinned)
         ]
-        self.evict(*done, *self._write(indexing.drafts(new)), Done(None, sorted(too_large)))
+        done += self._write(indexing.drafts(new))
+        # Opening with a smaller budget may have shortened notes, and so may watching.
+        cut = [key for key, each in self.records.items() if each.entry.tokens < each.tokens]
+        self.evict(*done, Done(None, sorted(too_large), cut), is_adoption=True)
         self._scan_at, self._evictions = monotonic() + self._setup.rescan, 0
+
+    def _drop_old_pins(self, rows: Rows) -> None:
+        """Where items that are no longer pinned would make it refuse the budget, drop their notes.
+
+        The scan then adopts those items.
+        """
+
+        def drop() -> None:
+            pins = rows.select("id, key, tokens", "notes", "AND state = 'pinned'")
+            is_pinned = partial(self._setup.indexing.is_pinned, self.namespace)
+            old = {n: tokens for n, key, tokens in pins if not is_pinned(item_key(to_text(key)))}
+            if 0 < sum(tokens for *_, tokens in pins) - self.settings.budget <= sum(old.values()):
+                rows.update("state = 'dead'", [(number,) for number in old])
+                rows.outdate_steps()
+
+        rows.write(drop)
 
     def _check_embedder(self, rows: Rows) -> None:
         embedding = self._setup.indexing.documents
         try:
             stored = rows.read(rows.settings).get("embedder", embedding.name)
             if stored != embedding.name:
-                raise other_embedder(rows.database.name, stored)
+                raise OtherEmbedderError.of(rows.database.name, stored)
             rows.read(lambda: embedding.check(rows))
-        except OverwinterError:
+        except OtherEmbedderError:
             if not self._setup.reembed:
                 raise
             rows.write(lambda: _clear(rows))
