@@ -1,4 +1,9 @@
-"""Every name that a user's program can rely on. To promise new ones, save what it prints."""
+"""Every name that a user's program can rely on.
+
+At a release, save what this prints in a new file beside it:
+
+    python tests/released/surface.py > tests/released/surface_2.txt
+"""
 
 import dataclasses
 import inspect
@@ -7,6 +12,8 @@ from pathlib import Path
 import typer.main
 
 import overwinter
+from overwinter.advice.checks import Check
+from overwinter.advice.record import Advice
 from overwinter.cli.app import app
 from overwinter.pipeline.config import Config
 from overwinter.plugins.signature import parameters_of
@@ -15,14 +22,16 @@ from overwinter.worlds.finding import describe, world_names
 
 
 def surface():
-    return sorted({*_exports(), *_commands(), *_keys(), *_worlds()})
+    return sorted({*_exports(), *_commands(), *_keys(), *_worlds(), *_advice()})
 
 
 def _exports():
-    for name in overwinter.__all__:
+    for name in overwinter._EXPORTS:  # `__all__` lacks those that need another package
         export = getattr(overwinter, name)
         yield f"export {name}{_arguments(export)}"
         if inspect.isclass(export):
+            if "Args:" in (export.__doc__ or "") and inspect.isfunction(export.__init__):
+                yield f"export {name}.__init__{_arguments(export.__init__)}"
             fields = dataclasses.fields(export) if dataclasses.is_dataclass(export) else ()
             members = {*vars(export), *inspect.get_annotations(export), *(f.name for f in fields)}
             members.update(getattr(export, "_fields", ()))
@@ -40,8 +49,14 @@ def _arguments(function):
 def _commands():
     for name, command in typer.main.get_command(app).commands.items():
         yield f"command {name}"
-        flags = (flag for each in command.params for flag in each.opts if flag.startswith("-"))
-        yield from (f"command {name} {flag}" for flag in flags)
+        for each in command.params:
+            flags = [flag for flag in (*each.opts, *each.secondary_opts) if flag.startswith("-")]
+            yield from (f"command {name} {flag}" for flag in flags)
+
+
+def _advice():
+    for part in Advice, Check:
+        yield from (f"json {part.__name__}.{field.name}" for field in dataclasses.fields(part))
 
 
 def _keys():

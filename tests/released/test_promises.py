@@ -26,9 +26,10 @@ def old_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED.parent, tmp_path / "old"))
 
 
-def test_every_released_name_is_still_there():
+@pytest.mark.parametrize("file", sorted(each.name for each in HERE.glob("surface*.txt")))
+def test_every_released_name_is_still_there(file):
     now = surface()
-    released = (HERE / "surface.txt").read_text("utf-8").splitlines()
+    released = (HERE / file).read_text("utf-8").splitlines()
     gone = [
         name
         for name in released

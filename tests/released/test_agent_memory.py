@@ -1,0 +1,66 @@
+"""A memory that a release wrote opens whole.
+
+Never edit `agent_memory_1`: a new format gets a folder beside it. Its file has a saved state and
+later steps, pinned and archived notes, and a namespace that only watches. The other files are
+what `overwinter memory` exported from it.
+"""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from overwinter import AgentMemory
+
+STORED = Path(__file__).parent / "agent_memory_1"
+FIELDS = ("key", "text", "cue", "kind", "tokens", "pinned")
+
+
+@pytest.mark.parametrize("namespace", ["default", "watched"])
+@pytest.mark.parametrize("has_state", [True, False])  # a later release may be unable to use it
+def test_it_has_the_same_notes_archive_journal_and_pins(here, namespace, has_state):
+    shutil.copy(STORED / "agent.db", "agent.db")
+    if not has_state:
+        with closing(sqlite3.connect("agent.db", isolation_level=None)) as connection:
+            connection.execute("DELETE FROM overwinter_states")
+
+    def check_exports():
+        for flag, name in ("--export", "notes"), ("--journal", "journal"):
+            assert here.cli("memory", "agent.db", "--namespace", namespace, flag, name)[0] == 0
+            then = _lines(STORED / f"{namespace}-{name}.jsonl")
+            now = zip(_lines(Path(name)), then, strict=True)
+            assert [{key: new[key] for key in old} for new, old in now] == then
+
+    def stored(*states):
+        notes = _lines(STORED / f"{namespace}-notes.jsonl")
+        return [_fields(note) for note in notes if note["state"] in states]
+
+    def given(notes):
+        return [_fields(asdict(note)) for note in notes]
+
+    check_exports()
+    options = {"embedder": "lexical", "namespace": namespace, "watch": namespace == "watched"}
+    with AgentMemory("agent.db", 40, **options) as memory:
+        assert given(memory.notes()) == stored("held", "pinned", "would be evicted")
+        assert given(memory.archived()) == stored("archived")
+        if namespace == "default":  # a policy that starts again may spare other notes
+            check_exports()
+        diet = memory.recall("allergic to nuts").notes[0]
+        assert (diet.text, diet.pinned) == ("Allergic to nuts.\nAsk first.", True)
+        for note in memory.archived()[:1]:
+            memory.restore(note.key)
+            assert note.key in {each.key for each in memory.notes()}
+
+
+def _lines(path):
+    """Without `reason`, whose words may change."""
+    lines = map(json.loads, path.read_text("utf-8").splitlines())
+    return [{key: value for key, value in line.items() if key != "reason"} for line in lines]
+
+
+def _fields(note):
+    return [note[name] for name in FIELDS]
