@@ -14,9 +14,13 @@ from overwinter.files import canonical, file_digest, write_atomically, write_if_
 from overwinter.layout import Step
 from overwinter.pipeline.memo import Memo
 from overwinter.pipeline.settings import StepSettings
-from overwinter.plugins.fingerprint import fingerprint
+from overwinter.plugins.fingerprint import _DISTRIBUTIONS, fingerprint
 
 S = TypeVar("S", bound=StepSettings)
+
+# Finding the version of Pillow, which only the steps import, would search every installed package.
+# It is named here since an edit to `fingerprint` changes the key of every cell.
+_DISTRIBUTIONS["PIL"] = "pillow"
 
 
 def prepare(step: Step, name: str, settings: StepSettings) -> bool:

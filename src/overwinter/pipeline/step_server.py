@@ -22,6 +22,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from overwinter.layout import Layout
 from overwinter.pipeline.step_client import ADDRESS, SERVED, STARTED
 from overwinter.pipeline.step_runner import import_step, run_step
 
@@ -29,8 +30,9 @@ _LOADED_AT = time.time()
 _MOST_REQUEST_BYTES = 65_536
 # Imported while Snakemake plans. Overwinter's own steps wait until the plan has fingerprinted them.
 _LIBRARIES = ("pandas", "pyarrow.dataset", "scipy.special")
-# What Matplotlib would import in each fork, as it saves a figure.
-_FOR_SAVING = (
+# Matplotlib imports the last three only as it saves a figure, and so in every fork.
+_FOR_FIGURES = (
+    "matplotlib.figure",
     "matplotlib.backends.backend_agg",
     "matplotlib.backends.backend_pdf",
     "fontTools.subset",
@@ -52,11 +54,13 @@ class StepServer:
             listener.bind(f"{folder}/steps")
             listener.listen(socket.SOMAXCONN)
             orders, self._orders = os.pipe()
+            # A folder's first run draws every figure. A later one may draw none, and must not wait.
+            libraries = _LIBRARIES + (() if Layout().work.exists() else _FOR_FIGURES)
             sys.stdout.flush()
             gc.freeze()  # or a collection, in either process, would copy every shared page
             if (pid := os.fork()) == 0:
                 os.close(self._orders)
-                _exit_after(lambda: _serve(listener, orders, folder))
+                _exit_after(lambda: _serve(listener, orders, folder, libraries))
             os.close(orders)
             atexit.register(self._stop, pid)
             self._address = f"{folder}/steps"
@@ -84,7 +88,7 @@ def _is_loaded_code_edited() -> bool:
         return True
 
 
-def _serve(listener: socket.socket, orders: int, folder: str) -> None:
+def _serve(listener: socket.socket, orders: int, folder: str, libraries: Collection[str]) -> None:
     """Runs until the pipe `orders` closes, as it does however Snakemake ends."""
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -93,7 +97,7 @@ def _serve(listener: socket.socket, orders: int, folder: str) -> None:
             os.dup2(nowhere, standard)
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # as Snakemake does
         gc.disable()  # imports make little garbage
-        for library in _LIBRARIES:
+        for library in libraries:
             import_module(library)
         waiting = os.read(orders, _MOST_REQUEST_BYTES).decode().split()
         while True:
@@ -121,7 +125,7 @@ def _load(step: str) -> None:
         for each in vars(import_step(step)).values():
             if isinstance(each, type) and hasattr(each, "model_rebuild"):
                 each.model_rebuild()  # or pydantic would build its validator in every fork
-        for module in _FOR_SAVING if step == "plot" else ():
+        for module in _FOR_FIGURES if step == "plot" else ():
             import_module(module)
 
 
