@@ -6,11 +6,11 @@ from overwinter.memory.entry import Entry
 
 
 def note_text(cue: str, answer: str) -> str:
-    """The text that a note is found by, and on a line of its own what it answers."""
+    """A note's text: its cue, and then its answer on a line of its own."""
     return f"{cue}\n{answer}"
 
 
 def answer_of(entry: Entry) -> Hashable:
-    """Where there is no text, each key is an answer of its own."""
+    """The last line of an entry's text. Without text, the key stands in for the answer."""
     text = entry._text
     return entry._key if text is None else text[text.rfind("\n") + 1 :]

@@ -1,4 +1,4 @@
-"""What a real agent does to a memory policy, and no simulated stream does."""
+"""Check a policy against what a real agent does, such as restarts, which no simulation does."""
 
 import math
 from bisect import bisect_right
@@ -76,7 +76,7 @@ class _Agent:
         self._shown: list[list[int]] = []
 
     def run(self) -> list[list[int]]:
-        """The keys that each task was shown."""
+        """Run all the tasks, and return the keys that each was shown."""
         for now, (answer, query) in enumerate(zip(self._work.answers, self._work.queries)):  # noqa: B905
             if self._habits.restart and now in _RESTARTS:
                 self._restart()
@@ -116,7 +116,7 @@ class _Agent:
         self._harness.finish(task, Outcome(quality, context, 0, [note], told))
 
     def _meddle(self, now: int) -> None:
-        """Between a task's start and its end, and more often than not with an entry it showed."""
+        """Remove, replace or move an entry in the middle of a task, usually one that it showed."""
         habits, harness, rng = self._habits, self._harness, self._rng
         entries = self._unfinished[-1][1] if rng.random() < 0.6 else harness.entries()
         luck, place = rng.random(2)
@@ -154,7 +154,7 @@ def _survives(habits: Habits, make: Make) -> None:
 
 @contextmanager
 def _lenient_to_plain_policies(make: Make, habits: Habits) -> Iterator[None]:
-    """A study never does these things, so a policy that makes no claim to them only has a limit."""
+    """Report a failure as only a limit, if the policy does not claim to handle real agents."""
     cls = type(make())
     claims = any(getattr(cls, name) is not getattr(Policy, name) for name in _FOR_AGENTS)
     meddles = habits.removes or habits.replaces or habits.moves or habits.restart

@@ -1,6 +1,6 @@
-"""A policy's attributes as JSON, and back. Unlike pickle, reading imports and calls nothing.
+"""Convert a policy's attributes to JSON, and back. Unlike with pickle, loading runs no code.
 
-What was one object comes back as one, and a view of an array comes back as a view of it.
+Shared references are preserved, and a view of an array comes back as a view of it.
 """
 
 import base64
@@ -33,16 +33,16 @@ class StateError(Exception):
 
 
 class Encoder:
-    """`apart` are entries that the caller saves itself, and gives to the `Decoder` again."""
+    """Encodes a policy's state. The caller saves the entries in `apart`, and gives them back."""
 
     def __init__(self, policy: Policy, apart: Sequence[Entry] = ()) -> None:
         self._policy = policy
         self._numbers = {id(each): n for n, each in enumerate((*_lent(policy), *apart))}
-        self._alive: list[object] = []  # so that no id is used again
+        self._alive: list[object] = []  # keeps objects alive, so that no id is reused
         self.modules = {_module_name(cls, policy) for cls in type(policy).__mro__[:-1]}
 
     def encode(self, value: Any) -> Any:
-        """A plain value, or a list: its form, its number, and its parts."""
+        """Encode a value: a plain one as itself, and any other as [form, number, *parts]."""
         if type(value) in _PLAIN:
             return value
         if id(value) in self._numbers:
@@ -76,7 +76,7 @@ class Encoder:
         return self._instance(value)
 
     def _store(self, store: Store) -> list[Any]:
-        """Its entries by row, and their other two orders. The matrix only repeats their vectors."""
+        """Encode a store's entries and their orders. The matrix is rebuilt from their vectors."""
         by_use = [row for rows in store._rows.values() for row in rows.values()]
         by_age = [store._rows[entry._kind][entry] for entry in store._by_key.values()]
         return ["store", list(map(self.encode, store._by_row)), by_use, by_age]
@@ -113,7 +113,10 @@ class Decoder:
         self._made: dict[int, Any] = dict(enumerate((*_lent(policy), *apart)))
 
     def decode(self, node: Any, fresh: Any = None) -> Any:
-        """`fresh` is what stands in the same place in a policy that has just started."""
+        """Decode a node.
+
+        `fresh` is the value in the same place in a policy that has just started.
+        """
         if not isinstance(node, list):
             return node
         form, number, *parts = node
@@ -208,7 +211,7 @@ class Decoder:
 
 
 def _lent(policy: Policy) -> tuple[object, ...]:
-    """These belong to the harness, so state only refers to them."""
+    """The harness's objects, which saved state refers to but does not contain."""
     return policy, policy.memory, policy._truth or object()
 
 
@@ -220,12 +223,12 @@ def _attributes(value: object) -> Iterator[tuple[str, Any]]:
 
 
 def _module_name(cls: type, policy: Policy) -> str:
-    """Empty for the policy's own, since a user's file gets its name from where it lies."""
+    """A class's module, or "" for the policy's own, whose name depends on where its file is."""
     return "" if cls.__module__ == type(policy).__module__ else cls.__module__
 
 
 def _class_at(module: str, name: str, policy: Policy) -> type | None:
-    """A plain class, already loaded, of the policy's own package or of the parts for policies."""
+    """Find a class that may be restored: plain, already loaded, and the policy's own or ours."""
     home = type(policy).__module__
     is_users = not home.startswith("overwinter.") and module.split(".")[0] == home.split(".")[0]
     if module and not is_users and not module.startswith(_OWN_PACKAGES):

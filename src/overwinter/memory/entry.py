@@ -57,11 +57,14 @@ class Entry:
         self._written_at = self._used_at = now
         self._uses = 0
         self._holder: Any = None  # the Store that holds it
-        self._removed = False  # from outside, and not by the policy
+        self._removed = False  # whether it was removed from outside, and not by the policy
 
     @property
     def key(self) -> int:
-        """Opaque. Where keys are stable, a skill that is learned again has the same one."""
+        """An integer that identifies it.
+
+        Where keys are stable, a relearned skill has the same one.
+        """
         return self._key
 
     @property
@@ -71,12 +74,12 @@ class Entry:
 
     @property
     def tokens(self) -> int:
-        """What it takes of the budget."""
+        """Its size, which counts against the budget."""
         return self._tokens
 
     @property
     def fidelity(self) -> float:
-        """1 when written, and lower each time that it is shrunk."""
+        """How much of its use is left: 1 when written, and lower each time that it is shrunk."""
         return self._fidelity
 
     @property
@@ -86,7 +89,7 @@ class Entry:
 
     @property
     def vector(self) -> Floats:
-        """What it is found by, of length 1: its embedding, unless the policy has set another."""
+        """The unit vector that it is found by: its embedding, unless the policy has set another."""
         return self._vector
 
     @property

@@ -30,9 +30,10 @@ class Floors:
 def ingest_with_reserves(
     memory: Memory, outcome: Outcome, writer: Store, stores: Sequence[Store], reserve: float
 ) -> None:
-    """As `Floors`, but `reserve` of the budget is split evenly among the stores, empty or not.
+    """Like `Floors`, but the share `reserve` of the budget is split evenly among all the stores.
 
-    Only a store that holds more than its part gives way, since no other can use that room.
+    Only a store that holds more than its part gives up entries, since no other store can use the
+    room in that part.
     """
     for entry in outcome.offers:
         writer.add(entry)

@@ -1,4 +1,4 @@
-"""Runs a policy for a world, and holds it to the rules."""
+"""Run a policy for a world or an agent, and enforce the rules."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -140,7 +140,7 @@ class Harness:
         memory._now = now
 
     def _reopen(self, task: Task, outcome: Outcome) -> tuple[Task, Outcome]:
-        """Something has happened since the task began. Put it to the policy again, as of now."""
+        """Show the policy a task again, because memory or time has changed since it began."""
         task = task._replace(now=max(task.now, self.memory._now))
         shared = [len(set(each).intersection(outcome.context)) for each in self.contexts(task)]
         for entry in outcome.offers:

@@ -1,4 +1,4 @@
-"""What the policies share that keep their own index of notes, and update it note by note."""
+"""A base class for policies that keep their own index of notes."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from overwinter.memory.policy import Outcome, Policy, Task
 
 
 class OneByOne(Policy):
-    """Takes each offer through `adopt`, and tells `on_removed` of its own evictions too."""
+    """Passes each offer to `adopt`, and calls `on_removed` for the policy's own evictions too."""
 
     distinct: bool  # show different answers
 
     @abstractmethod
     def _admit(self, entry: Entry) -> None:
-        """Add it to the store and the index, or let it go. No held note has its key."""
+        """Add an entry to the store and the index, or decline it. No held note has its key."""
 
     @abstractmethod
     def _victim(self) -> Entry:

@@ -24,38 +24,62 @@ _LENT = ("memory", "store", "rng", "_truth")
 
 
 class Truth(Protocol):
-    """What the world knows, and an agent could not."""
+    """What the world knows, and a real agent could not."""
 
     def family(self, time: int) -> int:
         """The true family of a task, whatever its label."""
 
     def needs(self, time: int) -> Sequence[int]:
-        """The keys of the entries that a task needs."""
+        """The keys of the entries that the task at `time` needs."""
 
     def next_need(self, key: int, after: int) -> float:
-        """The first later task that needs the entry, or infinity."""
+        """The first task later than `after` that needs the entry `key`, or infinity."""
 
 
 class Policy(ABC):
-    """Chooses what to show, keep, shrink and drop.
+    """A memory policy, which chooses what to show, keep, shrink and drop.
 
-    The arguments of `__init__` are the parameters that a study can set. The attributes below
-    exist from `start` on.
+    Only `learn` is required. The arguments of `__init__` are the parameters that a study can set.
+    `memory`, `store` and `rng` exist from `start` on.
+
+    Attributes:
+        memory: The budget, and the means to free it: `budget`, `tokens`, `excess`, `top_k`,
+            `drop(entry)`, `shrink(entry, tokens)`, `set_vector(entry, vector)`, `day(time)` and
+            `new_store()`.
+        store: A `Store`, which is enough for most policies.
+        rng: The policy's own NumPy generator, so that its draws never change the tasks.
+        privilege: "truth" or "no budget", set on the class for a reference policy that has an
+            advantage no real agent has. It is marked in every table and figure.
+        requires: What the policy relies on, from "labels", "kinds", "stable_keys", "outcomes",
+            "helped" and "text". It still runs without one, and the results say so.
+
+    Example:
+        >>> from overwinter import AgentMemory
+        >>> class KeepFirst(Policy):
+        ...     def learn(self, task, outcome):
+        ...         for entry in outcome.offers:
+        ...             if self.memory.tokens + entry.tokens <= self.memory.budget:
+        ...                 self.store.add(entry)
+        >>> memory = AgentMemory(None, budget=2, policy=KeepFirst, embedder="lexical")
+        >>> keys = [memory.remember(text) for text in ("red", "green", "blue")]
+        >>> [note.text for note in memory.notes()]
+        ['red', 'green']
     """
 
-    # An advantage that no real agent has. It is marked in every table and figure.
     privilege: ClassVar[Literal["truth", "no budget"] | None] = None
-    # Which of REQUIREMENTS it is built on. Without one it still runs, and the results say so.
     requires: ClassVar[Collection[str]] = ()
 
     memory: Memory
-    store: Store  # enough for most policies; `memory.new_store()` gives more
-    rng: np.random.Generator  # the policy's own, so that its draws never change the tasks
+    store: Store
+    rng: np.random.Generator
     _truth: Truth | None = None
 
     @property
     def truth(self) -> Truth:
-        """What the world knows. Only a policy with `privilege = "truth"` may read it."""
+        """What the world knows. Only a class with `privilege = "truth"` may read it.
+
+        It has `family(time)`, `needs(time)` and `next_need(key, after)`.
+        """
         if self._truth is None:
             raise PolicyError("it read the truth without declaring `privilege = 'truth'`")
         return self._truth
@@ -115,7 +139,11 @@ class Policy(ABC):
         """
 
     def get_state(self) -> dict[str, Any]:
-        """What to save for a restart: by default, every attribute of its own."""
+        """Return what to save for a restart. By default, that is all of the policy's attributes.
+
+        It is saved as JSON, and may hold numbers, text, containers, arrays, entries, stores and
+        plain classes of the policy's own. It is restored only for the same code and parameters.
+        """
         return {name: value for name, value in vars(self).items() if name not in _LENT}
 
     def set_state(self, state: dict[str, Any]) -> None:

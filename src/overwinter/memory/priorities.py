@@ -9,7 +9,7 @@ Priority = tuple[float, ...]
 
 
 class Priorities:
-    """For the entries of one store. Ties go to the entry that was listed first."""
+    """A priority queue of one store's entries. Ties go to the entry that was listed first."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -32,7 +32,7 @@ class Priorities:
         self._current.pop(entry.key, None)
 
     def lowest(self) -> Entry | None:
-        """It stays listed."""
+        """Return the lowest entry, without removing it."""
         heap = self._heap
         while heap and self._current.get(heap[0][2]) is not heap[0]:
             heapq.heappop(heap)

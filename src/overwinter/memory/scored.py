@@ -8,7 +8,20 @@ from overwinter.memory.store import PolicyError
 
 
 class ScoredPolicy(Policy):
-    """Keeps every offer, then evicts the lowest scores until the rest fit. Ties go oldest first."""
+    """A policy that keeps every new entry, then evicts the lowest scores until the rest fit.
+
+    Only `score` is required. The new entries are scored too, and a tie evicts the older entry.
+
+    Example:
+        >>> from overwinter import AgentMemory
+        >>> class Smallest(ScoredPolicy):
+        ...     def score(self, entry, now):
+        ...         return -entry.tokens
+        >>> memory = AgentMemory(None, budget=4, policy=Smallest, embedder="lexical")
+        >>> keys = [memory.remember(text) for text in ("red", "a long note", "blue")]
+        >>> [note.text for note in memory.notes()]
+        ['red', 'blue']
+    """
 
     @abstractmethod
     def score(self, entry: Entry, now: int) -> float:
@@ -20,7 +33,7 @@ class ScoredPolicy(Policy):
         """
 
     def learn(self, task: Task, outcome: Outcome) -> None:
-        """Keep all of `outcome.offers`, and evict by `score` as of `task.now`."""
+        """Keep the offers of `outcome`, then evict by the scores at the time of `task`."""
         self.keep_offers(outcome)
         if not self.memory.excess:
             return
@@ -35,7 +48,7 @@ class ScoredPolicy(Policy):
 
 
 def _check_comparable(scores: list[float]) -> None:
-    """A NaN compares false with everything, so `min` would quietly evict the wrong entry."""
+    """Refuse scores that are not numbers. With a NaN, `min` would silently pick the wrong entry."""
     try:
         total = sum(scores)
     except TypeError:

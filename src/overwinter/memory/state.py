@@ -17,9 +17,10 @@ FORMAT = 1
 
 
 def save_state(harness: Harness, apart: Sequence[Entry] = ()) -> bytes:
-    """JSON. It raises a `StateError` if the policy has state of a kind that cannot be saved.
+    """Save a policy as JSON. It raises `StateError` if its state has a type that cannot be saved.
 
-    It only refers to the entries in `apart`, which the caller saves, and gives to `restore_state`.
+    The entries in `apart` are only referred to. The caller saves them, and gives them to
+    `restore_state`.
     """
     policy, memory = harness.policy, harness.memory
     encoder = Encoder(policy, apart)
@@ -37,7 +38,7 @@ def save_state(harness: Harness, apart: Sequence[Entry] = ()) -> bytes:
 
 
 def restore_state(harness: Harness, saved: bytes, apart: Sequence[Entry] = ()) -> None:
-    """Into a harness that has seen no task. A `StateError` leaves it as it was, to `adopt`."""
+    """Restore a policy into a fresh harness. After a `StateError`, the harness is still unused."""
     policy, memory = harness.policy, harness.memory
     try:
         record = json.loads(saved)

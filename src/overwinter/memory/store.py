@@ -21,7 +21,7 @@ class PolicyError(Exception):
 
 
 class Memory:
-    """Counts the tokens in all of a policy's stores. The budget binds at the end of each task."""
+    """Counts the tokens in all of a policy's stores. They must fit the budget after each task."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Memory:
 
     @property
     def budget(self) -> float:
-        """In tokens. Infinite for a policy that is declared to have no budget."""
+        """The budget in tokens. It is infinite for a policy with `privilege = "no budget"`."""
         return self._budget
 
     @property

@@ -1,6 +1,6 @@
 """What a policy is told before a task, and after it.
 
-Both are tuples that released policies may unpack, so what was added later is an attribute only.
+Both are tuples that released policies may unpack, so later fields are attributes outside the tuple.
 """
 
 from collections.abc import Sequence

@@ -12,11 +12,17 @@ from overwinter.bounds import NonNegative
 
 
 class Moment(NamedTuple):
-    """What a clock can read at one step."""
+    """What a `Clock` can read at one step.
 
-    context: Floats  # an embedding of what the agent is doing
-    entropy: float = 0.0  # how unsure the topic is, in nats
-    coherence: float = 0.0  # how well the context agrees with the latest memories
+    Attributes:
+        context: A read-only embedding of what the agent is doing.
+        entropy: How uncertain the topic is, in nats.
+        coherence: How well the context agrees with the latest memories.
+    """
+
+    context: Floats
+    entropy: float = 0.0
+    coherence: float = 0.0
 
 
 class Timeline(NamedTuple):
@@ -28,14 +34,39 @@ class Timeline(NamedTuple):
 
 
 class Clock(ABC):
-    """The arguments of `__init__` are the parameters that a study can set."""
+    """A policy of the `plateau` world, which says how much memories age in each step.
+
+    Only `tick` is required. The arguments of `__init__` are the parameters that a study can set.
+    A clock may keep state, as long as `copy.deepcopy` can copy it: the timed runs use copies.
+
+    Example:
+        >>> class Distance(Clock):
+        ...     def tick(self, before, after):
+        ...         return float(np.linalg.norm(after.context - before.context))
+        >>> Distance().tick(Moment(np.array([0, 0])), Moment(np.array([3, 4])))
+        5.0
+    """
 
     @abstractmethod
     def tick(self, before: Moment, after: Moment) -> float:
-        """The time that passed in one step. Steps come in order, so a clock may keep state."""
+        """Return the time that passed in one step. It is called for each step, in order.
+
+        A negative tick sets the metric `causal` to 0, and one that is not finite fails the cell.
+
+        Args:
+            before: The previous step.
+            after: This step.
+        """
 
     def ticks(self, timeline: Timeline) -> Floats:
-        """The tick of every step but the first. Override it only for speed."""
+        """Return the tick of every step but the first. Override it only for speed.
+
+        The built-in clocks do. So do the same before you compare `compute_seconds` with theirs,
+        since a Python call for each step costs several times the whole compaction.
+
+        Args:
+            timeline: The fields of `Moment` as arrays, with a row for each step.
+        """
         steps = map(
             Moment, timeline.context, timeline.entropy.tolist(), timeline.coherence.tolist()
         )
@@ -54,11 +85,11 @@ class StepClock(Clock):
 
 @dataclass(frozen=True)
 class StructuralClock(Clock):
-    """Runs as far as the agent's state moves. After RuVector's structural time (ADR-340)."""
+    """Time passes as the agent's state changes. After RuVector's structural time (ADR-340)."""
 
     distance: NonNegative = 1  # the weight of how far the context moved
-    entropy: NonNegative = 0  # of the change in entropy, either way
-    coherence: NonNegative = 0  # of a fall in coherence
+    entropy: NonNegative = 0  # the weight of a change in entropy, either way
+    coherence: NonNegative = 0  # the weight of a fall in coherence
     gate: NonNegative = 0  # a smaller tick is taken for jitter, and counts as 0
 
     def tick(self, before: Moment, after: Moment) -> float:

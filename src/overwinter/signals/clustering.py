@@ -20,7 +20,7 @@ class OnlineClusters:
         self._centroids = np.zeros((0, dimensions))
 
     def assign(self, vector: Floats) -> int:
-        """`vector` has length 1."""
+        """Return the label of a unit vector, and add it to that cluster."""
         cosines = self._centroids.dot(vector)
         if not len(cosines) or (cosines.max() < self._threshold and len(cosines) < self._most):
             self._sums = np.vstack([self._sums, vector])

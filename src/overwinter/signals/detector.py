@@ -64,7 +64,7 @@ class ChangeDetector:
 
     @property
     def run_length(self) -> int:
-        """The likeliest one. It counts the latest signal."""
+        """The likeliest run length, counting the latest signal."""
         return int(self._runs.counts[self._log_mass.argmax()])
 
     def posterior(self) -> dict[int, float]:
@@ -73,7 +73,7 @@ class ChangeDetector:
         return dict(zip(lengths, np.exp(self._log_mass[: self.steps]).tolist(), strict=True))
 
     def _vacate(self) -> int:
-        """Free a row. The least likely older run leaves its mass to the one nearest in length."""
+        """Free a row, by merging the least likely older run into the one nearest in length."""
         if self.steps < len(self._log_mass):
             return self.steps
         lengths, log_mass = self._runs.counts, self._log_mass

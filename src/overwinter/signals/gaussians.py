@@ -67,7 +67,7 @@ class Prior:
         return Prior(mean, kappa, self.alpha + seen.count / 2, self.beta + squares / 2, self.floor)
 
     def loosened(self, signals: float) -> "Prior":
-        """The same expectations, held no more firmly than this many signals would warrant."""
+        """The same prior, with its strength capped at this many signals."""
         alpha = min(self.alpha, signals / 2)
         beta = self.beta * alpha / self.alpha
         return Prior(self.mean, min(self.kappa, signals), alpha, beta, self.floor)
@@ -85,7 +85,7 @@ class Prior:
 
 
 def _least(values: float | Floats) -> float:
-    """Every posterior makes several priors, and `np.min` of a plain number costs microseconds."""
+    """The smallest value. This avoids `np.min`, which is slow for a plain number."""
     return float(values[values.argmin()]) if isinstance(values, np.ndarray) else values
 
 
@@ -109,7 +109,7 @@ class Independent:
         self._log_dets[row] = self._first_log_det
 
     def observe(self, signal: Floats) -> Floats:
-        """Each row's log density for `signal`, which it then learns from."""
+        """Return each row's log density for `signal`, and then update the rows with it."""
         kappas = self.counts + self._prior.kappa
         alphas = self.counts * 0.5 + self._prior.alpha
         gains = 1 / (kappas + 1)

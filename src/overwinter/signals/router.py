@@ -1,4 +1,4 @@
-"""Decide, after each change in a stream of signals, whether it has been here before."""
+"""After each change in a stream of signals, decide whether the regime is new or is returning."""
 
 import math
 from collections import deque
@@ -64,7 +64,7 @@ class Router:
         self._evidence, self._matched = evidence, matched
         self._typical = {0: Moments(detector.dimensions)}  # the longest asleep comes first
         self._created = 1
-        # A signal waits here until no alarm can any longer give it to the next regime.
+        # A signal waits here until it is too old for an alarm to assign it to the next regime.
         self._waiting: deque[Floats] = deque()
         self._since = self._deadline = 0
 
@@ -98,7 +98,7 @@ class Router:
         return self._wake(max(self.weights, key=self.weights.__getitem__))
 
     def distance(self, first: int, second: int) -> float:
-        """Between two banks' typical signals: the largest gap in any dimension, in deviations."""
+        """The largest gap between two banks' typical signals in any dimension, in deviations."""
         one, other = (self.detector.prior.after(self._typical[bank]) for bank in (first, second))
         variances = (one.beta / one.alpha + other.beta / other.alpha) / 2
         gaps = np.abs(one.mean - other.mean) / np.sqrt(variances)
@@ -110,7 +110,7 @@ class Router:
         self._typical[kept].absorb(self._typical.pop(absorbed))
 
     def _release(self, keep: int) -> None:
-        """Signals between two alarms with no decision are typical of nothing, and are dropped."""
+        """Add the older waiting signals to the active bank, or drop them while an alarm is open."""
         while len(self._waiting) > keep:
             signal = self._waiting.popleft()
             if self.settled:

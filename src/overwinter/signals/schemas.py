@@ -11,6 +11,6 @@ SCHEMA_DIMENSIONS = 4
 
 
 def schema_fingerprint(schema: object) -> Floats:
-    """A direction that depends on all of the schema but the order of its keys."""
+    """Hash a schema to a unit vector. The order of its keys does not matter."""
     hashed = hashlib.sha256(canonical(schema).encode()).digest()
     return unit(np.frombuffer(hashed, "<i2", SCHEMA_DIMENSIONS) + 0.5)

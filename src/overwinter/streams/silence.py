@@ -13,7 +13,7 @@ _MARKS = np.unique([int(step * 10**power) for power in range(8) for step in (1, 
 
 @dataclass(frozen=True, eq=False)
 class Returns:
-    """Per task."""
+    """Each task's silence, and its place after its family's latest return."""
 
     silence: Ints  # other families' tasks since this family's last; -1 at its first
     is_return: Mask

@@ -25,7 +25,7 @@ class Stream:
 class Schedule(ABC):
     @abstractmethod
     def stream(self, families: int, rng: np.random.Generator) -> Stream:
-        """`families` is the world's number of families. A log brings its own."""
+        """Draw the tasks. `families` is the world's number of families, which a log ignores."""
 
     def drawn(self, families: int, seed: int) -> Stream:
         return self.stream(families, generator(seed, "schedule"))

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 @dataclass
 class BalancedReservoir(OneByOne):
-    """The answer with the most notes gives way, and each keeps a uniform sample of its own.
+    """Evicts from the answer with the most notes, and keeps a uniform sample of each answer's.
 
     After the class-balancing reservoir of Chrysakis and Moens (ICML 2020). Like theirs, it keeps a
     count for every class that it has seen.
@@ -27,7 +27,8 @@ class BalancedReservoir(OneByOne):
 
     def start(self) -> None:
         self._notes: dict[Hashable, list[Entry]] = {}  # by answer, oldest first
-        self._sizes: list[IndexedSet[Hashable]] = [IndexedSet()]  # the answers with so many notes
+        # Answers, by their number of notes.
+        self._sizes: list[IndexedSet[Hashable]] = [IndexedSet()]
         self._seen: Counter[int] = Counter()
         self._full: set[int] = set()  # the answers that have ever had the most notes
 

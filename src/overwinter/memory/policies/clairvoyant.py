@@ -7,7 +7,7 @@ from overwinter.memory.priorities import Priorities
 
 
 class Clairvoyant(Policy):
-    """Knows when each answer is needed: what a budget could do, were nothing ever overlooked.
+    """Knows when each answer is needed, and so shows what the budget allows with perfect search.
 
     It keeps one note for each answer, shows it when it is needed, and evicts the note with the
     largest wait times size. With notes of unequal size, that is near the optimum and not at it.

@@ -12,7 +12,7 @@ _NEIGHBOURS = 16  # bounds the cost: a note is compared with its nearest, or its
 
 @dataclass
 class DropRedundant(OneByOne):
-    """Evicts the note that a newer one comes nearest to, as case bases delete covered cases.
+    """Evicts the note that is most similar to a newer one, as case bases delete covered cases.
 
     When no note has a newer one within `threshold`, it is LRU.
     """

@@ -24,6 +24,6 @@ class ForgettingCurve(HelpedLru):
         return outcome.context if self.use == "shown" else super().used(outcome)
 
     def priority(self, entry: Entry, uses: int, now: int) -> Priority:
-        """The logarithm of the strength, less the decay that all entries share from now on."""
+        """The log of the strength, without the future decay, which is the same for all entries."""
         time = self.memory.day(now) if self.clock == "days" else now
         return (math.log2(uses) + time / self.half_life,)

@@ -22,7 +22,7 @@ class HelpedLru(Policy):
         self._uses: dict[int, int] = {}  # by key. Being written is the first.
 
     def priority(self, entry: Entry, uses: int, now: int) -> Priority:
-        """Of an entry that has just been used or written. The lowest is evicted."""
+        """The priority of an entry that has just been used or written. The lowest is evicted."""
         return (now,)
 
     def used(self, outcome: Outcome) -> Sequence[Entry]:

@@ -14,15 +14,17 @@ _FEATURES = 4
 
 @dataclass
 class LearnedUtility(Policy):
-    """Learns from outcomes which entries pay, and evicts the one that promises least.
+    """Learns from outcomes which entries are useful, and evicts the lowest predicted reward.
 
-    An entry is paid the quality of each task that has it in context. Every `horizon` tasks, an
-    online ridge regression is updated to predict that pay from use alone: idleness, uses and age.
+    An entry's reward is the quality of each task that has it in context. Every `horizon` tasks, an
+    online ridge regression is updated to predict that from use alone: idleness, uses and age. On
+    tuning seeds, horizons from 1 to 25 differed by at most 0.025 of `overall`, and with `per_token`
+    the best were 3 and less.
     """
 
     horizon: Count = 10
     persistence: Share = 0.99  # the weight that old evidence keeps at each update
-    per_token: bool = False  # on: weigh the promise against the entry's size
+    per_token: bool = False  # on: divide the prediction by the entry's size
 
     requires = ("outcomes",)
 
@@ -52,7 +54,7 @@ class LearnedUtility(Policy):
         self._make_room(entry.used_at)
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        """Nothing to do: eviction skips entries that are gone."""
 
     def _make_room(self, now: int) -> None:
         while self.memory.excess:
@@ -84,7 +86,7 @@ class LearnedUtility(Policy):
 
 
 def _features(entries: list[Entry], now: int) -> Floats:
-    """It reads every entry, so it goes to their slots, which is faster than their properties."""
+    """The features of each entry. It reads their slots, which is faster than their properties."""
     features = np.ones((len(entries), _FEATURES))
     features[:, 1] = [now - entry._used_at for entry in entries]
     features[:, 2] = [entry._uses for entry in entries]

@@ -2,7 +2,7 @@ from overwinter.memory.policy import Outcome, Policy, Task
 
 
 class NoMemory(Policy):
-    """Keeps nothing: the floor."""
+    """Keeps nothing, as a baseline."""
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         """Let every offer go."""

@@ -24,4 +24,4 @@ class Oracle(Policy):
         self._floors.ingest(outcome, self._stores[self.truth.family(task.now)])
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        """Nothing to do: eviction skips entries that are gone."""

@@ -9,13 +9,13 @@ from overwinter.memory.store import Store
 
 
 class Quota(Policy):
-    """A store per label, with equal shares and unused room lent: the fullest store gives way."""
+    """A store per label. The fullest store evicts, so shares are equal and spare room is lent."""
 
     requires: ClassVar[Collection[str]] = ("labels", "kinds")
     first_to_go: Kind | None = "episode"
 
     def start(self) -> None:
-        self._places: dict[int, int] = {}  # of each label's store, in the two lists below
+        self._places: dict[int, int] = {}  # each label's index in the two lists below
         self._stores: list[Store] = []
         self._tokens = np.zeros(0)  # an array, since there may be thousands of labels
 

@@ -6,7 +6,7 @@ from overwinter.bounds import NonNegative, Positive, Probability
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
 
-_OVERSAMPLING = 2  # contexts' worth of nearest entries to rank
+_OVERSAMPLING = 2  # it ranks this many times `top_k` of the nearest entries
 
 
 @dataclass
@@ -47,7 +47,7 @@ class RecencyImportance(Policy):
         self._keep([entry])
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        """Nothing to do: eviction skips entries that are gone."""
 
     def _keep(self, entries: Sequence[Entry]) -> None:
         for entry in entries:

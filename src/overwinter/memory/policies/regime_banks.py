@@ -25,7 +25,19 @@ _SPREAD_FIRMNESS = 100
 class RegimeBanks(Policy):
     """A store per regime, opened or woken when the queries change. It reads no labels.
 
-    After RegimeBank, with the detector and the router of the `regime` world.
+    After RegimeBank, with the detector and the router of the `regime` world. It has no reward
+    model, invariant pool or merging, and does not watch outcomes.
+
+    1. The change detector watches the queries.
+    2. On an alarm, the router weighs "something new" against the two nearest banks. A clear winner
+       is opened or woken, usually on the first query after the change.
+    3. Until then the banks share the context, and the leader takes the writes.
+    4. The oldest episodes are evicted first, then the skills of the bank that has slept longest.
+
+    Families in `cycle` are nearly orthogonal, which makes changes easy to see. With `query_noise`
+    1.5, it falls below LRU (0.84 against 0.86, on `shuffled` with seeds 1000 to 1003). Real
+    embeddings need their own `spread` and `skip_above`. On tuning seeds, skipping queries more than
+    halves the time, and costs up to 0.006 of `overall`.
     """
 
     spread: Fraction = 0.4  # the share of a query's squared length that varies within a regime
@@ -68,7 +80,7 @@ class RegimeBanks(Policy):
                 self.memory.drop(victim)
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        """Nothing to do: eviction skips entries that are gone."""
 
     def _sleepiest(self) -> Store:
         """The bank idle for longest. Its skills may go, since it may have been a false alarm."""

@@ -9,8 +9,9 @@ from overwinter.memory.policy import Outcome, Task
 class ScoreDecay(Lru):
     """An idle entry's score decays, and it survives each sweep with the matching probability.
 
-    The score falls by the factor `survival` per `period` idle tasks. Between sweeps, the lowest
-    score, which is the idlest entry, makes room.
+    The score falls by the factor `survival` per `period` idle tasks. Between sweeps, the idlest
+    entry makes room. This is our reading of the baseline that NicheMem calls "EMO" and does not
+    define.
     """
 
     survival: Probability = 0.6

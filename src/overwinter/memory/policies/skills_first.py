@@ -2,7 +2,7 @@ from overwinter.memory.policy import Outcome, Policy, Task
 
 
 class SkillsFirst(Policy):
-    """LRU that gives up old episodes before any skill."""
+    """LRU that evicts episodes before any skill."""
 
     requires = ("kinds",)
 

@@ -7,7 +7,7 @@ from overwinter.memory.policy import Task
 
 
 class Unlimited(Unbounded):
-    """Keeps everything, and shows notes with different answers: what no budget at all buys."""
+    """Keeps everything, and shows the nearest notes with different answers."""
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         return [nearest_distinct(self.store, task.query, self.memory.top_k)]

@@ -10,8 +10,9 @@ from overwinter.memory.policy import Outcome, Policy, Task
 class UsageCompress(Policy):
     """Halves the least-used entries whenever memory is full, and drops them once they are tiny.
 
-    Use is read as recency; `lfu` is the reading as a count. A whole `share` of the entries is
-    halved at a time, since halving one entry until it is gone would be plain LRU.
+    "Least used" here means idlest, and `lfu` is the policy that counts uses. A whole `share` of the
+    entries is halved at a time, since halving one entry until it is gone would be plain LRU. On
+    tuning seeds, 0.25 beat 0.5 and 0.75, and a smaller share only brings it nearer to LRU.
     """
 
     share: Share = 0.25

@@ -9,7 +9,7 @@ from overwinter.streams.stream import GeneratedSchedule, check_length
 
 @dataclass(frozen=True)
 class Cyclic(GeneratedSchedule):
-    """Families take turns, in a fixed order."""
+    """Families take turns, in a fixed order. This is the worst case for LRU."""
 
     visit: Count = 25
     cycles: Count = 6

@@ -14,9 +14,11 @@ _BACKGROUND = 0
 
 @dataclass(frozen=True)
 class Graded(GeneratedSchedule):
-    """Probes of set lengths: a family has a visit, is silent for exactly so long, and has another.
+    """Tests set lengths of silence: a family has a visit, is silent that long, and has another.
 
-    Probes overlap, to keep the stream short. One family fills the gaps between their visits.
+    These probes overlap, to keep the stream short. One busy family fills the gaps between their
+    visits, with silences of mostly 20 to 150 tasks. `unbounded` dips at those lengths, as that
+    family's episodes crowd its skills out.
     """
 
     silences: Annotated[Sequence[Count], MinLen(1)] = (

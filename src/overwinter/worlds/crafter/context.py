@@ -33,7 +33,7 @@ def memory_tokens(memory: str) -> int:
 
 
 def fit(observations: Sequence[str], memory: str, budget: int) -> Context:
-    """The last observation, then the memory, cut short if need be, then the latest others."""
+    """Fill the budget: the last observation, then as much memory as fits, then earlier ones."""
     current = observations[-1]
     room = budget - count_tokens(current)
     memory = memory.strip()

@@ -44,10 +44,10 @@ def _chunk_at(x: int, y: int, area: Place, size: Place) -> tuple[int, int, int, 
 
 class _Env(crafter.Env):  # type: ignore[misc]
     def _obs(self) -> None:
-        """No picture: it is slow, and at night it draws from the world's generator."""
+        """Draw no picture. That is slow, and at night it uses up the game's random numbers."""
 
     def _balance_object(self, chunk: Any, objs: Any, cls: Any, material: str, *rest: Any) -> None:
-        """The game picks a creature to despawn from a set, whose order differs by process."""
+        """Sort the creatures first. The game despawns from a set, whose order varies by process."""
         creatures = [each for each in objs if isinstance(each, cls)]
         space = np.count_nonzero(self._world.mask(*chunk, material))
         least, most = rest[-1](len(creatures), space)
@@ -72,7 +72,7 @@ def _at_start(seed: int) -> _Env:
 
 
 def _distance(player: Any, target: Any) -> int:
-    """The game's own, without NumPy. It is asked of every creature at every step."""
+    """The game's own distance, without NumPy. It is called for every creature at every step."""
     x, y = player.pos.tolist()
     to_x, to_y = getattr(target, "pos", target).tolist()
     return abs(to_x - x) + abs(to_y - y)  # type: ignore[no-any-return]
@@ -139,7 +139,7 @@ def _name(thing: Any) -> str:
 
 
 def _has_failed(before: Observation, after: Observation) -> bool:
-    """Judged from the two observations, so that it tells nothing that they do not."""
+    """Whether the action changed nothing. It uses only the observations, so it leaks nothing."""
     if after.action == "noop" or after.unlocked or before.asleep or after.asleep:
         return False
     if after.action == "do" and before.ahead in {*CREATURES, "water", "ripe"}:

@@ -22,7 +22,10 @@ class ModelCalls:
     def ask(
         self, messages: Sequence[tuple[str, str]], parse: Callable[[str], T | None]
     ) -> T | None:
-        """`messages` are roles and contents. `parse` gives None for a reply that it cannot read."""
+        """Send `messages`, pairs of role and text, and return `parse(reply)`.
+
+        None counts as unparsed.
+        """
         if self.calls >= self.most_calls:  # or a study could ask a model without saying so
             raise OverwinterError(
                 f"the arm asks the model more often than its `most_calls`, {self.most_calls}."

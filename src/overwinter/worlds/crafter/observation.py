@@ -17,17 +17,29 @@ _HEADING = re.compile(
 
 @dataclass(frozen=True)
 class Observation:
-    """All that an arm or an agent is told of a step, before the agent acts."""
+    """All that an `Adviser` or an agent is told of a step, before the agent acts.
 
-    step: int  # from 0
-    action: str  # the one that led here, or "" at the start
-    failed: bool  # that action changed nothing that can be seen
-    unlocked: tuple[str, ...]  # by that action, and for the first time
+    Attributes:
+        step: The step's number, from 0.
+        action: The action that led here, or "" at the start.
+        failed: Whether that action changed nothing that can be seen.
+        unlocked: The achievements that it unlocked for the first time.
+        asleep: Whether the player is asleep.
+        position: The player's x and y, from where the episode began.
+        facing: "left", "right", "up" or "down".
+        inventory: The count of each item and vital, without those that are 0.
+        view: 7 rows of 9 names of tiles, from the top left, with "you" in the middle.
+    """
+
+    step: int
+    action: str
+    failed: bool
+    unlocked: tuple[str, ...]
     asleep: bool
-    position: Place  # from where the episode began
+    position: Place
     facing: str
-    inventory: Mapping[str, int]  # without what there is none of
-    view: tuple[str, ...]  # 7 rows of 9 names, from the top left, with "you" in the middle
+    inventory: Mapping[str, int]
+    view: tuple[str, ...]
 
     @cached_property
     def tiles(self) -> Mapping[Place, str]:
@@ -36,6 +48,7 @@ class Observation:
 
     @property
     def ahead(self) -> str:
+        """The name of the tile that the player faces."""
         return self.view[_OFFSETS.index(beside((0, 0), self.facing))]
 
     @property
@@ -55,6 +68,7 @@ class Observation:
 
     @cached_property
     def text(self) -> str:
+        """The observation as the agent reads it."""
         width = 2 * REACH_X + 1
         rows = [" ".join(self.view[at : at + width]) for at in range(0, len(self.view), width)]
         held = " ".join(f"{item} {count}" for item, count in self.inventory.items())

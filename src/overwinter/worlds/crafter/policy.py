@@ -10,14 +10,22 @@ from overwinter.worlds.crafter.observation import Observation
 
 
 class Adviser(ABC):
-    """Watches the game beside the action agent, and at each step adds to its context or is silent.
+    """A policy of the `crafter` world, which at each step adds to the agent's context or is silent.
 
-    The arguments of `__init__` are the parameters that a study can set. `bank`, `model` and `rng`
-    exist from `start` on.
+    Only `advise` is required. The arguments of `__init__` are the parameters that a study can set.
+    The attributes exist from `start` on.
+
+    Attributes:
+        bank: The rule-kept bank, up to date with this step. It has `reminder()`, `whole()`,
+            `open_goals()`, `history` (the observations so far) and `last_unlock` (a step).
+        model: The world's language model, if `most_calls` allows it. `model.ask(messages, parse)`
+            sends pairs of role and text, and returns `parse(reply)`. That is None for a reply that
+            cannot be parsed, so `advise` should return `... or ""`.
+        rng: The policy's own NumPy generator.
     """
 
-    bank: RuleBank  # up to date with the step in hand
-    model: ModelCalls  # the world's language model, for an arm that declares `most_calls`
+    bank: RuleBank
+    model: ModelCalls
     rng: np.random.Generator
 
     def start(self) -> None:  # noqa: B027 (optional)
@@ -25,8 +33,11 @@ class Adviser(ABC):
 
     @abstractmethod
     def advise(self, seen: Observation) -> str:
-        """Text for this step alone, or "" for silence."""
+        """Return the text to show after the observation `seen`, for one step only, or ""."""
 
     def most_calls(self, steps: int) -> int:
-        """The most calls to `model` in an episode of this length."""
+        """The most calls to `model` in an episode of so many `steps`.
+
+        Override it to use the model.
+        """
         return 0

@@ -30,7 +30,7 @@ def _estimate_seconds(world: Cycle, schedule: Schedule) -> Estimate:
 
 
 def _provides(world: object, _: Schedule) -> list[str]:
-    """Other worlds build on this description, and their keys are always stable."""
+    """What the world gives a policy. Other worlds share this, and their keys are always stable."""
     has_new_keys = isinstance(world, Cycle) and not world.stable_keys
     return ["labels", "kinds", *([] if has_new_keys else ["stable_keys"]), "outcomes"]
 

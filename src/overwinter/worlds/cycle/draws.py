@@ -23,7 +23,7 @@ class Draws:
     windows: Windows
     rules: Ints  # a column per needed rule
     changed_at: Ints  # when each of those last changed
-    distilled: Mask  # whether each is written down, should its skill be lacking
+    distilled: Mask  # whether each gets a new skill, if its skill is lacking
     teachable: Mask  # whether each would be offered, were its skill absent
     luck: Floats  # one column more, for a follow-up's episode
     follows: Ints  # the task that it follows up, or -1
@@ -37,13 +37,13 @@ class Draws:
 
     @cached_property
     def rule_key_of(self) -> dict[int, int]:
-        """For each key that a skill can have, its rule's."""
+        """Maps each key that a skill can have to its rule's key."""
         rule_keys = self.rule_keys[self.rules].ravel().tolist()
         return dict(zip(self.lesson_keys.ravel().tolist(), rule_keys, strict=True))
 
     @cached_property
     def skill_keys(self) -> dict[int, set[int]]:
-        """For each rule's key, all that its skill can have."""
+        """Maps each rule's key to all the keys that its skill can have."""
         keys: dict[int, set[int]] = {}
         for key, rule_key in self.rule_key_of.items():
             keys.setdefault(rule_key, set()).add(key)
@@ -93,7 +93,7 @@ def draw(settings: Settings, stream: Stream, seed: int) -> Draws:
 
 
 def _follows(family: Ints, wanted: Mask, seed: int) -> Ints:
-    """One of the family's tasks within reach, at random. With none, it is no follow-up."""
+    """The earlier task that each follows up: a random recent one of its family, or -1."""
     earlier = np.arange(len(family))[:, np.newaxis] - np.arange(1, FOLLOW_UP_REACH + 1)
     eligible = (earlier >= 0) & (family[np.maximum(earlier, 0)] == family[:, np.newaxis])
     pick = (eligible + generator(seed, "followed").random(earlier.shape)).argmax(axis=1)
@@ -103,7 +103,7 @@ def _follows(family: Ints, wanted: Mask, seed: int) -> Ints:
 def _changed_at(
     settings: Settings, stream: Stream, latest_return: Ints, places: Ints, seed: int
 ) -> Ints:
-    """Each of a family's rules changes with the chance `drift`, every time that it returns."""
+    """When each needed rule last changed. At every return, each changes with the chance `drift`."""
     if not settings.drift:
         return np.zeros_like(places)
     times = np.unique(latest_return[latest_return >= 0])

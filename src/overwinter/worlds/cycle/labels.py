@@ -9,7 +9,7 @@ from overwinter.worlds.cycle.settings import Settings
 
 
 class Labeller:
-    """Asked in order of time."""
+    """Gives the tasks' labels. Call it with the tasks in order of time."""
 
     def __init__(self, settings: Settings, families: int, seed: int) -> None:
         self._settings = settings

@@ -1,4 +1,12 @@
-"""What the parameters predict, with no simulation. docs/methods/laws.md derives each formula."""
+"""What the parameters predict, with no simulation and nothing fitted: the five laws of NicheMem.
+
+Below, B is the budget, s and e are the tokens of a skill and an episode, a family has R rules, a
+task needs m of them, d is `distil`, and g is `p_with - p_without`.
+
+Law 3 needs no formula: a dormant module's skills do not change. A module loses a skill only when it
+is the writer, and a pinned module writes only on tasks with its label. Its episodes may go, and the
+law does not say that it got its skills in the first place, or that they are still right.
+"""
 
 import math
 from typing import NamedTuple
@@ -10,27 +18,45 @@ from overwinter.worlds.cycle.settings import Settings
 
 
 def lru_idle_bound(settings: Settings, budget: int) -> int:
-    """The most tasks that can pass an entry by, unused, with LRU still holding it."""
+    """Law 1: the most tasks for which LRU can hold an idle entry.
+
+    Every task writes an episode, and LRU ranks it above any entry that was last used before. So an
+    entry that has been idle for j tasks is held only along with j episodes: min(s, e) + j e <= B.
+    That is 59 tasks at 4,800 tokens. Other entries take room too, so most go sooner.
+    """
     smallest = min(settings.skill_tokens, settings.episode_tokens)
     return max(budget - smallest, 0) // settings.episode_tokens
 
 
 def success_after_halvings(settings: Settings, halvings: float) -> float:
+    """Law 2: after k halvings, a skill meets its need with the chance `p_without` + g h^k.
+
+    Here h is `halving_fidelity`. Above 1/2, compressing raises what an entry gives per token. This
+    law restates the world's definition, so it checks the code and is no finding.
+    """
     fidelity: float = settings.halving_fidelity**halvings
     return settings.p_without + (settings.p_with - settings.p_without) * fidelity
 
 
 def acquisition_tasks(settings: Settings) -> float | None:
-    """The expected tasks, from cold, before one finds all its skills. None if that never comes.
+    """Law 4: the expected tasks before a new family finds all its skills, or None if it never does.
 
-    A Markov chain on the number of rules known, which never falls, so it solves backwards.
+    It assumes that nothing is evicted, and that retrieval finds what is held. The state is then the
+    number k of rules known. A task lacks i of its rules with the hypergeometric chance H(k, i). If
+    i = 0 the chain stops, and otherwise the task learns j of them:
+
+        Q(k, j) = sum over i >= max(j, 1) of H(k, i) C(i, j) d^j (1 - d)^(i - j)
+        T(k) = sum over j of Q(k, j) (1 + T(k + j)),  with T(R) = 0
+
+    Since k never falls, this solves backwards. For the defaults, T(0) is 3.55. The published 2.620
+    is for parameters that are not given.
     """
     if not settings.distil:
         return None
     rules, needs, distil = settings.rules, settings.needs, settings.distil
     expected = [0.0] * (rules + needs + 1)
     for known in reversed(range(rules)):
-        onward = np.zeros(needs + 1)  # the chance to fall short and learn so many rules
+        onward = np.zeros(needs + 1)  # by j: the chance to lack a skill, and learn j rules
         for lacking in range(1, needs + 1):
             ways = math.comb(rules - known, lacking) * math.comb(known, needs - lacking)
             for learned in range(lacking + 1):
@@ -56,6 +82,17 @@ class VisitValues(NamedTuple):
 
 
 def visit_values(settings: Settings, visit: int) -> VisitValues:
+    """The terms of law 5, for one visit of `visit` tasks.
+
+    In task t, a follow-up's episode has the weight w(t) = `follow_up` / (m + 1), with w(0) = 0.
+
+        skills      K = g sum (1 - w(t))
+        relearning  L = g sum (1 - w(t)) (1 - d m / R)^t
+        episodes    W = g sum w(t)
+
+    For the defaults these are 15.47, 2.35 and 0.78. So keeping a family's skills saves three times
+    what giving up all episodes costs. The published ratio, 14 to 1, is for other, unknown sizes.
+    """
     gain = settings.p_with - settings.p_without
     episode_weight = np.full(visit, settings.follow_up / (settings.needs + 1))
     episode_weight[0] = 0  # a visit's first task has nothing to follow up
@@ -69,12 +106,15 @@ def visit_values(settings: Settings, visit: int) -> VisitValues:
 
 
 def overall_if_forgetting(settings: Settings, visit: int) -> float:
-    """For a memory that holds a visit's work, and nothing from one visit to the next."""
+    """Law 5 for LRU, which keeps a visit's work and nothing from one visit to the next."""
     return settings.p_without + visit_values(settings, visit).cold / visit
 
 
 def overall_if_owning(settings: Settings, budget: int, visit: int, cycles: float) -> float:
-    """For a memory that never gives up one family's skills for another's, or for an episode."""
+    """Law 5 for owned memory, which never evicts one family's skills for anything else.
+
+    If the skills do not all fit, the families that come last are locked out for good.
+    """
     values = visit_values(settings, visit)
     housed = min(1.0, budget / _all_skill_tokens(settings))
     spare_episodes = max(budget - _all_skill_tokens(settings), 0) // settings.episode_tokens
@@ -85,7 +125,12 @@ def overall_if_owning(settings: Settings, budget: int, visit: int, cycles: float
 
 
 def break_even_budget(settings: Settings, visit: int, cycles: float) -> float:
-    """Where the two formulas above meet, if that is below the size of all the skills."""
+    """Law 5: the budget at which the two formulas above meet, if not all skills fit there.
+
+    For the defaults that is 2,630 tokens, or 91% of all the skills, so NicheMem loses at 2,400 as
+    published. The cause is mostly the lock-out, and not the lost episodes. This law is an
+    approximation, which assumes strict turns, and that retrieval finds what is held.
+    """
     values = visit_values(settings, visit)
     housed = cycles * values.cold / (values.cold + (cycles - 1) * values.skills)
     return housed * _all_skill_tokens(settings)

@@ -1,4 +1,4 @@
-"""Play a script to a policy, one task after another."""
+"""Run a policy through a script of tasks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,10 +25,10 @@ class Watcher:
     """Takes measurements that are too costly for every cell. It changes nothing."""
 
     def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
-        """Memory is still as the task found it."""
+        """Called after a task is tried, before the policy changes its memory."""
 
     def after_learning(self, step: Step, outcome: Outcome) -> None:
-        """Memory is as the task leaves it."""
+        """Called after the policy has learned from the task."""
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Record:
     calls: list[int] = field(default_factory=list)  # per task
     found: list[int] = field(default_factory=list)  # per need
     met: list[bool] = field(default_factory=list)  # per need
-    # The tasks, once for each such need, that needed a skill which was lately in use and is gone.
+    # A task's number, for each of its needs whose skill was lately in use and is now gone.
     recent_losses: list[int] = field(default_factory=list)
 
 
@@ -101,7 +101,7 @@ def play(
 
 
 def _best_context(attempt: Attempt, needs: list[Need], contexts: Sequence[Sequence[Entry]]) -> int:
-    """The place of the first that meets the most needs."""
+    """The index of the first context that meets the most needs."""
     unaided = attempt(needs, ())[1].count(True)  # in a tournament, many contexts are empty
     scores = []
     for context in contexts:
@@ -112,7 +112,7 @@ def _best_context(attempt: Attempt, needs: list[Need], contexts: Sequence[Sequen
 
 
 def _attempt_under(settings: Settings) -> Attempt:
-    """The settings are read once, since an attempt is made at least once for every task."""
+    """Make the function that tries a context. It reads the settings only once, for speed."""
     p_without, gain = settings.p_without, settings.p_with - settings.p_without
     p_stale, has_copies = settings.p_stale, settings.gives_new_keys
 

@@ -1,4 +1,4 @@
-"""Optional measurements: each law's subject beside its prediction, and a trace of every task."""
+"""Optional measurements: what each law predicts beside what happened, and a trace of every task."""
 
 import math
 from abc import ABC, abstractmethod
@@ -61,7 +61,7 @@ class LongestIdle(Probe):
 
 @dataclass
 class ShrunkenSuccess(Probe):
-    """Counts halvings from an entry's size, so that its fidelity is not taken on trust."""
+    """Measures success by halvings. It counts them from the size, independently of `fidelity`."""
 
     halvings: list[float] = field(default_factory=list)
     met: list[bool] = field(default_factory=list)
@@ -128,7 +128,7 @@ class Acquisition(Probe):
 
 
 class BreakEven(Probe):
-    """The formulas assume strict turns, so they are null on any other stream."""
+    """Gives law 5's predictions. They assume strict turns, and are null on any other stream."""
 
     def result(self, record: Record, tasks: Tally) -> Result:
         family, families = self.draws.stream.family, self.settings.families

@@ -1,4 +1,22 @@
-"""Turn the record of a cell into its metrics and curves."""
+"""Turn the record of a cell into its metrics and curves.
+
+Metrics:
+    overall, post_reactivation, post_reactivation_learned, active: See docs/methods/cycle.md.
+    recovery_tasks: A family's tasks, from a return, before one finds all its skills in context and
+        up to date. If none does, all of them until the next return.
+    lost_while_active: On active tasks, the share of needs whose latest skill was written or used
+        within `active_window` tasks, and is gone.
+    near_miss_share: The share of unmet needs whose entry was shown, but shrunken.
+    calls_per_task, tournament_share: Contexts tried per task, and the share of tasks with several.
+    peak_tokens: The most held at the end of any task.
+
+Curves:
+    retention, retention_learned: The first task's quality, by the length of the silence before it.
+        Silences are grouped at the nearest of 1, 2, 3, 5, 7, 10, 15, 20, 30 and so on.
+    recovery: Quality by the number of the family's task since its return.
+    progress: Quality over the stream, in 24 parts.
+    progress_learned: `post_reactivation_learned` over the same parts.
+"""
 
 from dataclasses import dataclass
 
@@ -64,7 +82,7 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
 
 
 def offered_before(draws: Draws) -> Mask:
-    """Per needed rule. A skill's first offer comes at the same task under every policy."""
+    """Whether each needed rule's skill was offered before. That is the same under every policy."""
     times: Ints = np.broadcast_to(np.arange(len(draws.rules))[:, np.newaxis], draws.rules.shape)
     first_offer = np.full(len(draws.rule_keys), len(draws.rules))
     np.minimum.at(first_offer, draws.rules[draws.teachable], times[draws.teachable])

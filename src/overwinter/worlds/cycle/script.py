@@ -112,7 +112,17 @@ def _keyed(keys: Ints, vectors: Floats) -> Iterator[tuple[int, Floats]]:
 
 
 class _Geometry:
-    """Vectors from random directions for each family, rule and task. Asked in order of time."""
+    """Makes the vectors. Call it with the tasks in order of time.
+
+    With random unit vectors F for a family, r for a rule and n for a task, and the default weights:
+
+        skill   = unit(F + r)
+        episode = unit(F + 0.8 sum(r) + n)
+        query   = unit(F + 0.8 sum(r) + 0.5 n + 1.2 n')
+
+    n' is the earlier task's n, and is added only on a follow-up. An episode with both of a task's
+    rules is about as near to the query as a skill is.
+    """
 
     def __init__(self, settings: Settings, families: int, seed: int) -> None:
         self._settings = settings

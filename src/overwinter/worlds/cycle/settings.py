@@ -15,9 +15,43 @@ _METRICS = UsersMetrics("overwinter.worlds.cycle.description", COLUMNS)
 
 @dataclass(frozen=True)
 class Settings:
+    """The parameters of the `cycle` world.
+
+    Attributes:
+        families: How many there are. A log brings its own.
+        rules, needs: The rules of each family, and how many of them a task needs.
+        follow_up: The chance that a task also needs the episode of one of the last three tasks.
+        distil: The chance that a fresh skill is offered for a needed rule whose entry was absent,
+            shrunken or stale.
+        p_without, p_with, p_stale: The chance that a need is met when its entry is not shown, is
+            shown, or is shown but out of date. A shrunken entry gives
+            `p_without + (p_with - p_without) * fidelity`.
+        skill_tokens, episode_tokens: The sizes of entries.
+        halving_fidelity: The factor by which halving an entry lowers its fidelity.
+        top_k: The most entries in a context.
+        dimensions: The length of the vectors.
+        rule_weight, query_noise, follow_up_cue: The weights in a query of its rules, of its own
+            noise, and of the task that it follows up. `script.py` has the formulas.
+        label_noise: The chance that a task's label is a random family's.
+        drift: The chance that each rule has changed when its family returns.
+        clutter: The chance that a task also offers a skill that is never needed.
+        kind_noise: The chance that an entry is given the wrong kind, and so a key of its own.
+        lesson_after_success: If false, only an unmet need offers a skill.
+        stable_keys: If false, a relearned skill has a new key. The newest copy shown counts.
+        labels: "given", or "inferred" by clustering the queries as they come.
+        cluster_threshold: The cosine to the nearest cluster below which a query starts a new one.
+            The default was the best of 0.25 to 0.5 on tuning seeds.
+        dormancy: A longer silence ends in a return. It is in tasks, or a time such as `30d`.
+        return_window: How many of a family's tasks, from a return, count as just back.
+        active_tasks, active_window: A family is active if it had so many of the latest so many.
+        laws: Also measure what `laws.py` predicts.
+        trace: Also record every task's family and store.
+        metrics: Your own metrics, each as `name: file.py:function`.
+    """
+
     families: Annotated[int, Ge(1), Le(100_000)] = 12
-    rules: Annotated[int, Ge(1), Le(100)] = 6  # per family
-    needs: Count = 2  # rules per task
+    rules: Annotated[int, Ge(1), Le(100)] = 6
+    needs: Count = 2
     follow_up: Probability = 0.15
     distil: Probability = 0.8
 
@@ -31,7 +65,7 @@ class Settings:
 
     top_k: Count = 8
     dimensions: Annotated[int, Ge(2), Le(4096)] = 64
-    rule_weight: NonNegative = 0.8  # of a task's rules in its query and its episode
+    rule_weight: NonNegative = 0.8
     query_noise: NonNegative = 0.5
     follow_up_cue: NonNegative = 1.2
 
@@ -44,14 +78,14 @@ class Settings:
     labels: Literal["given", "inferred"] = "given"
     cluster_threshold: Probability = 0.3
 
-    dormancy: Dormancy = 100  # in tasks, or such as `30d`. A longer silence ends in a return.
+    dormancy: Dormancy = 100
     return_window: Count = 2
     active_tasks: Count = 12
     active_window: Count = 50
 
     laws: bool = False
     trace: bool = False
-    metrics: Annotated[dict[str, str] | None, _METRICS] = None  # a user's own, by name
+    metrics: Annotated[dict[str, str] | None, _METRICS] = None
 
     @property
     def gives_new_keys(self) -> bool:

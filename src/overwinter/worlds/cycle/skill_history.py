@@ -1,4 +1,4 @@
-"""What a world tells of one cell that it has played again: what memory held, and what it lost."""
+"""The history of one replayed cell: what memory held, and what it lost."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -29,17 +29,17 @@ def compact(settings: Settings, history: History, clock: Clock, budget: int) -> 
 
 
 def cosines(history: History) -> Floats:
-    """Of each memory to the last context."""
+    """The cosine of each memory to the last context."""
     return unit(history.memories) @ unit(history.timeline.context[-1])
 
 
 def best(scores: Floats, count: int) -> Ints:
-    """Ties go to the earlier."""
+    """The indexes of the highest scores. A tie goes to the earlier."""
     return np.argsort(-scores, kind="stable")[:count]
 
 
 def _checked(ticks: Floats, steps: int) -> Floats:
-    """A NaN would sort last, and pass for a plain bad score."""
+    """Refuse ticks of the wrong shape, or not finite. A NaN would pass as merely a bad score."""
     if np.shape(ticks) != (steps,):
         raise OverwinterError(
             f"the clock must give one number for each of the {steps} steps after the first, "

@@ -26,7 +26,7 @@ def history_of(settings: Settings, topics: Floats, contexts: Floats, memories: F
 
 
 def topic_entropy(contexts: Floats, topics: Floats, temperature: float) -> Floats:
-    """In nats, of the softmax of each context's cosines to the topics, which have length 1."""
+    """The entropy, in nats, of the softmax of each context's cosines to the unit `topics`."""
     logits = unit(contexts) @ topics.T / temperature
     log_shares = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
     entropy: Floats = -(np.exp(log_shares) * log_shares).sum(axis=1)

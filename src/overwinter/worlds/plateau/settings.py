@@ -1,4 +1,4 @@
-"""The parameters of the `plateau` world. The defaults are those of the published experiment."""
+"""The `plateau` world's settings. The defaults are those of the published experiment."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -10,6 +10,16 @@ from overwinter.bounds import Count, NonNegative, Positive, Probability
 
 @dataclass(frozen=True)
 class Settings:
+    """The parameters of the `plateau` world.
+
+    With u uniform from -1 to 1 in each dimension, each step has:
+
+        context = topic + context_noise * u
+        memory  = context + memory_noise * u
+
+    That jitter moves the context by about 4.6 times `context_noise` a step.
+    """
+
     topics: Annotated[int, Ge(1), Le(1000)] = 4
     dimensions: Annotated[int, Ge(2), Le(4096)] = 32
     context_noise: NonNegative = 0.001

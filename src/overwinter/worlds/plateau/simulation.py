@@ -25,7 +25,8 @@ class Plateau(Settings, World):
         return schedule.history(self, seed)
 
     def simulate(self, prepared: History, policy: Clock, budget: int, seed: int) -> Result:
-        # In turns, and the fastest of each, so that a busy machine does not bend their ratio.
+        # Time the two clocks in turns, and take the fastest run of each, so that a busy machine
+        # does not distort their ratio.
         seconds, wall_clock_seconds = np.min(
             [
                 [self._seconds(prepared, clock, budget) for clock in (policy, StepClock())]

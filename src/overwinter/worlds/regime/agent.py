@@ -79,7 +79,7 @@ class Agent:
         weights, held = np.asarray(recall.weights, dtype=float), len(self.memory)
         if weights.shape != (held,):
             raise self._fault(f"recalled weights of shape {weights.shape} for {held} episodes")
-        # Of a NaN, `argmin` gives the place. It is several times faster than `min`.
+        # `argmin` finds a NaN too, and is several times faster than `min`.
         in_range = not held or 0 <= weights[weights.argmin()] <= weights[weights.argmax()] < np.inf
         if not (in_range and 0 < recall.share < np.inf):
             raise self._fault("must recall finite weights of 0 or more, with a share above 0")

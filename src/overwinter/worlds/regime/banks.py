@@ -1,4 +1,4 @@
-"""What banks of episodes say about each other: the grounds for pooling, merging and routing."""
+"""Compare banks of episodes with each other, for pooling, merging and routing."""
 
 import numpy as np
 from scipy.special import betaln
@@ -6,7 +6,7 @@ from scipy.special import betaln
 from overwinter.arrays import Floats, Mask
 from overwinter.worlds.regime.episodes import Episodes
 
-_REACH = 0.5  # the distance at which another episode stops speaking for this one
+_REACH = 0.5  # beyond about this distance, episodes say little about each other
 _SURE = (0.1, 0.9)  # no bank's forecast is trusted beyond these
 
 
@@ -19,7 +19,7 @@ def trim_fullest(memory: Episodes) -> None:
 
 
 def forecast(memory: Episodes, source: Mask, target: Mask) -> tuple[Floats, Floats]:
-    """For each target episode: the weight of the like episodes in `source`, and their success."""
+    """For each target episode, the total weight of similar ones in `source`, and their success."""
     known, asked = memory.contexts[source], memory.contexts[target]
     squares = (asked**2).sum(axis=1)[:, np.newaxis] + (known**2).sum(axis=1) - 2 * asked @ known.T
     same_action = memory.actions[target][:, np.newaxis] == memory.actions[source]
@@ -29,13 +29,13 @@ def forecast(memory: Episodes, source: Mask, target: Mask) -> tuple[Floats, Floa
 
 
 def verdicts(memory: Episodes, source: Mask, target: Mask) -> tuple[Mask, Mask]:
-    """For each target episode: whether `source` can judge it, and foretells its outcome."""
+    """For each target episode, whether `source` has enough to judge it, and predicts it rightly."""
     support, chance = forecast(memory, source, target)
     return support >= _REACH, (chance > 0.5) == memory.successes[target]
 
 
 def invariants(memory: Episodes) -> Mask:
-    """Episodes whose outcome another bank bears out, and no other bank contradicts."""
+    """Mark the episodes whose outcome another bank confirms, and no other bank contradicts."""
     confirmed, contradicted = np.zeros((2, len(memory)), dtype=bool)
     for bank in np.unique(memory.banks):
         own = memory.banks == bank
@@ -46,10 +46,10 @@ def invariants(memory: Episodes) -> Mask:
 
 
 def explains(memory: Episodes, bank: int, other: int, accuracy: float) -> bool:
-    """Whether a bank foretells this share of the other's outcomes, none of which it has seen.
+    """Whether a bank predicts at least the share `accuracy` of the other bank's outcomes.
 
-    Successes are counted apart, because different regimes agree on most failures. An episode
-    that the bank cannot judge counts against it.
+    Successes are counted apart, because different regimes agree on most failures. An episode that
+    the bank cannot judge counts against it.
     """
     target = memory.banks == other
     can_judge, foretold = verdicts(memory, memory.banks == bank, target)

@@ -1,4 +1,4 @@
-"""The episodes that a policy holds. The world owns them, and with them the count."""
+"""The episodes that a policy holds. The world owns them, so that it can enforce the budget."""
 
 import math
 
@@ -8,7 +8,7 @@ from overwinter.arrays import Floats, Ints, Mask, frozen
 
 
 class Episodes:
-    """Read-only columns with a row per episode, oldest first."""
+    """A bandit policy's episodes, as read-only columns with a row for each, oldest first."""
 
     def __init__(self, budget: int, steps: int, dimensions: int) -> None:
         self.budget = budget
@@ -23,6 +23,7 @@ class Episodes:
 
     @property
     def contexts(self) -> Floats:
+        """What the learner saw: the embedding, and then the schema's fingerprint."""
         return self._floats(slice(-2))
 
     @property
@@ -32,18 +33,22 @@ class Episodes:
 
     @property
     def rewards(self) -> Floats:
+        """Each episode's success, less the cost of its action."""
         return self._floats(-1)
 
     @property
     def steps(self) -> Ints:
+        """The step at which each episode happened."""
         return self._ints(0)
 
     @property
     def actions(self) -> Ints:
+        """The action that was taken."""
         return self._ints(1)
 
     @property
     def successes(self) -> Ints:
+        """Whether it succeeded, as 1 or 0."""
         return self._ints(2)
 
     @property
@@ -53,27 +58,31 @@ class Episodes:
 
     @property
     def used(self) -> int:
+        """The episodes held, plus those charged for by `charge`."""
         return self._count + self._charged
 
     @property
     def excess(self) -> int:
+        """How many episodes must go before the step ends, or 0."""
         return max(self.used - self.budget, 0)
 
     def assign(self, rows: int | slice | Mask, bank: int) -> None:
+        """Put the episodes at `rows` into a `bank`."""
         self._labels[: self._count, 3][rows] = bank
 
     def drop(self, row: int) -> None:
+        """Forget the episode at `row` for good."""
         row, end = range(self._count)[row], self._count
         self._numbers[row : end - 1] = self._numbers[row + 1 : end]
         self._labels[row : end - 1] = self._labels[row + 1 : end]
         self._count -= 1
 
     def charge(self, numbers: int) -> None:
-        """Declare the size of the policy's fitted models. It replaces the last charge."""
+        """Charge the budget for fitted models of so many `numbers`. It replaces the last charge."""
         self._charged = math.ceil(max(numbers, 0) / self.episode_size)
 
     def _add(self, step: int, context: Floats, action: int, success: bool, reward: float) -> None:
-        """For the world alone, so that a policy cannot bring back what it has dropped."""
+        """Add an episode. Only the world may, so that a policy cannot bring back a dropped one."""
         self._numbers[self._count, :-2] = context
         self._numbers[self._count, -1] = reward
         self._labels[self._count] = step, action, success, 0

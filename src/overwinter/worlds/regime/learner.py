@@ -17,7 +17,7 @@ _PRIOR_VOTES = 0.2  # the weight of `optimism`, where an identical episode has 1
 
 
 class Opinion(NamedTuple):
-    """Per episode held."""
+    """What each held episode adds to a choice."""
 
     influence: Floats  # its reward's coefficient in the score of its action
     votes: Floats  # above 0 for those retrieved as neighbours
@@ -67,7 +67,7 @@ class Learner:
         return votes
 
     def _regress(self, features: Floats, actions: Ints, weights: Floats, query: Floats) -> Floats:
-        """For each episode, its place in the query's row of its own action's hat matrix."""
+        """Each episode's coefficient in its own action's ridge prediction for the query."""
         own = actions, np.arange(len(actions))
         weighted = np.zeros((len(self._actions), *features.shape))
         weighted[own] = features * weights[:, np.newaxis]

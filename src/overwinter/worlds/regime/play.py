@@ -21,7 +21,7 @@ class Record:
 def play(
     agent: Agent, tasks: Tasks, costs: Floats, steps: range, record: Record, traces_weight: bool
 ) -> None:
-    """`record.foreign` is filled in only if it `traces_weight`."""
+    """Run some steps, and fill in `record`. Its `foreign` is filled only with `traces_weight`."""
     policy, memory = agent.policy, agent.memory
     for now in steps:
         choice = agent.choose(now, tasks, now)

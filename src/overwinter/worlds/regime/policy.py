@@ -13,48 +13,84 @@ Models = Literal["both", "episodic", "procedural"]
 
 
 class Situation(NamedTuple):
-    """All that a policy sees of a step before the agent acts."""
+    """All that a `BanditPolicy` sees of a step before the agent acts.
 
-    now: int  # counts steps, from 0
+    Attributes:
+        now: The step's number, from 0.
+        embedding: A noisy embedding of the task's kind.
+        schema: The fingerprint of the tool's schema, as a vector.
+        regime: The true regime if the class has `privilege = "truth"`, and otherwise None.
+    """
+
+    now: int
     embedding: Floats
-    schema: Floats  # the fingerprint of the tool's schema
-    regime: int | None  # told only to a policy that declares `privilege = "truth"`
+    schema: Floats
+    regime: int | None
 
 
 class Feedback(NamedTuple):
+    """What a `BanditPolicy` learns of a step after the agent has acted.
+
+    Attributes:
+        success: Whether the action succeeded.
+        error: The absolute difference between the reward and the action's predicted score.
+        agreement: How far the retrieved episodes of that action agreed, from 0 to 1.
+    """
+
     success: bool
-    error: float  # between the reward and the score that the action had
-    agreement: float  # among the retrieved episodes of that action, from 0 to 1
+    error: float
+    agreement: float
 
 
 class Recall(NamedTuple):
-    """Episodes for the learner to score the actions from."""
+    """The episodes that a `BanditPolicy` gives the learner, to score the actions from.
 
-    weights: Floats  # one for each episode held: 1 counts it in full, and 0 leaves it out
-    share: float = 1.0  # scores from several recalls are mixed in proportion to this
+    Attributes:
+        weights: One for each episode held. 1 counts it in full, and 0 leaves it out.
+        share: The scores from several recalls are mixed in proportion to this.
+        models: Score by the neighbours' vote ("episodic"), ridge models ("procedural") or "both".
+    """
+
+    weights: Floats
+    share: float = 1.0
     models: Models = "both"
 
 
 class BanditPolicy(ABC):
-    """Chooses which episodes to keep, and which the learner sees.
+    """A policy of the `regime` world, which chooses the episodes to keep and to learn from.
 
-    The arguments of `__init__` are the parameters that a study can set. `memory` and `rng` exist
-    from `start` on. The world reads `bank` and `alarm` after each `recall`.
+    Only `learn` is required. The arguments of `__init__` are the parameters that a study can set.
+    `memory` and `rng` exist from `start` on.
+
+    Attributes:
+        memory: The episodes, oldest first, as the read-only columns `steps`, `contexts`, `actions`,
+            `rewards`, `successes` and `banks`. It also has `budget`, `used`, `excess`, `drop(row)`,
+            `assign(rows, bank)`, and `charge(numbers)` to declare the size of a fitted model.
+        rng: The policy's own NumPy generator.
+        bank: The bank in use. Set it in `recall`, to be scored on identifying regimes.
+        alarm: Whether it detected a change at this step. Set it in `recall`, to be scored on that.
+        privilege: Set it to "truth" on the class, and each `Situation` has the true regime.
     """
 
     privilege: ClassVar[Literal["truth"] | None] = None
 
     memory: Episodes
     rng: np.random.Generator
-    bank: int = 0  # the bank in use
-    alarm: bool | None = None  # None for a policy that detects no changes
+    bank: int = 0
+    alarm: bool | None = None
 
     def start(self) -> None:  # noqa: B027 (optional)
         """Set up state, before the first step."""
 
     def recall(self, situation: Situation) -> Sequence[Recall]:
+        """Choose the episodes to learn from in a `situation`. By default, all count alike."""
         return [Recall(np.ones(len(self.memory)))]
 
     @abstractmethod
     def learn(self, situation: Situation, feedback: Feedback) -> None:
-        """The step's episode is now the last in `memory`. End within the budget."""
+        """Drop episodes until they fit the budget. This step's episode is the last in `memory`.
+
+        Args:
+            situation: The step, as `recall` saw it.
+            feedback: How its action went.
+        """

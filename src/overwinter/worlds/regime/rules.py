@@ -1,7 +1,8 @@
-"""The regimes' rules, and the tasks drawn under them. No policy is seen here.
+"""The regimes' rules, and the tasks that are drawn under them, whatever the policy.
 
-A task of some kind wants a goal, and an action leads to a result. The right action is the one
-whose result is the goal. An API changes the goals; a schema or a hidden transition, the results.
+Each kind of task has a goal, and each action has a result. The right action is the one whose result
+is the goal. A new API changes the goals, and a new schema or a hidden transition changes the
+results.
 """
 
 from dataclasses import dataclass
@@ -81,7 +82,7 @@ def _moving_actions(settings: Settings) -> int:
 
 
 def _goals(settings: Settings, regimes: int, has_api: bool, rng: np.random.Generator) -> Ints:
-    """Per regime and kind. A kind that changes has a different goal in every regime."""
+    """The goal of each kind in each regime. A kind that changes has a different one in each."""
     goals = np.tile(rng.permutation(max(settings.kinds, settings.actions)), (regimes, 1))
     if has_api:
         for kind in range(max(1, round(settings.changed * settings.kinds))):
@@ -90,7 +91,10 @@ def _goals(settings: Settings, regimes: int, has_api: bool, rng: np.random.Gener
 
 
 def _results(settings: Settings, regimes: int, rng: np.random.Generator) -> Ints:
-    """Per regime and action. Each regime rotates the actions that change by one more place."""
+    """The result of each action in each regime.
+
+    Each regime rotates the changing ones by one more.
+    """
     results = np.tile(np.arange(settings.actions), (regimes, 1))
     if settings.domain != "api":
         moving = rng.permutation(settings.actions)[: _moving_actions(settings)]

@@ -1,4 +1,23 @@
-"""Turn the record of a cell into its metrics and curves."""
+"""Turn the record of a cell into its metrics and curves.
+
+Metrics:
+    prequential_success, mean_reward: Means over all steps, each scored before it is learned from.
+    dynamic_regret: The summed gap between the best expected reward and the chosen action's.
+    detection_delay, miss_rate: From the start of a change to the segment's first alarm. A miss
+        counts as the whole segment, and any first alarm as a detection, however late. So read the
+        two together. They are null without a detector.
+    false_alarms: All other alarms, except those during a gradual change.
+    recovery_time, recovery_time_return: Steps until the last `window` tasks of the new regime reach
+        `recovered` of the best success. The first is over all changes, and the second over returns.
+    recurrence_gain: Success on a return's first `window` tasks, less that on the first visit.
+    foreign_weight: During the second regime's first visit, the share of the weight behind the
+        scores that is on the first regime's episodes.
+    reactivation_rate, regime_accuracy: See the functions below.
+    banks_used: The banks that were ever active.
+    mean_storage, final_storage: The episodes held, with any charges.
+    retrieved_tokens: The neighbours retrieved per step, times `episode_tokens`.
+    backward_transfer, forward_transfer: See `transfer.py`.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -111,7 +130,7 @@ def reactivation_rate(timeline: Timeline, bank: Ints) -> float | None:
 
 
 def regime_accuracy(regime: Ints, bank: Ints) -> float:
-    """Under the best one-to-one matching of banks to regimes."""
+    """The share of steps with the right bank, under the best matching of banks to regimes."""
     banks, place = np.unique(bank, return_inverse=True)
     counts = np.zeros((regime.max() + 1, len(banks)))
     np.add.at(counts, (regime, place), 1)
@@ -119,7 +138,7 @@ def regime_accuracy(regime: Ints, bank: Ints) -> float:
 
 
 def _own_steps(timeline: Timeline, segment: Segment) -> Ints:
-    """A crossing's steps of the departing regime would pass for an instant recovery."""
+    """A segment's steps that are in its own regime. The old regime's would look like a recovery."""
     within = timeline.regime[segment.start : segment.end]
     return segment.start + np.flatnonzero(within == segment.regime)
 

@@ -1,4 +1,8 @@
-"""Backward and forward transfer, from probes of a frozen copy of the agent."""
+"""Backward and forward transfer, from probe tasks that are put to a copy of the agent.
+
+Backward transfer is success on a regime at the end of the next segment, less that on leaving it.
+Forward transfer is success on a regime just before its first visit, less that of guessing.
+"""
 
 from copy import deepcopy
 

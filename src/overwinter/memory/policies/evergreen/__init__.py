@@ -23,7 +23,12 @@ _SMOOTHING = 0.01  # the latest task's weight in that share
 class Evergreen(Policy):
     """Learns which note each task needed, and from that how to find notes and which to keep.
 
-    Each parameter switches one part on. docs/methods/policies.md explains them.
+    Each parameter switches one part on, and docs/methods/policies.md explains them. Eviction is
+    `perennial`'s, but after three tasks, an episode or a skill that was never needed goes before
+    any skill that was. An episode that helps where no skill does becomes a skill.
+
+    It makes one call a task. Its state is a row and the words of each held note, `perennial`'s
+    histories, and a few numbers.
     """
 
     merge: bool = True  # a new note that repeats a held one counts as a need of that one
@@ -54,7 +59,7 @@ class Evergreen(Policy):
     def learn(self, task: Task, outcome: Outcome) -> None:
         twins, offers = self._split(outcome.offers)
         went_well = self._judge(outcome)
-        # An agent that marks no episodes has its notes after a success taken for them.
+        # If the agent never marks episodes, a note after a success is treated as one.
         keeps_skills = self._has_kinds or not went_well
         lessons = [e for e in offers if e.kind == "skill"] if offers and keeps_skills else []
 
@@ -80,7 +85,7 @@ class Evergreen(Policy):
         self._unlist(self._evictor.end_task(task.now, trusts_counts))
 
     def adopt(self, entry: Entry) -> None:
-        """A skill is taken to have been needed once, when it was last shown or written."""
+        """Take in an entry. A skill counts as needed once, when it was last shown or written."""
         self._keep(entry, entry.kind == "skill", entry.used_at, needs=1)
         self._unlist(self._evictor.make_room(entry.used_at))
 
@@ -89,7 +94,7 @@ class Evergreen(Policy):
         self._unlist([entry])
 
     def get_state(self) -> dict[str, Any]:
-        """The ranking is large, and follows from the rest."""
+        """Save only the ranking's order and weights, since its large arrays can be rebuilt."""
         ranking = self._ranking
         return super().get_state() | {"_ranking": (ranking.notes, ranking.weights)}
 
@@ -113,7 +118,7 @@ class Evergreen(Policy):
         return twins, new
 
     def _judge(self, outcome: Outcome) -> bool:
-        """Whether the task is known to have gone well, for this agent."""
+        """Whether the task is known to have gone at least as well as this agent's average."""
         if not outcome.quality_known:
             return bool(outcome.helped)
         self._outcomes += 1
@@ -121,8 +126,10 @@ class Evergreen(Policy):
         return outcome.quality >= self._usual_quality and outcome.quality > 0
 
     def _surely_needed(self, twins: list[Entry], outcome: Outcome, now: int) -> list[Entry]:
-        """The skills that were repeated or that helped. Only these teach the ranking: a guess
-        would teach it its own mistakes."""
+        """Return the skills that were repeated or that helped, and fit the ranking to them.
+
+        Guesses are not used, since they would teach the ranking its own mistakes.
+        """
         evictor, helped = self._evictor, outcome.helped or ()
         self._sure_tasks += bool(twins or helped)
         if self.fit and self._sure_tasks % _FIT_EVERY == 0:
@@ -159,7 +166,7 @@ class Evergreen(Policy):
                 self._ranking.record(note, *evictor.skills[key])
 
     def _move(self, note: Entry, task: Task) -> None:
-        """To the mean of the tasks that needed it, as in learning vector quantisation."""
+        """Move a note's vector to the mean of the tasks that needed it, as in LVQ."""
         needs = self._evictor.skills[note.key].needs
         share = max(1 / needs, _LEAST_MOVE) if needs > 2 else _MOST_MOVE
         self.memory.set_vector(note, note.vector + share / (1 - share) * task.query)

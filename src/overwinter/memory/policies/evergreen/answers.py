@@ -9,7 +9,7 @@ from overwinter.memory.policies.perennial.life_table import History
 
 
 class Answers:
-    """Of the skills held, and as a checksum of those whose history outlives them."""
+    """Indexes the held skills by answer, and evicted ones by their answer's checksum."""
 
     def __init__(self) -> None:
         self._held: dict[Hashable, Entry] = {}

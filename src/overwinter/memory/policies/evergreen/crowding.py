@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 _PERSISTENCE = 0.995  # a count fades to 1/e in 200 tasks
-_PRIOR_TASKS = 4  # on which nothing was overlooked
+_PRIOR_TASKS = 4  # a prior of this many tasks on which nothing was overlooked
 
 
 class Crowding:
     def __init__(self) -> None:
-        # For the tasks that had their note in the context: alone, and among others.
+        # Counts of the tasks whose note was shown: first alone, then among others.
         self._tasks = [0.0, 0.0]
         self._overlooked = [0.0, 0.0]
 
@@ -22,7 +22,10 @@ class Crowding:
         self._overlooked[is_crowded] = _PERSISTENCE * self._overlooked[is_crowded] + 1 - quality
 
     def first_alone_is_better(self, odds: Sequence[float]) -> bool:
-        """`odds` are those of being the note needed, for each in a full context."""
+        """Whether to show only the first note.
+
+        `odds` has each note's odds of being the needed one.
+        """
         alone, crowded = (
             1 - overlooked / (tasks + _PRIOR_TASKS)
             for overlooked, tasks in zip(self._overlooked, self._tasks, strict=True)

@@ -9,11 +9,11 @@ from overwinter.memory.entry import Entry
 from overwinter.memory.policies.evergreen.words import WordIndex
 from overwinter.memory.policy import Task
 
-# The features of a note for a task, each a row of `_features`. Recency is minus the logarithm of
-# the tasks since it was needed, and needs are a logarithm too. Marking the vacant columns
+# The features of a note for a task, each a row of `_features`. Recency is -log(tasks since the note
+# was needed), and needs is log(times that it was). The vacant feature marks unused columns, which
 # saves slicing every array on every task.
 _SIMILARITY, _WORDS, _VACANT, _RECENCY, _NEEDS = range(5)
-_LAST = 1000.0  # taken from a score, it puts a note behind all others
+_LAST = 1000.0  # subtracted from a score, it puts a note behind all others
 # For each feature, from tuning logs: its first weight, its learning rate, and its least weight.
 _FIRST = (12.0, 3.0, -4 * _LAST, 0.35, 0.2)
 _RATE = (0.7, 0.12, 0.0, 0.012, 0.012)
@@ -40,7 +40,7 @@ class Ranking:
         self._scores = np.empty(0, dtype=np.float32)
 
     def add(self, note: Entry) -> None:
-        """As an episode, until `record` says that it is a skill."""
+        """Add a note. It ranks as an episode until `record` marks it as a skill."""
         row = len(self.notes)
         if row == len(self._vectors):
             self._grow(row // 4 + 16, len(note.vector))
@@ -74,9 +74,12 @@ class Ranking:
             self._index.remove(note)
 
     def best(self, task: Task, places: int, reserves: bool) -> list[Entry]:
-        """Likeliest first. Episodes look much like their tasks and would crowd skills out, so they
-        get under half of the places that skills could fill. If it `reserves`, the best match by
-        content alone gets the last place, however long it has been silent."""
+        """Choose the notes to show, likeliest first.
+
+        Episodes look much like their tasks and would crowd skills out, so they get under half of
+        the places that skills could fill. With `reserves`, the best match by content alone gets the
+        last place, however long it has been silent.
+        """
         count = len(self.notes)
         if not count:
             return []
@@ -99,12 +102,15 @@ class Ranking:
         return chosen
 
     def odds(self, notes: Sequence[Entry]) -> list[float]:
-        """That each is the one needed, against the likeliest of them."""
+        """Each note's odds of being the needed one, relative to the likeliest of them."""
         scores = [float(self._scores[self._rows[note]]) for note in notes]
         return [math.exp(score - max(scores)) for score in scores]
 
     def fit(self, needed: Entry, among: Sequence[Entry] | None = None) -> None:
-        """A step of gradient ascent. Give `among` if only those could have been seen to help."""
+        """Take a gradient step on the weights.
+
+        Give `among` if only those notes could have helped.
+        """
         scores, features = self._scores, self._features
         observed = features[:, self._rows[needed]]
         if among is None:

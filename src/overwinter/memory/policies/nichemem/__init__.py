@@ -18,6 +18,17 @@ class NicheMem(Policy):
     """Modules compete for a label until one owns it, and an owner's skills outlast any silence.
 
     After Yuhao Li, "Idle but Not Forgotten" (2026). The switches are for ablations.
+
+    1. Compete. For a label with no owner, each free module offers a context, and each is a call.
+       The best quality wins, with ties to the higher affinity. Only the winner keeps the offers.
+       Its affinity for the label is multiplied by exp(`learning_rate` * quality), and renormalised.
+    2. Pin. Above the affinity `pin_above`, which takes 8 perfect wins, the module owns the label
+       and contests no other. When no module is free, an empty one joins.
+    3. Keep a floor. The oldest episode of any module is evicted first. When only skills are left,
+       the module that is writing evicts its own.
+
+    Without `floors`, a module's need is the tasks that it served, discounted by `need_half_life`.
+    That measure, and `reserve`, are our own reading.
     """
 
     modules: Count = 12
@@ -26,10 +37,10 @@ class NicheMem(Policy):
     pinning: bool = True  # off: a tournament on every task
     exclusion: bool = True  # off: an owner goes on contesting other labels
     weighted: bool = True  # off: every win counts in full, whatever its quality
-    staleness: bool = False  # on: a niche whose quality sags is emptied and contested anew
+    staleness: bool = False  # on: a module whose quality falls is emptied and loses its label
     floors: bool = True  # off: each module's share of the budget follows its recent need
     need_half_life: Positive = 100  # in tasks; used only without floors
-    reserve: Probability = 0  # of the budget, split evenly: a module's part is its own, used or not
+    reserve: Probability = 0  # a share of the budget, split evenly among the modules, used or not
 
     requires = ("labels", "kinds", "outcomes")
 
@@ -72,7 +83,7 @@ class NicheMem(Policy):
             self._ingest_by_need(task.now, outcome, winner)
 
     def on_removed(self, entry: Entry) -> None:
-        """Eviction passes over entries that are gone."""
+        """Nothing to do: eviction skips entries that are gone."""
 
     def _label_count(self) -> int:
         return max(self.modules, len(self._labels))
@@ -106,7 +117,7 @@ class NicheMem(Policy):
             self._list_free()
 
     def _ingest_by_need(self, now: int, outcome: Outcome, writer: Module) -> None:
-        """The module that holds most for its need gives way, episodes first."""
+        """Keep the offers. The module that holds most for its need evicts, episodes first."""
 
         def need(module: Module) -> float:
             return float(module.need * 0.5 ** ((now - module.served_at) / self.need_half_life))

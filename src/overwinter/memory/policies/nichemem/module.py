@@ -20,13 +20,13 @@ class Module:
         self.owns = False
         self.tasks_owned = 0
         self.running_quality = 1.0
-        self._places: dict[int, int] = {}  # of each label that it has won, among the weights
+        self._places: dict[int, int] = {}  # each won label's index in the weights
         self._weights = np.zeros(0)  # an array, since it may win thousands of labels
         self._weight_sum = 0.0
         self._unwon_weight = 1.0  # shared by every label that it has never won
 
     def affinity(self, label: int, labels: int) -> float:
-        """`labels` is how many there are to spread the affinity over."""
+        """The affinity for one label, out of `labels` in all."""
         total = self._weight_sum + (labels - len(self._places)) * self._unwon_weight
         place = self._places.get(label)
         return (self._unwon_weight if place is None else self._weights.item(place)) / total

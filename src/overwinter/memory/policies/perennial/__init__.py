@@ -11,9 +11,12 @@ _MANY_EPISODES = 2048  # beyond this, ranking them all for a context costs too m
 
 
 class Perennial(Policy):
-    """Learns which skills are needed again after what silence, and keeps those that pay best.
+    """Learns which silences tend to end, and keeps the skills with the most expected uses.
 
-    docs/methods/policies.md explains it.
+    docs/methods/policies.md explains it. `needs` guesses which skills a task needed, `life_table`
+    estimates a skill's worth from that, and `eviction` compares it with the oldest episode's.
+    Outside the store it keeps the fixed-size table, and a key, a time and a count for each held or
+    recently evicted skill.
     """
 
     requires = ("kinds", "stable_keys", "outcomes")
@@ -56,7 +59,7 @@ class Perennial(Policy):
         self._evictor.forget(entry)
 
     def _candidates(self, task: Task, old_before: int) -> list[Entry]:
-        """Nearest first, and among them all that could get a place in the context."""
+        """The nearest entries, enough to include all that could get a place in the context."""
         top_k, episodes = self.memory.top_k, self._evictor.episodes
         if len(episodes) <= _MANY_EPISODES:
             return self.store.search(task.query, top_k + len(episodes))

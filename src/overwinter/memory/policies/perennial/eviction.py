@@ -10,20 +10,22 @@ from overwinter.memory.store import Memory, Store
 
 # Chosen on tuning seeds. None is a size in tokens or a span of time.
 _EPISODE_WORTH = 0.05  # assumed hits per task for the newest episode. It falls as age squared.
-_GHOSTS = 2  # histories of evicted skills, for each skill that has been held at once
-_EVIDENCE_LIFE = 32  # tasks for each history, in which the table's counts fade to 1/e
-_REVIEW = 4  # spreads the cost: tasks between reviews, over the root of the skills held
+_GHOSTS = 2  # histories kept of evicted skills, per skill at the most ever held
+_EVIDENCE_LIFE = 32  # the table's counts fade to 1/e in this many tasks per history
+_REVIEW = 4  # tasks between refits, as a multiple of sqrt(skills held)
 
 
 class Evictor:
-    """Keeps a store within the budget. Its owner says which entries are skills, and when one was
-    needed. The methods that evict return what went."""
+    """Keeps a store within the budget. The methods that evict return the evicted entries.
+
+    The policy tells it which entries are skills, and when one was needed.
+    """
 
     def __init__(self, memory: Memory, store: Store, probation: float = math.inf) -> None:
         """After `probation` tasks, an episode or a skill that was never needed is worth nothing."""
         self._probation = probation
         self.skills: dict[int, History] = {}  # by key
-        self.ghosts: OrderedDict[int, History] = OrderedDict()  # of evicted skills
+        self.ghosts: OrderedDict[int, History] = OrderedDict()  # the histories of evicted skills
         self.episodes: OrderedDict[Entry, None] = OrderedDict()  # oldest first
         self._memory, self._store = memory, store
         self._table = LifeTable()
@@ -62,7 +64,10 @@ class Evictor:
             self.skills[key] = History(now, history.needs + 1 if history else 1)
 
     def end_task(self, now: int, trusts_counts: bool = True) -> list[Entry]:
-        """Without its counts, the table ranks skills by how lately they were needed."""
+        """Refit and rank if that is due, then evict.
+
+        Without `trusts_counts`, it ranks by recency.
+        """
         harmful = []
         is_review_due = now - self._reviewed_at > _REVIEW * math.sqrt(len(self.skills))
         if is_review_due:
@@ -114,7 +119,7 @@ class Evictor:
         return worth, history, key
 
     def _evict_one(self, now: int) -> list[Entry]:
-        """The oldest episode or the weakest skill, whichever is worth less for its tokens."""
+        """Evict the oldest episode or the weakest skill, whichever is worth less per token."""
         ranking = self._ranking
         while ranking and self.skills.get(ranking[0][2]) is not ranking[0][1]:
             # Needed since it was ranked, or gone.
@@ -128,7 +133,10 @@ class Evictor:
         return self._evict_skill()
 
     def _episode_worth(self, episode: Entry, now: int) -> float:
-        """Assumed, since no outcome shows that an episode was missed."""
+        """An episode's assumed worth.
+
+        It cannot be learned, since no outcome shows a missed episode.
+        """
         age = now - episode.written_at
         return _EPISODE_WORTH / (age + 1) ** 2 / episode.tokens if age < self._probation else 0
 

@@ -1,7 +1,7 @@
-"""What a skill is worth, learned from what became of others with its record and its silence.
+"""Estimate a skill's worth from what became of others with as many needs and as long a silence.
 
-The ranking is hit density (Beckmann, Chen and Cidon, "LHD", NSDI 2018). The estimate is an
-actuary's life table, which can learn from silences that have not ended yet.
+The ranking is hit density (Beckmann, Chen and Cidon, "LHD", NSDI 2018). The estimate is a life
+table, as in survival analysis, so it also learns from silences that have not ended yet.
 """
 
 from collections.abc import Collection
@@ -23,18 +23,18 @@ _ONWARD = np.triu(np.ones((_BANDS, _BANDS), dtype=bool))
 _EVEN_ODDS_WEIGHT = 4
 _POOLED_WEIGHT = 8
 _STALENESS_WEIGHT = 2
-# By level. A skill that was never needed is presumed half as likely to be as the others.
+# The prior's factor for each level. A skill that was never needed gets half the others' chance.
 _CREDIT = np.array([[0.5]] + [[1.0]] * (_LEVELS - 1))
 
 
 class History(NamedTuple):
-    """All that is noted of a skill, held or evicted. It has no content."""
+    """When a skill was last needed, and how often. It holds none of the skill's content."""
 
     needed_at: int
     needs: int
 
     def cell(self, now: int) -> tuple[int, int]:
-        """Its level of proof, and its band of silence."""
+        """Its place in the table: a level for its count of needs, and a band for its silence."""
         level, band = self.needs.bit_length(), ((now - self.needed_at) // 2).bit_length()
         return level if level < _LEVELS else _LEVELS - 1, band if band < _BANDS else _BANDS - 1
 
@@ -52,7 +52,7 @@ class LifeTable:
         self.refit([], 0, 1)
 
     def worth(self, history: History, now: int) -> float:
-        """The needs that it will meet for each task that it is kept. Below 0, it does harm."""
+        """A skill's expected hits per task that it is kept. Below 0, keeping it does harm."""
         level, band = history.cell(now)
         return self._worth[level][band]
 
@@ -68,7 +68,10 @@ class LifeTable:
         self._quality[worst] += quality
 
     def refit(self, waiting: Collection[History], now: int, persistence: float) -> None:
-        """`waiting` are the silences still going on. Old counts are weighed by `persistence`."""
+        """Recompute the worths.
+
+        `waiting` has the open silences, and `persistence` discounts counts.
+        """
         self._counts *= persistence
         chance = self._chance_of_need(waiting, now)
         reached = np.cumprod(1 - chance, axis=1) / (1 - chance)
@@ -94,7 +97,7 @@ class LifeTable:
         return chance
 
     def _stale_share(self) -> Floats:
-        """By band. With little evidence, a band is taken to be like the one before."""
+        """The share of needs that found a stale skill, by band, shrunk towards the band before."""
         shares = [0.0]
         for stale, sound in zip(
             self._stale.sum(axis=0).tolist(), self._sound.sum(axis=0).tolist(), strict=True

@@ -13,7 +13,11 @@ _NEAR = 0.25  # the top share of a task's range of similarities, where a skill c
 def likely_needs(
     task: Task, went_well: bool, shown: Sequence[Entry], lessons: Sequence[Entry], evictor: Evictor
 ) -> dict[int, Found]:
-    """By key. `shown` are the skills in the context, nearest first, and `lessons` those offered."""
+    """Guess the needed skills, by key. `shown` is the context's skills, and `lessons` the new ones.
+
+    `shown` must be nearest first. A shown skill was needed if the task went well and the skill is
+    among the nearest. A new one was needed if it is that near, or if its key is known.
+    """
     if not shown and not lessons:
         return {}
     similarity = task.query.dot

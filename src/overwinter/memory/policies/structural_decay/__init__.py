@@ -10,10 +10,19 @@ from overwinter.signals.clocks import Clock, Moment, StepClock, StructuralClock
 
 @dataclass
 class StructuralDecay(Policy):
-    """Evicts by similarity to the context and by freshness, on a clock that runs as it moves.
+    """Evicts by similarity to the context and by age, where time passes as the context moves.
 
-    The score is that of RuVector's structural time (ADR-340), with a lifetime for each kind.
-    Tuning drove those far apart: see docs/methods/policies.md.
+    The score is that of RuVector's structural time (ADR-340):
+
+        similarity * cos(entry, context) + (1 - similarity) * exp(-age / lifetime)
+
+    The published lifetime is a share of the clock's final total, which an online policy cannot
+    know. Here it is fixed, with one for each kind, and tuning drove the two far apart. In `cycle`,
+    two queries of one family lie about 0.9 apart.
+
+    A gate above the jitter stops the clock within a visit, so that visit's episodes stay fresh and
+    push idle skills out. With `smoothing: 0.3`, success after a return falls from 0.96 to 0.68 (on
+    `shuffled` with seeds 1000 to 1003).
     """
 
     clock: Literal["structural", "wall"] = "structural"
@@ -27,7 +36,7 @@ class StructuralDecay(Policy):
     requires = ("kinds",)
 
     def make_clock(self) -> Clock:
-        """Override this to bring your own."""
+        """Override this to use your own clock. Its moments have 0 for entropy and coherence."""
         return StepClock() if self.clock == "wall" else StructuralClock(gate=self.gate)
 
     def start(self) -> None:
@@ -60,7 +69,7 @@ class StructuralDecay(Policy):
         self._ledger.remove(entry)
 
     def _advance(self, task: Task) -> Moment:
-        """The context is a running mean of the queries."""
+        """Update the context, which is a running mean of the queries, and advance the clock."""
         before = self._moment
         if before is None:
             self._moment = Moment(task.query)

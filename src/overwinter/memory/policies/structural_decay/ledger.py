@@ -45,7 +45,7 @@ class AgeLedger:
         self.pop(self._rows[entry.key])
 
     def pop(self, row: int) -> Entry:
-        """The last row moves into its place."""
+        """Remove a row, and move the last row into its place."""
         entry, last = self._entries[row], len(self._entries) - 1
         moved = self._entries[row] = self._entries[last]
         self._rows[moved.key] = row

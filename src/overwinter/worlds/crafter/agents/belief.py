@@ -1,4 +1,4 @@
-"""All that the scripted agent makes of one context. It is built afresh at every step."""
+"""What the scripted agent infers from one context. It is built afresh at every step."""
 
 from collections import defaultdict
 from itertools import zip_longest
@@ -13,11 +13,11 @@ from overwinter.worlds.crafter.observation import Observation, read_observation
 class Belief(NamedTuple):
     now: Observation
     tiles: dict[Place, str]
-    places: dict[str, list[Place]]  # of all but the ground
+    places: dict[str, list[Place]]  # where each thing is, except for plain ground
     trail: list[Place]
     done: set[str]
     advice: tuple[str, ...]
-    recalls_all: bool  # so what it has not seen done is not done
+    recalls_all: bool  # whether the context reaches back to the first step
 
     def held(self, item: str) -> int:
         return self.now.inventory.get(item, 0)
@@ -34,7 +34,7 @@ class Belief(NamedTuple):
 
 
 def believe(context: Context) -> Belief:
-    """What it sees overrides what it saw, and that overrides what it is told."""
+    """Build the belief. The current view overrides earlier ones, and those override the memory."""
     notes = read_notes(context.memory)
     seen = [read_observation(text) for text in (*context.earlier, context.current)]
     tiles, done = dict(notes.places), set(notes.done)

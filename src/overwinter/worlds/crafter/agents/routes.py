@@ -1,4 +1,4 @@
-"""Getting about, on the map that a belief holds."""
+"""Find routes on the map that a belief holds."""
 
 import heapq
 import random
@@ -35,7 +35,7 @@ def approach(belief: Belief, target: Place, foresight: int) -> str | None:
 
 
 def face_ground(belief: Belief, ground: frozenset[str]) -> str | None:
-    """A move after which such ground lies ahead. The player cannot turn on open ground."""
+    """A move that leaves the player facing such ground. On open ground it cannot just turn."""
     for direction in DIRECTIONS:
         near = beside(belief.now.position, direction)
         if belief.tiles[near] in GROUND and belief.tiles[beside(near, direction)] in ground:
@@ -44,7 +44,7 @@ def face_ground(belief: Belief, ground: frozenset[str]) -> str | None:
 
 
 def explore(belief: Belief, dice: random.Random) -> str:
-    """Mostly straight on, and otherwise away from where it remembers having been."""
+    """Explore: mostly straight on, and otherwise away from where it remembers having been."""
     now, diggable = belief.now, _diggable(belief)
     drift = [sum(now.position[axis] - place[axis] for place in belief.trail) for axis in (0, 1)]
     spread = abs(drift[0]) + abs(drift[1]) or 1

@@ -1,4 +1,8 @@
-"""A scripted reader of the context: survive, follow advice, climb the tree, or else explore."""
+"""The scripted agent. In order, it survives, follows advice, climbs the technology tree, explores.
+
+It cannot be distracted: text harms it only by displacing observations, or by being followed. It
+even follows advice to make a tool that it holds, which works against a careless keeper.
+"""
 
 import random
 import zlib
@@ -14,18 +18,18 @@ from overwinter.worlds.crafter.game_rules import ACTIONS, GOALS
 _REMEDIES = {"collect_drink": "drink", "eat_cow": "food", "wake_up": "energy"}
 _URGENT, _LOW = 2, 7  # levels of a vital, out of 9
 _SPARE_WOOD, _AT_HAND = 5, 3
-_WHIM = 0.1  # the best for an agent with no memory, on the tuning seeds
+_WHIM = 0.1  # the chance to try a goal that leaves no trace; best with no memory, on tuning seeds
 
 
 @dataclass(frozen=True)
 class Scripted:
-    """The settings differ in execution alone: all know the same recipes, and read alike."""
+    """The scripted agent. Weak, capable and strong differ only in how well they execute."""
 
     slips: float  # the share of actions that are random
     foresight: int  # tiles searched for a route
 
     def __call__(self, context: Context) -> str:
-        # Its dice come from the observation, so two arms share their luck until their games part.
+        # Seeded by the observation, so that two policies share their luck until their games differ.
         dice = random.Random(zlib.crc32(context.current.encode()))
         if dice.random() < self.slips:
             return ACTIONS[int(dice.random() * len(ACTIONS))]

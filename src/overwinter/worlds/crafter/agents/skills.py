@@ -55,7 +55,7 @@ class Skills:
         return next((item for item, n in needs.items() if self.belief.held(item) < n), None)
 
     def _is_beside(self, thing: str) -> bool:
-        """Corners count."""
+        """Whether the thing is next to the player, diagonals included."""
         x, y = self.belief.now.position
         return any(max(abs(a - x), abs(b - y)) <= 1 for a, b in self.belief.places.get(thing, []))
 

@@ -27,7 +27,7 @@ class ModelBank:
         self._second_phase = prompts.to_remind(asked, edits)
 
     def reminder(self) -> str:
-        """Follows `revise`."""
+        """Ask the model for a reminder or silence. Call it after `revise`."""
         return self._model.ask(self._second_phase, read_reminder) or ""
 
     def whole(self) -> str:

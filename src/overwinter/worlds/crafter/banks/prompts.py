@@ -10,7 +10,7 @@ from overwinter.worlds.crafter.banks.replies import Edit
 from overwinter.worlds.crafter.game_rules import CREATURES, LANDMARKS, VITALS, distance
 from overwinter.worlds.crafter.observation import Observation
 
-_LOW = 3  # of a vital, out of 9
+_LOW = 3  # a vital at or below this, out of 9, is low
 _SYSTEM = (
     "You keep the memory bank of a Crafter player, who forgets all but the last few steps and "
     "must unlock as many achievements as possible. In order: collect wood, place table, make wood "

@@ -14,7 +14,10 @@ class Edit(NamedTuple):
 
 
 def read_edits(reply: str) -> list[Edit] | None:
-    """Lines that are no edit are passed over. None if it has no edit, and does not say so."""
+    """Parse the edits, and skip other lines.
+
+    Returns None if there is neither an edit nor `NONE`.
+    """
     lines, edits = _lines(reply), []
     for keyword, text in lines:
         if keyword in ("knowledge", "procedure", "status") and text:
@@ -25,7 +28,7 @@ def read_edits(reply: str) -> list[Edit] | None:
 
 
 def read_reminder(reply: str) -> str | None:
-    """Empty for silence, and None for a reply that is neither."""
+    """Parse a reminder. Returns "" for silence, and None for a reply that is neither."""
     for keyword, text in _lines(reply):
         if keyword == "silent":
             return ""

@@ -11,7 +11,10 @@ _SHOWN_FAILURES = 3
 
 
 class RuleBank:
-    """`history`, `unlocked` and `last_unlock` are its private status, which no text shows."""
+    """A bank of open goals, places seen, achievements, failures and the inventory.
+
+    `history` has the observations so far, and `last_unlock` the step of the latest achievement.
+    """
 
     def __init__(self) -> None:
         self.history: list[Observation] = []
@@ -38,12 +41,12 @@ class RuleBank:
                     places[thing].add(place)
 
     def open_goals(self) -> list[str]:
-        """Those that are within reach and not yet unlocked, in the order of the technology tree."""
+        """The goals that are within reach and not yet unlocked, in the technology tree's order."""
         done = {"", *self.unlocked}
         return [name for name, goal in GOALS.items() if name not in done and goal.after in done]
 
     def whole(self) -> str:
-        """Its procedures, then its knowledge. The least useful is last, where a budget cuts."""
+        """The whole bank as text. The least useful part is last, where a small budget cuts it."""
         failures = [f"{what} x{n}" for what, n in self._failures.most_common(_SHOWN_FAILURES)]
         return _sentences(
             Next=self.open_goals(),
@@ -54,9 +57,9 @@ class RuleBank:
         )
 
     def reminder(self) -> str:
-        """The first open subgoals, and where the things are that they need.
+        """Name the first two open goals, and where to find what they need.
 
-        One whose target has not been found comes last, since the agent could not act on it.
+        A goal whose target has not been found comes last, since the agent could not act on it.
         """
         goals = sorted(self.open_goals(), key=self._is_unlocated)[:_REMINDED_GOALS]
         needs = dict.fromkeys(thing for goal in goals for thing in self._needs(goal))

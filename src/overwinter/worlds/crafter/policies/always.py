@@ -3,7 +3,7 @@ from overwinter.worlds.crafter.policy import Adviser
 
 
 class Always(Adviser):
-    """Gives the gate's reminder at every step."""
+    """Gives the same reminder as `gated`, but at every step."""
 
     def advise(self, seen: Observation) -> str:
         return self.bank.reminder()

@@ -10,7 +10,10 @@ _REPEATS, _AMONG = 4, 6
 
 @dataclass
 class Gated(Adviser):
-    """Reminds on a loop or a stall, and then keeps silent for a while."""
+    """Reminds when the agent loops or stalls, and then keeps silent for a while.
+
+    A loop is one action 4 times in 6 steps, with no unlock.
+    """
 
     stall: Count = 20  # steps with no unlock
     cooldown: Count = 12  # the fewest steps from one reminder to the next

@@ -7,7 +7,7 @@ from overwinter.worlds.crafter.policy import Adviser
 
 @dataclass
 class Periodic(Adviser):
-    """A control: the gate's reminder, evenly spaced."""
+    """A control, which gives the same reminder as `gated` at even intervals."""
 
     rate: Share = 0.048  # the default gate's, with the capable agent on the tuning seeds
 

@@ -7,7 +7,7 @@ from overwinter.worlds.crafter.policy import Adviser
 
 @dataclass
 class Random(Adviser):
-    """A control: the gate's reminder, at random steps."""
+    """A control, which gives the same reminder as `gated` at random steps."""
 
     rate: Share = 0.048  # the default gate's, with the capable agent on the tuning seeds
 

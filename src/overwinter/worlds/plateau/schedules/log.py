@@ -21,7 +21,11 @@ from overwinter.worlds.plateau.settings import Settings
 
 @dataclass(frozen=True)
 class Log(PlateauSchedule):
-    """Real embeddings of a log's text. Each row is a memory, and each seed a stretch of rows."""
+    """Real embeddings of a log's text. Each row is a memory, and each seed a stretch of rows.
+
+    The texts are embedded by MiniLM, the topics are the centres of k-means, and the world's two
+    kinds of noise are not used.
+    """
 
     path: Path
     steps: Count = 400
@@ -48,7 +52,7 @@ class Log(PlateauSchedule):
         return self.steps, DIMENSIONS
 
     def check_seeds(self, seeds: Sequence[int]) -> None:
-        """Tests would take two seeds with the same rows for independent samples."""
+        """Refuse seeds that would get the same rows, since tests would take them as independent."""
         count = self._stretches()
         if len({seed % count for seed in seeds}) < len(seeds):
             raise OverwinterError(

@@ -12,7 +12,7 @@ from overwinter.worlds.plateau.xorshift import XorShift
 
 @dataclass(frozen=True)
 class Plateaus(PlateauSchedule):
-    """Each topic in turn, for `length` steps. The first `crossing` of those lead over to it."""
+    """Each topic in turn, for `length` steps. The context moves to it over the first `crossing`."""
 
     length: Count = 150
     crossing: Count = 3

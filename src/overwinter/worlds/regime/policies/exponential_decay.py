@@ -9,7 +9,7 @@ from overwinter.worlds.regime.policy import BanditPolicy, Feedback, Recall, Situ
 
 @dataclass
 class ExponentialDecay(BanditPolicy):
-    """An episode's weight halves every `half_life` steps. The faintest goes."""
+    """An episode's weight halves every `half_life` steps. The oldest is evicted."""
 
     half_life: Positive = 44
 

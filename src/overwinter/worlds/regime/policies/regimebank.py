@@ -25,7 +25,27 @@ _LEAST_SHARE = 0.02  # a less likely bank is not worth a retrieval
 
 @dataclass
 class RegimeBank(BanditPolicy):
-    """A bank of episodes per regime, opened and woken by a change detector."""
+    """A bank of episodes per regime, opened and woken by a change detector.
+
+    Its signal is the embedding, the schema, and three "felt" values: the last action's success, its
+    prediction error, and how far the retrieved episodes agreed. The fullest bank gives up its
+    oldest episode. Each bank's typical signal is charged to the budget, at about two episodes.
+
+    Attributes:
+        covariance, hazard, kappa, felt_variance: The detector's model, its prior chance of a
+            change, and its prior on the signal.
+        threshold, recent: An alarm sounds when runs of up to `recent` steps hold `threshold` of the
+            detector's posterior.
+        routing: After an alarm, choose a bank by the whole "signal", or by the latest "outcomes".
+        confidence, min_steps, patience, novelty, firmness: How that choice is made: see `Router`.
+        reactivation: Whether a sleeping bank can be chosen.
+        mixing: Whether to mix the banks' scores by their posterior, until one is chosen.
+        models: Score by the neighbours' vote ("episodic"), ridge models ("procedural") or "both".
+        pool_weight: The weight, in every regime, of episodes that another bank confirms and none
+            contradicts.
+        merging, merge_distance, merge_accuracy: Two sleeping banks merge if their signals are this
+            close, and each predicts this share of the other's outcomes.
+    """
 
     covariance: Covariance = "independent"
     hazard: Chance = 0.01
@@ -52,7 +72,7 @@ class RegimeBank(BanditPolicy):
     def start(self) -> None:
         self._usual = Moments(_FELT)
         self._felt: Floats = np.array(_FELT_MEANS)
-        self._pool = np.zeros(1)  # an episode's weight in it, by step. The last is for all later.
+        self._pool = np.zeros(1)  # pool weights by step; the last stands for all later steps
         self._router: Router | None = None
 
     def recall(self, situation: Situation) -> Sequence[Recall]:
@@ -91,7 +111,8 @@ class RegimeBank(BanditPolicy):
     def _new_router(self, situation: Situation) -> Router:
         sizes = [len(situation.embedding), len(situation.schema), _FELT]
         variances = np.repeat([1 / sizes[0], _SCHEMA_VARIANCE, self.felt_variance], sizes)
-        # The schema is constant and the feelings nearly binary, so their spread is mostly given.
+        # The schema is constant and the felt values nearly binary, so they need a floor on their
+        # variance.
         floor = variances * np.repeat([0, 1, 0.5], sizes)
         mean = np.append(np.zeros(sum(sizes) - _FELT), _FELT_MEANS)
         detector = ChangeDetector(

@@ -7,10 +7,10 @@ from overwinter.worlds.regime.policies.regimebank import Chance, RegimeBank
 
 @dataclass
 class RegimeBankOutcomes(RegimeBank):
-    """Not in the published design: a bank is woken for explaining the latest outcomes.
+    """Our own variant, which wakes the bank that best explains the latest outcomes.
 
-    Just after any change the agent feels lost, which is typical of no bank. So here the felt part
-    of the signal only raises alarms. The constants come from a tuning run of its own.
+    Just after any change the agent fails, which is typical of no bank. So here the felt part of the
+    signal only raises alarms. The constants come from a tuning run of its own.
     """
 
     routing: Literal["signal", "outcomes"] = "outcomes"
