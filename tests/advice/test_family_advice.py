@@ -111,6 +111,16 @@ def test_on_a_long_log_only_the_best_policies_run_on_all_of_it(monkeypatch):
     assert len(surveyed) <= 5
 
 
+def test_a_policy_that_needs_several_contexts_is_said_to_get_one_in_an_agent():
+    advice = advised(log_of(TURNS * 7), ["nichemem"], [1000], episode_tokens=80, **SMALL)
+    assert "AgentMemory shows only the first" in advice.text
+
+
+def test_the_latest_tasks_are_ranked_on_shorter_silences_if_they_lack_the_long_ones():
+    setup = FamilySetup(log_of(TURNS * 20), {"dormancy": "10d"})
+    assert (setup.latest(200).world.dormancy, setup.latest(30).world.dormancy) == ("10d", 100)
+
+
 def test_every_policy_without_a_privilege_is_surveyed_and_odd_names_stay_text():
     log = log_of(TURNS * 7, "_my {log} #1: $x$.csv", "1e3")
     with pytest.raises(NotRunError):

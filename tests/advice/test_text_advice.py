@@ -83,6 +83,19 @@ def test_a_handful_of_returns_gives_no_decision():
     assert "Decision:" not in advice.text
 
 
+def test_returns_that_even_unlimited_memory_misses_give_no_decision():
+    rare = [f"rare{n}" for n in range(25)]
+    daily = [(TOPICS[0], "book0")] * 10
+    advice = report([*zip(rare, rare, strict=True), *daily, *((TOPICS[0], each) for each in rare)])
+    assert "has 25 returns" in advice.data["missing"]
+    assert "in 0 of them unlimited memory finds the answer" in advice.data["missing"]
+    assert "Take more of the log with --last" in report(last=50).data["missing"]
+
+
+def test_a_target_of_all_the_hits_can_be_met():
+    assert report(target=1).data["decision"]["budget"] == 40
+
+
 def test_a_budget_that_is_too_small_gets_no_decision():
     assert "Decision: no policy surely has 90%" in report(budgets=[12]).text
 
@@ -132,6 +145,38 @@ def test_the_lines_for_a_journal_open_the_memory_that_it_came_from():
     exec(advice.data["code"], made := {})
     with made["memory"] as memory:
         assert memory.recall(TOPICS[2]).notes[0].text == "book2"
+
+
+def test_the_lines_for_a_journal_allow_for_its_pins_its_limits_and_its_own_embedder():
+    def embed(texts):
+        return [[1 + text.count(letter) for letter in "aeiou"] for text in texts]
+
+    with AgentMemory("my.db", 999, embedder=embed, watch=True, journal=500) as memory:
+        memory.remember("rule " * 400, pinned=True)
+        for text, answer in WORK:
+            memory.recall(text)
+            memory.remember(answer, cue=text, key=answer)
+    advice = advised("my.db", ["evergreen"], [60], kinds=True, keys="fresh", **LEXICAL)
+    assert (advice.data["agent_memory"]["budget"], advice.data["agent_memory"]["journal"]) == (
+        460,
+        500,
+    )
+    exec(advice.data["code"], made := {"your_embedder": embed})
+    made["memory"].close()
+
+
+def test_families_are_kept_where_the_answers_are_free_replies():
+    def setup(rows, **given):
+        return setup_for(saved(rows, ("text", "family", "answer")), {"dormancy": 5} | given)
+
+    free = [(*row, f"reply {n}") for n, row in enumerate(WORK)]
+    assert isinstance(setup(free), FamilySetup)
+    assert not isinstance(setup([(*row, row[1]) for row in WORK]), FamilySetup)
+    assert isinstance(setup([(*row, row[1]) for row in WORK], rules=2), FamilySetup)
+    with pytest.raises(OverwinterError, match="has families, and no answers"):
+        log_of(("text", "family"), embedder="lexical")
+    with pytest.raises(OverwinterError, match=r"--rules is for modelled families.*--family-column"):
+        log_of(rules=2)
 
 
 def test_with_equal_stretches_the_interval_is_the_plain_t_interval():

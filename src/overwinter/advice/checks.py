@@ -107,8 +107,9 @@ class Checker:
         return replace(check, instead=next(reaching, None))
 
     def _reach(self, shares: Mapping[str, float]) -> bool | None:
-        known = [share for share in shares.values() if not math.isnan(share)]
-        return bool(min(known) >= self.target - 1e-9) if known else None
+        if any(share < self.target - 1e-9 for share in shares.values()):
+            return False
+        return None if any(map(math.isnan, shares.values())) else True
 
 
 def tell_checks(checks: Sequence[Check], headings: Mapping[str, str], key: str = "") -> str:
@@ -127,10 +128,11 @@ def summary(checks: Sequence[Check]) -> str:
     failing = [check for check in told if not check.holds]
     if not told:
         return "The log has too few returns to check the decision."
+    untold = f" For {len(checks) - len(told)}, the returns are too few." * (told != list(checks))
     if not failing:
-        return f"It holds in {len(told)} of {counted(len(told), 'check')}."
+        return f"It holds in {len(told)} of {counted(len(checks), 'check')}.{untold}"
     where = "; ".join(check.words[0].lower() + check.words[1:] for check in failing)
-    return f"It falls short in {len(failing)} of {counted(len(told), 'check')}: {where}."
+    return f"It falls short in {len(failing)} of {counted(len(checks), 'check')}: {where}.{untold}"
 
 
 def _answer(check: Check) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from overwinter.advice.families.found import Finder
 from overwinter.advice.families.setup import FamilySetup
+from overwinter.advice.returns import LEAST_RETURNS
 from overwinter.advice.setup import file_name
 from overwinter.advice.text.setup import TextSetup
 from overwinter.errors import OverwinterError
@@ -40,9 +41,21 @@ def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup
     if asking := _first(given, _OF_FAMILIES):
         _refuse(given, _OF_TEXT, f"is for real text, and {_flag(asking)} for modelled families")
         return families
-    if not _first(given, _MODELLED) and _has_answers(source, given):
-        return TextSetup(source, given)
-    if _first(given, _OF_TEXT):
+    of_text, modelled = _first(given, _OF_TEXT), _first(given, _MODELLED)
+    is_runs = source.suffix == ".folder" or holds_runs(source)  # whose tools read as families too
+    has_families = not is_runs and _can_read(families)
+    if (of_text or not (modelled and has_families)) and _has_answers(source, given):
+        _refuse(given, _MODELLED, "is for modelled families. Name them with --family-column")
+        text = TextSetup(source, given)
+        # Free replies never repeat, and then the families say more.
+        if of_text or not has_families or text.returns.count >= LEAST_RETURNS:
+            return text
+    if of_text and has_families:
+        raise OverwinterError(
+            f"{source} has families, and no answers. To replay its text, give --answer-column "
+            f"family. To model the families, leave out {_flag(of_text)}."
+        )
+    if of_text:
         return _found(source, _texts(source, given), given)
     try:
         families.reading  # noqa: B018 (it reads the file)
@@ -54,6 +67,13 @@ def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup
             "if you have that, with --answer-column."
         ) from None
     return families
+
+
+def _can_read(families: FamilySetup) -> bool:
+    """Any fault is raised again if the families turn out to be needed."""
+    with suppress(OverwinterError):
+        return bool(families.reading)
+    return False
 
 
 def _has_answers(source: Path, given: Mapping[str, Any]) -> bool:

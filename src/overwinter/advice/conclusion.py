@@ -25,7 +25,13 @@ _WIDTH = 92
 def tell_agent_lines(
     advice: Advice, policy: Candidate, budget: int, settings: Mapping[str, Any]
 ) -> str:
-    """`settings` are AgentMemory's other arguments, as the decision was measured with them."""
+    """`settings` are AgentMemory's other arguments, as the decision was measured with them.
+    An embedder of None is the user's own function."""
+    if policy.component.build().most_contexts(2) > 1:
+        advice.caveats.append(
+            f"{policy.name} was measured trying several contexts for some tasks. AgentMemory shows "
+            "only the first, so expect less of it there."
+        )
     chosen = {"type": policy.type, **policy.parameters} if policy.parameters else policy.type
     arguments = {"path": "agent.db", "budget": budget, "policy": chosen, **settings}
     written = [f"{name}={_python(value)}" for name, value in arguments.items()]
@@ -46,8 +52,7 @@ def conclude(
     draw: Callable[[StudyData], Figure],
 ) -> str:
     """Draws the figure, opens the report with the advice, and says what to look at next."""
-    if advice.checks:  # their studies were planned last, and the report is to open on this one
-        request.run([study.path], False)
+    request.run([study.path], False)  # the report opens on the study that was planned last
     layout, axes = Layout(), list(study.axes)
     files = layout.of(study.name)
     data = StudyData(study.labels, study.evidence, axes, {}, runs, pd.DataFrame(), files.curves)
@@ -62,5 +67,7 @@ def conclude(
 
 
 def _python(value: object) -> str:
+    if value is None:
+        return "your_embedder"
     is_plain = isinstance(value, str) and value.isprintable()
     return json.dumps(value, ensure_ascii=False) if is_plain else repr(value)

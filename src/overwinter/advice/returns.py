@@ -25,6 +25,7 @@ class Returns:
     day: Floats
     dormancy: Dormancy
     has_days: bool  # the log has times, or the user gave its pace
+    is_cut: bool  # by `last`
 
     def __post_init__(self) -> None:
         if isinstance(self.dormancy, str) and not self.has_days:
@@ -53,27 +54,27 @@ class Returns:
             return f"{number:,g} {unit}{'s' * (number != 1)}"
         return counted(self.dormancy, "task")
 
-    def what_is_missing(self, usable: int) -> str:
-        """`usable` are the returns on which a policy can be judged."""
+    def what_is_missing(self, usable: int, which: str) -> str:
+        """A policy can be judged on only the `usable` returns, and `which` says what they are."""
         found = f"has {counted(self.count, 'return')} after a silence of over {self.threshold}"
-        if usable < self.count:
-            found += f", and in {usable:,} of them a skill learned before is needed"
-        longer = "a log that covers more time"
-        if usable:
-            times = LEAST_RETURNS / usable
-            longer = f"a log about {math.ceil(times)} times as long" if times > 1.5 else longer
+        found += f", and in {usable:,} of them {which}" * (usable < self.count)
+        longer = "Give a log that covers more time"
+        if self.is_cut:
+            longer = "Take more of the log with --last"
+        elif usable and LEAST_RETURNS / usable > 1.5:
+            longer = f"Give a log about {math.ceil(LEAST_RETURNS / usable)} times as long"
         shorter = self._shorter_dormancy()
         other = f", or count shorter silences with --dormancy {shorter}" * bool(shorter)
-        return f"The log {found}. A decision needs {LEAST_RETURNS}. Give {longer}{other}."
+        return f"The log {found}. A decision needs {LEAST_RETURNS}. {longer}{other}."
 
     def _shorter_dormancy(self) -> Dormancy | None:
         """The longest round one, of the user's kind, that gives enough returns."""
-        long_enough = self.silence > _SHORTEST
-        if long_enough.sum() < _SUGGESTED:
+        long_enough, wanted = self.silence > _SHORTEST, max(_SUGGESTED, 2 * self.count)
+        if long_enough.sum() < wanted:
             return None
         is_time = isinstance(self.dormancy, str)
         lengths = silent_days(self.silence, self.day) if is_time else self.silence
-        limit = float(np.sort(lengths[long_enough])[-_SUGGESTED])
+        limit = float(np.sort(lengths[long_enough])[-wanted])
         scale, unit = (24, "h") if is_time and limit <= 1 else (1, "d")
         whole = math.ceil(limit * scale) - 1
         whole -= whole % 10 ** max(len(str(whole)) - 2, 0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from overwinter.advice.returns import Returns
+from overwinter.advice.returns import LEAST_RETURNS, Returns
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,13 @@ class Setup(ABC):
 
     def changed(self, **given: Any) -> Self:
         return replace(self, given={**self.given, **given})
+
+    def latest(self, tasks: int) -> Self:
+        """A part on which to rank policies. It may be too short for the user's dormancy."""
+        part = self.changed(last=tasks)
+        if part.returns.count >= LEAST_RETURNS:
+            return part
+        return replace(part, given={k: v for k, v in part.given.items() if k != "dormancy"})
 
     @property
     @abstractmethod

@@ -48,7 +48,7 @@ def advise(setup: FamilySetup, request: Request) -> Advice:
     say(tell_silences(setup))
     measured = measured_returns(setup, _SURVEY_SEED)
     if len(measured) < LEAST_RETURNS:
-        missing = why_none_returns(setup) or returns.what_is_missing(len(measured))
+        missing = why_none_returns(setup) or returns.what_is_missing(len(measured), wording.USABLE)
         say(paragraph(advice.lacks(missing)))
         say(wording.tell_what_text_adds(setup))
         return advice
@@ -73,11 +73,11 @@ def advise(setup: FamilySetup, request: Request) -> Advice:
         advice.decision = option
         later = int((measured >= later_from(setup)).sum())
         advice.checks = _checks(setup, request, closer, option, later)
-        advice.caveats.append(summary(advice.checks))
         say(tell_checks(advice.checks, {"retention": "Retention"}))
         policy = request.candidates.by_name[option.policy]
         say(tell_agent_lines(advice, policy, option.budget, {"top_k": setup.world.top_k}))
-        say(paragraph(*wording.caveats(setup)))
+        say(paragraph(*advice.caveats))
+        advice.caveats.append(summary(advice.checks))
     else:
         advice.closest = option
     say(wording.tell_what_text_adds(setup))
@@ -90,7 +90,7 @@ def _survey(setup: FamilySetup, request: Request, ladder: Budgets) -> Scores:
     path, policies = Path(f"{setup.name}-survey.yaml"), list(request.candidates.by_name)
     check_replaceable(path)
     if len(setup.reading.stream) > _LONG_LOG and len(policies) > _FEW_POLICIES:
-        policies = _screened(setup.changed(last=_SCREENED), request)
+        policies = _screened(setup.latest(_SCREENED), request)
     request.say(
         f"Survey: {counted(len(policies), 'policy', 'policies')} at "
         f"{counted(len(ladder.survey), 'budget')}, on one seed ({path})."

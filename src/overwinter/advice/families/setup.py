@@ -41,7 +41,9 @@ class FamilySetup(Setup):
         stream, dormancy = self.reading.stream, self.world.dormancy
         silence = find_returns(stream.family, dormancy, stream.day).silence
         has_days = self.reading.has_times or "tasks_per_day" in self.given
-        return Returns(silence, stream.day, dormancy, has_days)
+        return Returns(
+            silence, stream.day, dormancy, has_days, len(stream) == self.given.get("last")
+        )
 
     @cached_property
     def world_parameters(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.plain import counted, cut, paragraph, percent, points, shortened, table
 from overwinter.worlds.embedders import embedder_name
 
+USABLE = "a skill that was learned before is needed"
 _LARGEST_SHOWN, _RETURNING_SHOWN = 5, 3
 
 
@@ -96,7 +97,7 @@ def tell_scores(scores: Scores, target: float) -> str:
         ]
         for policy in ranking["policy"]
     ]
-    how = ", with its whole 95% interval" * (scores.runs["seed"].nunique() > 1)
+    how = ", with its whole 95% interval over the seeds" * (scores.runs["seed"].nunique() > 1)
     return f"{table(header, rows)}\n  Budgets are in tokens. * reaches {100 * target:g}%{how}."
 
 

@@ -3,7 +3,6 @@
 A survey runs every policy at a few budgets. The best of them then run at doubling budgets.
 """
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from overwinter.advice.options import Option
 from overwinter.advice.plain import counted, paragraph, tell_notes
 from overwinter.advice.record import Advice
 from overwinter.advice.request import Request
-from overwinter.advice.returns import LEAST_RETURNS
+from overwinter.advice.returns import LEAST_LATER
 from overwinter.advice.studies import Grid, Tables, check_replaceable
 from overwinter.advice.text import wording
 from overwinter.advice.text.assumptions import assumptions
@@ -63,7 +62,7 @@ def advise(setup: TextSetup, request: Request) -> Advice:
     if not hits.value("overall", hits.yardstick):
         say(paragraph(advice.lacks(wording.NOTHING_FOUND)))
     elif not hits.counts_returns:
-        say(paragraph(advice.lacks(returns.what_is_missing(returns.count))))
+        say(paragraph(advice.lacks(returns.what_is_missing(hits.found_returns, wording.USABLE))))
         say(wording.tell_without_returns(hits, option, target))
     else:
         say(wording.tell_decision(hits, option, target, request.candidates.baseline))
@@ -84,7 +83,9 @@ def _confirm(
     advice.checks = _checks(setup, request, hits, option)
     request.say(tell_checks(advice.checks, _SHARES, "These are shares of unlimited memory's hits."))
     policy = request.candidates.by_name[option.policy]
-    request.say(tell_agent_lines(advice, policy, option.budget, setup.agent_settings))
+    request.say(
+        tell_agent_lines(advice, policy, option.budget + setup.pinned, setup.agent_settings)
+    )
 
 
 def _present_rule_with_room(setup: TextSetup, request: Request, hits: Hits) -> str:
@@ -109,7 +110,7 @@ def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
         survey = _survey(setup, request)
         policies = survey.shortlist(request.target, request.candidates.always_compared)
         if not request.budgets:
-            least = replace(survey, counts_returns=False).decide(request.target).budget
+            least = survey.everyday.decide(request.target).budget
             most = survey.decide(request.target).budget
             low = sum(4 * budget < min(least, most) for budget in ladder)
             high = max(sum(budget <= max(least, most) for budget in ladder), low + 3)
@@ -117,7 +118,7 @@ def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
     question = f"Which policy and budget find the most right answers in {setup.path.name}?"
     for top in range(min(high, len(ladder)), len(ladder) + 1):
         grid = Grid(setup, [*policies, YARDSTICK], ladder[low:top], _SEEDS)
-        hits = _hits(request.studies.in_full(path, question, grid), setup)
+        hits = Hits(*request.studies.in_full(path, question, grid))
         if hits.reaches(hits.decide(request.target), request.target):
             break
     return hits
@@ -125,7 +126,7 @@ def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
 
 def _survey(setup: TextSetup, request: Request) -> Hits:
     is_long = len(setup.reading) > _MOST_SURVEYED
-    part = setup.changed(last=_MOST_SURVEYED) if is_long else setup
+    part = setup.latest(_MOST_SURVEYED) if is_long else setup
     budgets = sorted(set(request.budgets)) or _doubling(part.reading)[::2][-_SURVEYED_BUDGETS:]
     policies, path = list(request.candidates.by_name), Path(f"{setup.name}-survey.yaml")
     request.say(
@@ -137,7 +138,7 @@ def _survey(setup: TextSetup, request: Request) -> Hits:
     )
     question = f"Which policies find the right answers in {setup.path.name}?"
     grid = Grid(part, [*policies, YARDSTICK], budgets, _SEEDS)
-    return _hits(request.studies.in_full(path, question, grid), part)
+    return Hits(*request.studies.in_full(path, question, grid))
 
 
 def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> list[Check]:
@@ -148,7 +149,8 @@ def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> l
         return [YARDSTICK] * (assumption.name in ("top_k", "dormancy"))
 
     def judge(assumption: Assumption, tables: Tables) -> Hits:
-        return Hits(*tables) if own_yardstick(assumption) else hits.with_yardstick_for(tables)
+        has_own = own_yardstick(assumption)
+        return Hits(*tables, LEAST_LATER) if has_own else hits.with_yardstick_for(tables)
 
     changed = list(assumptions(setup, request.candidates.by_name[option.policy]))
     others = list(dict.fromkeys([option.policy, *hits.policies[:2]]))
@@ -157,10 +159,6 @@ def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> l
         checker.later(hits.after(returns.later_from), returns.mask[returns.later_from :].sum()),
         *checker.assumptions(changed, request.studies, grid, judge, own_yardstick),
     ]
-
-
-def _hits(tables: Tables, setup: TextSetup) -> Hits:
-    return Hits(*tables, counts_returns=setup.returns.count >= LEAST_RETURNS)
 
 
 def _doubling(log: CaseLog) -> list[int]:

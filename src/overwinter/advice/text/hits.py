@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from overwinter.advice.options import Estimate, Option
+from overwinter.advice.returns import LEAST_LATER, LEAST_RETURNS
 from overwinter.advice.studies import Tables
 from overwinter.analysis.statistics import interval
 from overwinter.arrays import Floats
@@ -36,7 +37,20 @@ def ratio(top: Floats, bottom: Floats) -> Estimate:
 class Hits:
     runs: pd.DataFrame
     curves: pd.DataFrame
-    counts_returns: bool = True  # False where they are too few to judge by
+    least_found: float = LEAST_RETURNS  # with fewer found by unlimited memory, returns cannot count
+
+    @property
+    def found_returns(self) -> int:
+        return int(self._counts("post_reactivation", self.yardstick)[0].sum())
+
+    @property
+    def counts_returns(self) -> bool:
+        return self.found_returns >= self.least_found
+
+    @property
+    def everyday(self) -> "Hits":
+        """As if returns did not matter."""
+        return replace(self, least_found=np.inf)
 
     @cached_property
     def budgets(self) -> list[int]:
@@ -78,14 +92,15 @@ class Hits:
         return rates | {f"{m}_of_unlimited": self.of_unlimited(option, m) for m in CURVES}
 
     def shares(self, option: Option) -> dict[str, float]:
-        return {metric: self.of_unlimited(option, metric).mean for metric in CURVES}
+        shares = {metric: self.of_unlimited(option, metric).mean for metric in CURVES}
+        return shares if self.counts_returns else shares | {"post_reactivation": np.nan}
 
     def reaches(self, option: Option, target: float) -> bool:
         """On all tasks, with the whole interval. Returns are far fewer, so their mean must do."""
-        on_returns = self.of_unlimited(option, "post_reactivation").mean
-        if self.counts_returns and on_returns < target - _ROUNDING:
+        if self.shares(option)["post_reactivation"] < target - _ROUNDING:
             return False
-        return self.of_unlimited(option).low >= target - _ROUNDING
+        mean, low, _ = self.of_unlimited(option)
+        return (mean if target == 1 else low) >= target - _ROUNDING  # no interval ends at 100%
 
     def options(self) -> list[Option]:
         every = (Option(policy, budget) for budget in self.budgets for policy in self.policies)
@@ -109,7 +124,7 @@ class Hits:
 
     def after(self, task: int) -> "Hits":
         """On the stretches from this task on."""
-        return replace(self, curves=self.curves[self.curves["x"] > task])
+        return Hits(self.runs, self.curves[self.curves["x"] > task], LEAST_LATER)
 
     def with_yardstick_for(self, tables: Tables) -> "Hits":
         """Another study's hits, against this one's unlimited memory."""
@@ -117,10 +132,10 @@ class Hits:
             pd.concat([theirs, own[own["policy"] == YARDSTICK]])
             for theirs, own in zip(tables, (self.runs, self.curves), strict=True)
         )
-        return Hits(runs, curves)
+        return Hits(runs, curves, LEAST_LATER)
 
     def _weakest_share(self, option: Option) -> float:
-        shares = list(self.shares(option).values())[: 1 + self.counts_returns]
+        shares = self.shares(option).values()
         return min((share for share in shares if not np.isnan(share)), default=0)
 
     def _counts(self, metric: str, option: Option) -> tuple[Floats, Floats]:

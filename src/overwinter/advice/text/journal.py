@@ -10,9 +10,11 @@ from overwinter.advice.text.setup import AGENT_PARAMETERS, TextSetup
 from overwinter.errors import OverwinterError
 from overwinter.files import digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.live import reading
+from overwinter.live import limits, reading
 from overwinter.live.database import is_server
 from overwinter.live.embedding import A_FUNCTION
+
+_DEFAULTS = [("namespace", "default"), ("archive", limits.ARCHIVE), ("journal", limits.JOURNAL)]
 
 
 def journal_setup(
@@ -27,11 +29,12 @@ def journal_setup(
         raise OverwinterError(f"--{flag.replace('_', '-')} is not for an AgentMemory's journal.")
     with reading.namespaces(address) as found:
         rows = found[name := reading.chosen(found, namespace)]
-        journal, settings, helped = rows.read(
+        journal, settings, helped, pins = rows.read(
             lambda: (
                 reading.journal(rows),
                 reading.settings(rows),
                 rows.select("1", "notes", "AND helps > 0 LIMIT 1"),
+                rows.select("tokens", "notes", "AND state = 'pinned'"),
             )
         )
     if not journal.lines:
@@ -64,5 +67,7 @@ def journal_setup(
     if not helped and "feedback" not in given:
         own["feedback"] = "none"
         origin += " No report names a note that helped, so it is replayed with --feedback none."
-    memory = {"path": rows.database.name} | ({} if name == "default" else {"namespace": name})
-    return TextSetup(path, own | dict(given), origin, memory)
+    memory = {"path": rows.database.name, "embedder": own.get("embedder"), "namespace": name}
+    memory |= {each: settings[each] for each in ("archive", "journal") if each in settings}
+    unusual = {each: value for each, value in memory.items() if (each, value) not in _DEFAULTS}
+    return TextSetup(path, own | dict(given), origin, unusual, sum(tokens for (tokens,) in pins))

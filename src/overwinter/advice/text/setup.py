@@ -31,6 +31,7 @@ class TextSetup(Setup):
 
     origin: str = ""  # how the log was made, if it is not the user's own file
     memory: Mapping[str, Any] = field(default_factory=dict)  # the AgentMemory that it came from
+    pinned: int = 0  # the tokens of its pinned notes, which a replay does not have
 
     @classmethod
     def of_repository(cls, folder: Path, given: Mapping[str, Any]) -> "TextSetup":
@@ -74,7 +75,13 @@ class TextSetup(Setup):
     def returns(self) -> Returns:
         log = self.reading
         has_days = log.has_times or "tasks_per_day" in self.given
-        return Returns(silences(log), log.day, self.world.dormancy, has_days)
+        return Returns(
+            silences(log),
+            log.day,
+            self.world.dormancy,
+            has_days,
+            len(log) == self.given.get("last"),
+        )
 
     @property
     def agent_settings(self) -> dict[str, Any]:

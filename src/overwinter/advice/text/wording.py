@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import replace
 
 from overwinter.advice.options import Estimate, Option
 from overwinter.advice.plain import counted, paragraph, percent, points, shortened, table
@@ -16,6 +15,7 @@ NOTHING_REPEATS = (
     "No answer is ever needed twice, so there is nothing to remember. Check --answer-column."
 )
 NOTHING_FOUND = "Even unlimited memory never finds a right note in this log."
+USABLE = "unlimited memory finds the answer"
 _FEEDBACK = {
     "notes": "which of the shown notes helped",
     "outcome": "whether a task went well, and not which note helped",
@@ -92,6 +92,8 @@ def caveats(setup: TextSetup, lacking: list[str]) -> list[str]:
             f"{tasks / len(log):.0%} of tasks have the answer '{shortened(log.names[answer])}', so "
             "hits come easily and say little. A finer --answer-column would say more."
         )
+    if setup.pinned:
+        said.append(f"The lines' budget includes {setup.pinned:,} tokens for the pinned notes.")
     if lacking:
         needs = " or ".join(REQUIREMENTS.get(name, name) for name in lacking)
         said.append(f"The policy was measured without {needs}, which it is built on.")
@@ -112,7 +114,7 @@ def tell_decision(hits: Hits, option: Option, target: float, baseline: str) -> s
         verdict = f"Decision: {option}."
         smaller = [each for each in hits.budgets if each < option.budget]
         after = (
-            f"At {smaller[-1]:,} tokens no policy surely has {100 * target:g}% of both."
+            f"At {smaller[-1]:,} tokens none of these policies surely has {100 * target:g}% of both."
             if smaller
             else "No smaller budget was tried: give --budget to try one."
         )
@@ -155,7 +157,7 @@ def _baseline(hits: Hits, option: Option, target: float, baseline: str) -> str:
 
 
 def _cheaper(hits: Hits, option: Option, target: float) -> str:
-    everyday = replace(hits, counts_returns=False)
+    everyday = hits.everyday
     cheaper = everyday.decide(target)
     if cheaper.budget >= option.budget or not everyday.reaches(cheaper, target):
         return ""

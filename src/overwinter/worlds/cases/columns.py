@@ -1,4 +1,4 @@
-"""The columns of a cell's record, which docs/methods/cases.md describes."""
+"""The columns of a cell's record, which docs/reference/worlds.md describes."""
 
 COLUMNS: dict[str, type] = {
     "time": int,
