@@ -68,6 +68,8 @@ bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/live.py
 	.venv/bin/python benchmarks/sweep.py
 	.venv/bin/python benchmarks/regimes.py 100000
+	.venv/bin/python benchmarks/advise.py
+	.venv/bin/python benchmarks/release.py
 
 lock: setup ## After a change to the dependencies in pyproject.toml
 	$(COMPILE) pyproject.toml --extra models --extra langgraph --extra mem0 --extra postgres --group dev --generate-hashes -o envs/requirements.lock

@@ -45,3 +45,8 @@ def size(store, namespace=NOTES):
 
 def keys(items):
     return [item.key for item in items]
+
+
+def solve(store, key, value):
+    store.search(NOTES, query=value["text"])
+    store.put(NOTES, key, value)
