@@ -114,7 +114,7 @@ def tell_decision(hits: Hits, option: Option, target: float, baseline: str) -> s
         verdict = f"Decision: {option}."
         smaller = [each for each in hits.budgets if each < option.budget]
         after = (
-            f"At {smaller[-1]:,} tokens none of these policies surely has {100 * target:g}% of both."
+            f"At {smaller[-1]:,} tokens none of these surely has {100 * target:g}% of both."
             if smaller
             else "No smaller budget was tried: give --budget to try one."
         )
