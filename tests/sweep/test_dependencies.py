@@ -133,7 +133,8 @@ def test_old_bytecode_never_runs(project):
     assert project.run() == []
 
 
-def test_bytecode_from_before_an_edit_within_the_same_second_is_dropped(tmp_path):
+def test_bytecode_from_before_an_edit_within_the_same_second_is_dropped(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.pycache_prefix", None)
     for name, edited_at in (("edited", 9.7), ("unedited", 9.1)):
         source = write_study(tmp_path / f"{name}.py", "")
         os.utime(source, (edited_at, edited_at))

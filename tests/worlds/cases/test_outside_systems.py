@@ -268,7 +268,7 @@ def test_a_users_system_runs_in_a_study_and_stays_cached(faulty):
 def test_a_system_is_refused_where_it_cannot_run(tmp_path, monkeypatch):
     with pytest.raises(OverwinterError, match="mem0 is an outside memory system"):
         candidates_from(["mem0"])
-    assert not {"mem0", "langgraph_store"} & candidates_from([]).keys()
+    assert not {"mem0", "langgraph_store"} & candidates_from([]).by_name.keys()
 
     grid = {"policy": "mem0", "schedule": "shuffled", "budget": 300, "seed": 1}
     with pytest.raises(OverwinterError, match="unknown policy 'mem0'"):
