@@ -81,6 +81,7 @@ def test_a_handful_of_returns_gives_no_decision():
     assert "No decision. The log has 16 returns" in advice.text
     assert "For everyday work alone, skills_first with 40 tokens is enough" in advice.text
     assert "Decision:" not in advice.text
+    assert "*" not in advice.text.partition("Hits on returns")[2]
 
 
 def test_returns_that_even_unlimited_memory_misses_give_no_decision():

@@ -93,6 +93,8 @@ def test_a_users_report_opens_on_their_study_and_then_on_a_decision(here):
     page = Path("results/report.html").read_text()
     for words in (
         "use Mine.",
+        "<b>Mine (yours)</b>",
+        "<b>no_memory</b>",
         "At worst (budget 300)",
         "Keeps &lt;my&gt; skills.",
         "s-tradeoff.csv",
@@ -103,12 +105,14 @@ def test_a_users_report_opens_on_their_study_and_then_on_a_decision(here):
     assert "INCONCLUSIVE" not in page + Path("figures/s/gates.md").read_text()
 
     decision = {"sentence": "Keep 300 tokens.", "caveats": ["Few returns."], "code": "a = 1"}
+    decision["decision"] = {"policy": "Mine", "budget": 300}
     Path("results/s/decision.json").write_text(json.dumps(decision))
     here.run("s.yaml")
     page = Path("results/report.html").read_text()
     for words in ("<h1>Keep 300 tokens.</h1>", "<li>Few returns.</li>", "<pre>a = 1</pre>"):
         assert words in page
     assert "use Mine" not in page
+    assert "seeds, at 300 tokens." in page
 
 
 def test_publishing_needs_neither_matplotlib_nor_pandas():

@@ -64,7 +64,10 @@ class Returns:
         elif usable and LEAST_RETURNS / usable > 1.5:
             longer = f"Give a log about {math.ceil(LEAST_RETURNS / usable)} times as long"
         shorter = self._shorter_dormancy()
-        other = f", or count shorter silences with --dormancy {shorter}" * bool(shorter)
+        other = (
+            f", or count shorter silences, which say less of rare work: --dormancy {shorter}"
+            * bool(shorter)
+        )
         return f"The log {found}. A decision needs {LEAST_RETURNS}. {longer}{other}."
 
     def _shorter_dormancy(self) -> Dormancy | None:

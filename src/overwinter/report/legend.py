@@ -13,12 +13,14 @@ _OVERALL = "overall"
 class Legend(NamedTuple):
     figures: list[str]  # in the order of the study file
     policies: dict[str, str]  # what each does
+    own: list[str]  # the user's policies
 
 
 def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
     """The labels that its verdict carries. The first metric is the one that ranks its policies."""
     gated = [gate.metric for gate in study.file.gates.values()]
-    names = [*[_OVERALL] * (_OVERALL in study.metrics), *(gated or list(study.metrics)[:1])]
+    others = [name for name in study.metrics if name != _OVERALL]
+    names = [*[_OVERALL] * (_OVERALL in study.metrics), *(gated or others[:1])]
     labels: dict[str, dict[str, Any]] = {}
     for name in names:
         if point := curve_point(name):
@@ -35,7 +37,7 @@ def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
 def legend_of(study: Study) -> Legend:
     policies = dict.fromkeys(point.policy for point in study.points)
     meanings = {str(each.at["policy"]): _meaning(type(each.instance)) for each in policies}
-    return Legend(list(study.figures), meanings)
+    return Legend(list(study.figures), meanings, list(study.labels.own_policies))
 
 
 def _meaning(cls: type) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
-from overwinter.report.answers import leader
+from overwinter.report.answers import leader, tally, verdict_word
 from overwinter.report.contents import Entry
 from overwinter.report.findings import Finding
 from overwinter.report.legend import Legend
@@ -23,6 +23,7 @@ class PolicyRow(NamedTuple):
     name: str
     meaning: str
     scores: list[float | None]  # for each measure of the opening
+    is_own: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def opening_of(
     if headline and headline.study == entry.finding.name:
         with suppress(LookupError):
             return _as_written(headline, text, by_name)
-    opening = _from_results(entry, planned.get(entry.finding.name, Legend([], {})))
+    opening = _from_results(entry, planned.get(entry.finding.name, Legend([], {}, [])))
     if decision := entry.finding.decision:
         limits = [*decision.caveats, *_limits(entry.finding)]
         changed = replace(opening, title=decision.sentence, lead=opening.title, limits=limits)
@@ -108,23 +109,34 @@ def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Ent
 
 def _from_results(entry: Entry, legend: Legend) -> Opening:
     finding, record = entry.finding, entry.finding.record
-    ranked = (rank(record, finding.summary, name) for name in main_metrics(record, finding.summary))
+    budget = finding.decision and finding.decision.budget
+    summary = [row for row in finding.summary if not budget or row["budget"] == str(budget)]
+    names = main_metrics(record, summary)
+    labelled = [name for name in names if name in record.get("metrics", ())]
+    ranked = (rank(record, summary, name) for name in labelled or names)
     rankings = list(islice(filter(None, ranked), _MOST_METRICS))
     scores = [{each.policy: each.mean for each in ranking.policies} for ranking in rankings]
     count = len(rankings[0].scenarios) if rankings else 1
     scenarios = f", and over {count:,} scenarios: the combinations of the other axes" * (count > 1)
+    scenarios += f", at {budget:,} tokens" if budget else ""
+    verdict = f"{verdict_word(record)}: {tally(record)}. " if record["gates"] else ""
     drawn = [path.stem for path in finding.pictures]
     return Opening(
         finding=finding,
         title=record["question"] or finding.name,
-        lead=entry.answer,
+        lead=verdict + entry.answer,
         figure=next((name for name in (*legend.figures, *drawn) if name in drawn), ""),
         recommendation=_recommendation(rankings),
         limits=[*_ranking_limits(rankings), *_limits(finding)],
         measures=[ranking.measure for ranking in rankings],
         scope=f"Means over {counted(record['seeds'], 'seed')}{scenarios}.",
         policies=[
-            PolicyRow(p.name, legend.policies.get(p.policy, ""), [s.get(p.policy) for s in scores])
+            PolicyRow(
+                p.name,
+                legend.policies.get(p.policy, ""),
+                [s.get(p.policy) for s in scores],
+                p.policy in legend.own,
+            )
             for ranking in rankings[:1]
             for p in ranking.policies
         ],

@@ -39,7 +39,7 @@ def draw_hits(hits: Hits, option: Option, target: float, advice: Advice, data: S
     canvas.add_to_legend(data.name("policy", YARDSTICK), color="black", linestyle="--", lw=1)
     reached = advice.decision is not None
     canvas.add_to_legend("decision" if reached else "closest", **CHOICE | {"ms": 9})
-    who = f"{option} has" if reached else "No policy surely has"
+    who = f"{option} has at least" if reached else "No policy surely has"
     title = f"{who} {100 * target:g}% of unlimited memory's hits, also on returns"
     title = "This log allows no decision" if advice.missing else title
     drawn = [*(Option(p, budget) for p in hits.policies for budget in budgets), hits.yardstick]

@@ -55,7 +55,8 @@ def tell_hits(hits: Hits, metric: str, choice: Option, target: float) -> str:
     def cell(option: Option) -> str:
         mean, low, high = hits.rate(metric, option)
         reach = "" if math.isnan(low) else f" +-{100 * max(mean - low, high - mean):.1f}"
-        star = "*" if option.policy != YARDSTICK and hits.reaches(option, target) else " "
+        is_judged = option.policy != YARDSTICK and (metric == "overall" or hits.counts_returns)
+        star = "*" if is_judged and hits.reaches(option, target) else " "
         return f"{100 * mean:.1f}{reach}{star}"
 
     end = max(hits.budgets.index(choice.budget) + 2, _COLUMNS)
