@@ -133,6 +133,14 @@ def test_old_bytecode_never_runs(project):
     assert project.run() == []
 
 
+def test_bytecode_that_is_kept_in_a_folder_of_its_own_is_no_input(project, monkeypatch):
+    monkeypatch.setattr("sys.pycache_prefix", str(Path("bytecode").absolute()))
+    project.write("len(open('bytecode/a.pyc').read())", "", {"bytecode/a.pyc": "one"})
+    project.run()
+    Path("bytecode/a.pyc").write_text("another")
+    assert not project.missing()
+
+
 def test_bytecode_from_before_an_edit_within_the_same_second_is_dropped(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.pycache_prefix", None)
     for name, edited_at in (("edited", 9.7), ("unedited", 9.1)):

@@ -119,7 +119,7 @@ class Watcher:
         if event == "sqlite3.connect":
             given = given.removeprefix("file:").partition("?")[0]
         (path,) = _absolute([given])
-        if f"{Path(path).resolve()}/".startswith(self._ignored):
+        if f"{Path(path).resolve()}/".startswith(self._ignored) or _is_cached_bytecode(path):
             return
         flags = arguments[2] if event == "open" else 0
         if flags & _WRITES or event in ("os.mkdir", "os.rename", "os.remove"):
@@ -131,6 +131,12 @@ class Watcher:
                 seen.from_here.add(path)
         if flags & os.O_RDWR or event == "sqlite3.connect":
             seen.writable.add(path)
+
+
+def _is_cached_bytecode(path: str) -> bool:
+    """With PYTHONPYCACHEPREFIX, a library's bytecode lies where it would pass for the user's."""
+    prefix = sys.pycache_prefix
+    return bool(prefix and path.endswith(".pyc") and path.startswith(_absolute([prefix])[0]))
 
 
 def _is_for_the_cell(frame: FrameType | None, event: str) -> bool:
