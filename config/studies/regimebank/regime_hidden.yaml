@@ -95,7 +95,7 @@ figures:
     type: curve
     curve: success
     where: {policy: [regimebank, regimebank_outcomes, global, exponential_decay, oracle]}
-    title: The rules change unseen at step 150, and change back at 300
+    title: "When the rules change unseen, at steps 150 and 300, plain decay recovers sooner than RegimeBank"
   regret:
     type: metric
     y: [dynamic_regret, recovery_time_return, foreign_weight]

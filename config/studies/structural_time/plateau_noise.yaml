@@ -34,4 +34,4 @@ figures:
     type: metric
     x: world.context_noise
     y: recall
-    title: Recall by the jitter of the context
+    title: A little jitter in the context leaves structural clocks no better than counting steps
