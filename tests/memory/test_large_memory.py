@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from memory.driving import Driver
 
@@ -9,6 +10,7 @@ from overwinter.memory.indexed import IndexedSet
 from overwinter.memory.policies import perennial
 from overwinter.memory.policies.clairvoyant import Clairvoyant
 from overwinter.memory.policies.quota import Quota
+from overwinter.memory.store import _best_of_many
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.worlds.cycle.simulation import Cycle
 
@@ -18,6 +20,15 @@ SEED = 1000
 def result(policy, budget, **settings):
     world = Cycle(**settings)
     return world.simulate(world.prepare(Cyclic(visit=10, cycles=3), SEED), policy, budget, SEED)
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+@pytest.mark.parametrize("levels", [5, 1000, 10**9])  # from many ties to none
+def test_the_best_of_many_rows_are_those_that_a_partition_picks(count, levels):
+    for scores in np.random.default_rng(SEED).integers(levels, size=(50, 1000)) / levels:
+        best, given = scores.argpartition(-count)[-count:], scores.copy()
+        assert _best_of_many(given, count) == best[scores[best].argsort()[::-1]].tolist()
+        assert np.array_equal(given, scores)
 
 
 def test_an_indexed_set_keeps_the_order_of_a_dictionary():

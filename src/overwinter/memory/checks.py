@@ -140,7 +140,7 @@ class _Agent:
             self._harness = self._new_harness(_BUDGET - 2 * len(self._shown))
             notes = list(map(copy, old.entries()))
             for note in notes:
-                note._holder = None
+                note._holder = note._queue = None
             self._harness.adopt(notes)
 
 

@@ -102,7 +102,7 @@ class Encoder:
         items = list(map(self.encode, value)) if isinstance(value, tuple) else None
         own = dict(_attributes(value))
         if cls is Entry:
-            own["_holder"] = None  # its store sets this again
+            own["_holder"] = own["_queue"] = None  # its store sets these again
         attributes = {name: self.encode(each) for name, each in own.items()}
         return ["instance", module, cls.__qualname__, items, attributes]
 
@@ -176,8 +176,9 @@ class Decoder:
         store = self._made[number] = Store(self._policy.memory)
         entries = store._by_row = list(map(self.decode, nodes))
         for row in by_use:
-            store._rows[entries[row]._kind][entries[row]] = row
-            entries[row]._holder = store
+            entry = entries[row]
+            entry._holder, entry._queue = store, store._rows[entry._kind]
+            entry._queue[entry] = row
         store._by_key = {entries[row]._key: entries[row] for row in by_age}
         store._is_skill = bytearray(entry._kind == "skill" for entry in entries)
         store._tokens = sum(entry._tokens for entry in entries)

@@ -28,6 +28,7 @@ class Entry:
         "_key",
         "_kind",
         "_label",
+        "_queue",
         "_removed",
         "_text",
         "_tokens",
@@ -57,6 +58,7 @@ class Entry:
         self._written_at = self._used_at = now
         self._uses = 0
         self._holder: Any = None  # the Store that holds it
+        self._queue: Any = None  # while it is held, that store's order of use for its kind
         self._removed = False  # whether it was removed from outside, and not by the policy
 
     @property

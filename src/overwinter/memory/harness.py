@@ -1,16 +1,20 @@
 """Run a policy for a world or an agent, and enforce the rules."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from pathlib import Path
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task, Truth
-from overwinter.memory.store import Memory, PolicyError, Shorten
+from overwinter.memory.store import Memory, PolicyError, Shorten, Store
 from overwinter.seeding import generator
 
 _PLAIN = (str, int, float, type(None), tuple, list, dict, Path)
+_move_to_end = OrderedDict.move_to_end  # looked up once, since a task calls it for each entry shown
+
+Contexts = Sequence[Sequence[Entry]]
 
 
 class Harness:
@@ -40,43 +44,28 @@ class Harness:
         self.parameters = {
             name: repr(value) for name, value in vars(policy).items() if isinstance(value, _PLAIN)
         }
+        _speed_up_attributes(policy)
         self._open: Task | None = None  # the task that the policy expects to learn from next
         policy.memory = self.memory
         policy.rng = generator(seed, "policy")
         policy._truth = truth if policy.privilege == "truth" else None
         self._start()
+        self._uses_default_contexts = type(policy).contexts is Policy.contexts
 
     def entries(self) -> list[Entry]:
         """All that the policy holds."""
         return list(self.memory._held)
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+    def contexts(self, task: Task) -> Contexts:
         memory = self.memory
         memory._now = task.now
         self._open = task
-        contexts = self.policy.contexts(task)
-        shows_removed = False
-        try:
-            well_formed = len(contexts) > 0
-            for context in contexts:
-                if len(context) > memory._top_k:
-                    raise PolicyError(
-                        f"it showed {len(context)} entries at task {task.now}, "
-                        f"and `top_k` is {memory._top_k}"
-                    )
-                for entry in context:
-                    if entry._holder is None or entry._holder._memory is not memory:
-                        if not entry._removed:
-                            raise PolicyError(f"it showed {entry}, which it does not hold")
-                        shows_removed = True
-        except (TypeError, AttributeError):
-            well_formed = False
-        if not well_formed:
-            raise PolicyError(
-                "`contexts` must return a list of one or more lists of entries, "
-                f"and returned {contexts!r:.80}"
-            )
-        return [_still_held(context) for context in contexts] if shows_removed else contexts
+        policy = self.policy
+        if self._uses_default_contexts and "contexts" not in policy.__dict__:
+            store = policy.store
+            if type(store) is Store and store._memory is memory:
+                return [store.search(task.query)]  # that cannot break a rule, so it needs no check
+        return self._checked(policy.contexts(task), task)
 
     def finish(self, task: Task, outcome: Outcome) -> None:
         """Record the use of the context, and let the policy learn."""
@@ -89,7 +78,7 @@ class Harness:
             if entry._used_at != now:
                 entry._used_at = now
                 entry._uses += 1
-                entry._holder._rows[entry._kind].move_to_end(entry)
+                _move_to_end(entry._queue, entry)
         memory._offers = list(outcome.offers)
         self.policy.learn(task, outcome)
         memory._offers.clear()
@@ -126,6 +115,31 @@ class Harness:
         self.remove(old)
         self.adopt([new])
 
+    def _checked(self, contexts: Contexts, task: Task) -> Contexts:
+        memory = self.memory
+        shows_removed = False
+        try:
+            well_formed = len(contexts) > 0
+            for context in contexts:
+                if len(context) > memory._top_k:
+                    raise PolicyError(
+                        f"it showed {len(context)} entries at task {task.now}, "
+                        f"and `top_k` is {memory._top_k}"
+                    )
+                for entry in context:
+                    if entry._holder is None or entry._holder._memory is not memory:
+                        if not entry._removed:
+                            raise PolicyError(f"it showed {entry}, which it does not hold")
+                        shows_removed = True
+        except (TypeError, AttributeError):
+            well_formed = False
+        if not well_formed:
+            raise PolicyError(
+                "`contexts` must return a list of one or more lists of entries, "
+                f"and returned {contexts!r:.80}"
+            )
+        return [_still_held(context) for context in contexts] if shows_removed else contexts
+
     def _start(self) -> None:
         self.policy.store = self.memory.new_store()
         self.policy.start()
@@ -159,6 +173,13 @@ class Harness:
                 f"over its budget of {memory._budget}"
             )
         self.peak_tokens = memory._tokens
+
+
+def _speed_up_attributes(policy: Policy) -> None:
+    """Refill its dictionary. Otherwise, after `vars`, Python 3.11 reads its attributes slowly."""
+    attributes = vars(policy).copy()
+    vars(policy).clear()
+    vars(policy).update(attributes.items())
 
 
 def _still_held(entries: Iterable[Entry]) -> list[Entry]:

@@ -10,7 +10,7 @@ from overwinter.arrays import Floats, frozen
 from overwinter.memory.entry import Entry, Kind
 
 _FULL_SORT_ROWS = 128  # beyond this, picking the best rows before sorting them is faster
-
+_ROWS_A_RESULT = 60  # above this, repeated `argmax` is faster than `argpartition`
 
 # The text that an entry has once it is shrunk to so many tokens.
 Shorten = Callable[[Entry, int], str]
@@ -103,7 +103,7 @@ class Memory:
                 "or is all zeros"
             )
         entry._vector = frozen(vector / length)
-        store._matrix[store._rows[entry._kind][entry]] = entry._vector
+        store._matrix[entry._queue[entry]] = entry._vector
 
     def shrink(self, entry: Entry, tokens: int) -> None:
         """Compress an entry for good. Its fidelity falls, at a rate that the world sets.
@@ -139,6 +139,21 @@ def _not_held(entry: object) -> PolicyError:
 def _cut_in_proportion(entry: Entry, tokens: int) -> str:
     text = entry.text or ""
     return text[: len(text) * tokens // entry.tokens]
+
+
+def _best_of_many(scores: Floats, count: int) -> list[int]:
+    """The rows of the highest scores, highest first."""
+    rows: list[int] = []
+    if len(scores) > _ROWS_A_RESULT * count:
+        left, last = scores.copy(), math.inf
+        while len(rows) <= count and (score := left.item(row := int(left.argmax()))) < last:
+            rows.append(row)
+            left[row], last = -math.inf, score
+    # That stops at a tie, even with the runner-up, so that `argpartition` breaks all ties alike.
+    if len(rows) <= count:
+        best = scores.argpartition(-count)[-count:]
+        rows = best[scores[best].argsort()[::-1]].tolist()
+    return rows[:count]
 
 
 class Store:
@@ -208,17 +223,18 @@ class Store:
             raise PolicyError(
                 f"it added {entry!r}, which is not on offer: an offer can be kept once, at once"
             ) from None
-        key, kind, row = entry._key, entry._kind, len(self._by_row)
+        key, kind = entry._key, entry._kind
         if key in self._by_key:
             self._remove(self._by_key[key])
-            row -= 1
+        row = len(self._by_row)
         if row == len(self._matrix):
-            self._matrix = np.resize(self._matrix, (2 * row + 16, len(entry._vector)))
+            self._grow(len(entry._vector))
         self._matrix[row] = entry._vector
         self._by_row.append(entry)
         self._is_skill.append(1 if kind == "skill" else 0)
         self._by_key[key] = entry
-        self._rows[kind][entry] = row
+        entry._queue = queue = self._rows[kind]
+        queue[entry] = row
         memory._held[entry] = None
         entry._holder = self
         self._tokens += entry._tokens
@@ -241,6 +257,12 @@ class Store:
             return skill
         raise PolicyError("it asked for the idlest entry of an empty store")
 
+    def _grow(self, dimensions: int) -> None:
+        full, rows = self._matrix, len(self._matrix)
+        self._matrix = np.empty((2 * rows + 32, dimensions))
+        if rows:
+            self._matrix[:rows] = full
+
     def _scores(self, query: Floats) -> Floats:
         """Each row's cosine to `query`. The store must not be empty."""
         scores: Floats = self._matrix[: len(self._by_row)].dot(query)
@@ -249,11 +271,13 @@ class Store:
     def _highest(self, scores: Floats, count: int) -> list[Entry]:
         entries = self._by_row
         if len(entries) > _FULL_SORT_ROWS and 0 < count < len(entries):
-            best = scores.argpartition(-count)[-count:]
-            rows = best[scores[best].argsort()[::-1]]
+            rows = _best_of_many(scores, count)
         else:
-            rows = scores.argsort()[: -count - 1 : -1]
-        return [entries[row] for row in rows.tolist()]
+            rows = scores.argsort()[: -count - 1 : -1].tolist()
+        found = []
+        for row in rows:  # Python 3.11 runs this faster than a comprehension
+            found.append(entries[row])
+        return found
 
     def _nearest_of_each_kind(self, query: Floats, count: int) -> list[Entry]:
         """The `count` nearest skills and the `count` nearest episodes, in no order."""
@@ -265,13 +289,13 @@ class Store:
         return [self._by_row[row] for row in found]
 
     def _remove(self, entry: Entry) -> None:
-        row = self._rows[entry._kind].pop(entry)
+        row = entry._queue.pop(entry)
         last, is_skill = self._by_row.pop(), self._is_skill.pop()
         if last is not entry:
             self._by_row[row], self._is_skill[row] = last, is_skill
-            self._rows[last._kind][last] = row
+            last._queue[last] = row
             self._matrix[row] = last._vector
         del self._by_key[entry._key], self._memory._held[entry]
-        entry._holder = None
+        entry._holder = entry._queue = None
         self._tokens -= entry._tokens
         self._memory._tokens -= entry._tokens

@@ -39,8 +39,9 @@ class LearnedUtility(Policy):
         self._ranked_at = 0
 
     def learn(self, task: Task, outcome: Outcome) -> None:
+        pay, quality = self._pay, outcome.quality
         for entry in outcome.context:
-            self._pay[entry] += outcome.quality
+            pay[entry] += quality
         self.keep_offers(outcome)
         if task.now % self.horizon == 0:
             self._fit()
@@ -80,7 +81,7 @@ class LearnedUtility(Policy):
         promise = features @ self._weights
         if self.per_token:
             # The fit can dip below zero, where dividing by size would favour the larger entry.
-            promise = np.logaddexp(0, promise) / np.array([entry.tokens for entry in entries])
+            promise = np.logaddexp(0, promise) / np.array([entry._tokens for entry in entries])
         self._ranked = deque(map(entries.__getitem__, promise.argsort(kind="stable").tolist()))
         self._ranked_at = now
 

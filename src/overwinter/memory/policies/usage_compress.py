@@ -21,9 +21,9 @@ class UsageCompress(Policy):
     def learn(self, task: Task, outcome: Outcome) -> None:
         self.keep_offers(outcome)
         while self.memory.excess:
-            idlest_first = sorted(self.store, key=attrgetter("used_at"))
+            idlest_first = sorted(self.store, key=attrgetter("_used_at"))
             for entry in idlest_first[: math.ceil(self.share * len(idlest_first))]:
-                if entry.tokens // 2 < self.min_tokens:
+                if (half := entry.tokens // 2) < self.min_tokens:
                     self.memory.drop(entry)
                 else:
-                    self.memory.shrink(entry, entry.tokens // 2)
+                    self.memory.shrink(entry, half)

@@ -62,7 +62,8 @@ class NicheMem(Policy):
             return [owner.store.search(task.query)]
         self._labels.add(task.label)
         self._contestants = self._tournament(task.label)
-        return [module.store.search(task.query) for module in self._contestants]
+        query = task.query
+        return [module.store.search(query) for module in self._contestants]
 
     def most_contexts(self, labels: int) -> int:
         # A module is added only when none is free, and only staleness frees one again.

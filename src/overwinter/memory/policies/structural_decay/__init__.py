@@ -70,10 +70,10 @@ class StructuralDecay(Policy):
 
     def _advance(self, task: Task) -> Moment:
         """Update the context, which is a running mean of the queries, and advance the clock."""
-        before = self._moment
-        if before is None:
-            self._moment = Moment(task.query)
-        else:
-            self._moment = Moment(before.context + self.smoothing * (task.query - before.context))
+        before, context = self._moment, task.query
+        if before is not None and self.smoothing < 1:
+            context = before.context + self.smoothing * (context - before.context)
+        self._moment = Moment(context)
+        if before is not None:
             self._time += self._clock.tick(before, self._moment)
         return self._moment
