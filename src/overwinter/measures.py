@@ -32,9 +32,15 @@ def mean_or_none(values: NDArray[Any]) -> float | None:
 
 def mean_by(x: NDArray[Any], y: NDArray[Any]) -> Curve:
     """The mean of `y` at each distinct `x`."""
-    levels, level_of, counts = np.unique(x, return_inverse=True, return_counts=True)
-    means = np.bincount(level_of, weights=y, minlength=len(levels)) / counts
-    return Curve(levels.astype(float).tolist(), means.tolist(), counts.tolist())
+    # Small integers that are not negative can be counted directly, with no sorting.
+    if x.dtype.kind == "i" and len(x) and 0 <= x.min() <= x.max() <= 4 * len(x):
+        counts = np.bincount(x)
+        levels = counts.nonzero()[0]
+        counts, totals = counts[levels], np.bincount(x, weights=y)[levels]
+    else:
+        levels, level_of, counts = np.unique(x, return_inverse=True, return_counts=True)
+        totals = np.bincount(level_of, weights=y, minlength=len(levels))
+    return Curve(levels.astype(float).tolist(), (totals / counts).tolist(), counts.tolist())
 
 
 def is_measured_time(metric: str) -> bool:

@@ -38,6 +38,23 @@ def test_twelve_empty_candidates_do_no_better_than_one():
     assert (twelve["calls_per_task"], twelve["tournament_share"]) == (12, 1)
 
 
+@pytest.mark.parametrize("candidates", [1, 2])
+def test_a_policy_may_give_sizes_as_numpy_numbers(candidates):
+    def halving(number):
+        class Halving(Lru):
+            def contexts(self, task):
+                return super().contexts(task) * candidates
+
+            def learn(self, task, outcome):
+                super().learn(task, outcome)
+                for entry in outcome.offers:
+                    self.memory.shrink(entry, number(entry.tokens // 2))
+
+        return metrics(Halving(), Cyclic(cycles=1))
+
+    assert halving(np.int64) == halving(np.float32) == halving(int)
+
+
 def test_the_best_candidate_is_used():
     class Hedging(Lru):
         def contexts(self, task):
@@ -109,7 +126,7 @@ def test_vectors_have_the_stated_geometry():
     """|F + 0.8 (r + r') + 0.5 n| is 1.59, so a needed skill's cosine is 1.8 / 1.59 / 1.414."""
     _, played = steps(follow_up=0, distil=1, dimensions=512)
     to_skill = np.mean([step.task.query @ step.needs[0].lesson for step in played])
-    to_episode = np.mean([step.task.query @ step.episode[1] for step in played])
+    to_episode = np.mean([step.task.query @ step.episode[-1] for step in played])
     assert to_skill == pytest.approx(0.800, abs=0.01)
     assert to_episode == pytest.approx(2.78 / 1.591 / 1.811, abs=0.01)
 

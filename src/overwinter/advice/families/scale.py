@@ -12,9 +12,10 @@ from overwinter.advice.studies import Tables
 from overwinter.arrays import Ints
 from overwinter.measures import Curve
 from overwinter.streams.retention import part_ends
+from overwinter.worlds.cycle.attempts import WHOLE
 from overwinter.worlds.cycle.draws import Draws, draw
-from overwinter.worlds.cycle.play import WHOLE, Record
-from overwinter.worlds.cycle.scoring import offered_before, score, tally
+from overwinter.worlds.cycle.play import Record
+from overwinter.worlds.cycle.scoring import score, tally
 
 # Plain `post_reactivation` would blame a policy for skills that nobody had learned yet.
 METRICS = {"retention": "post_reactivation_learned", "active": "active", "overall": "overall"}
@@ -54,7 +55,7 @@ def later_from(setup: FamilySetup) -> int:
 def measured_returns(setup: FamilySetup, seed: int) -> Ints:
     """The times of the returns at which a skill that was learned before is needed."""
     draws = draw(setup.world, setup.reading.stream, seed)
-    is_measured = draws.windows.just_back & offered_before(draws).any(axis=1)
+    is_measured = draws.windows.just_back & draws.offered_before.any(axis=1)
     return np.unique(draws.windows.returns.latest_return[is_measured])
 
 

@@ -42,6 +42,15 @@ class Draws:
         return dict(zip(self.lesson_keys.ravel().tolist(), rule_keys, strict=True))
 
     @cached_property
+    def offered_before(self) -> Mask:
+        """Whether each needed rule's skill was offered before, as it is under every policy."""
+        times = np.broadcast_to(np.arange(len(self.rules))[:, np.newaxis], self.rules.shape)
+        first_offer = np.full(len(self.rule_keys), len(self.rules))
+        np.minimum.at(first_offer, self.rules[self.teachable], times[self.teachable])
+        before: Mask = first_offer[self.rules] < times
+        return before
+
+    @cached_property
     def skill_keys(self) -> dict[int, set[int]]:
         """Maps each rule's key to all the keys that its skill can have."""
         keys: dict[int, set[int]] = {}

@@ -55,7 +55,7 @@ class _Ledger(Watcher):
         self._learned: set[int] = set()
         self._lost: dict[int, Loss] = {}
 
-    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
+    def before_learning(self, step: Step, outcome: Outcome) -> None:
         now = step.task.now
         self._note_losses(now)  # a policy may expire entries just before it searches
         shown = {self._rule_key_of.get(entry.key) for entry in outcome.context}

@@ -64,18 +64,19 @@ class ShrunkenSuccess(Probe):
     """Measures success by halvings. It counts them from the size, independently of `fidelity`."""
 
     halvings: list[float] = field(default_factory=list)
-    met: list[bool] = field(default_factory=list)
+    needs: list[int] = field(default_factory=list)  # their numbers
 
-    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
-        shown = {entry._key: entry for entry in reversed(outcome.context)}
-        for need, was_met in zip(step.needs, met, strict=True):
-            entry = shown.get(need.key)
-            if entry and entry._kind == "skill" and entry._written_at >= need.changed_at:
-                self.halvings.append(math.log2(self.settings.skill_tokens / entry._tokens))
-                self.met.append(was_met)
+    def before_learning(self, step: Step, outcome: Outcome) -> None:
+        for need in step.needs:
+            for entry in outcome.context:
+                if entry._key == need.key:
+                    if entry._kind == "skill" and entry._written_at >= need.changed_at:
+                        self.halvings.append(math.log2(self.settings.skill_tokens / entry._tokens))
+                        self.needs.append(need.number)
+                    break
 
     def result(self, record: Record, tasks: Tally) -> Result:
-        halvings, met = np.array(self.halvings), np.array(self.met)
+        halvings, met = np.array(self.halvings), np.array(record.met)[self.needs]
         by_count = {k: laws.success_after_halvings(self.settings, k) for k in set(self.halvings)}
         law = np.array([by_count[k] for k in self.halvings])
         return Result(
@@ -95,7 +96,7 @@ class SkillsIntact(Probe):
     silences: list[int] = field(default_factory=list)
     intact: list[bool] = field(default_factory=list)
 
-    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
+    def before_learning(self, step: Step, outcome: Outcome) -> None:
         silence = self.draws.windows.returns.silence.item(step.task.now)
         if silence > 0:
             for entry, tokens in self.left[int(self.draws.stream.family[step.task.now])]:

@@ -22,12 +22,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, Mask
+from overwinter.arrays import Floats, Mask
 from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.retention import measure_retention, part_ends
 from overwinter.streams.silence import nearest_mark
+from overwinter.worlds.cycle.attempts import SHRUNKEN
 from overwinter.worlds.cycle.draws import Draws
-from overwinter.worlds.cycle.play import SHRUNKEN, Record
+from overwinter.worlds.cycle.play import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +36,21 @@ class Tally:
     quality: Floats  # per task
     found_all: Mask  # per task: all its skills were in context and up to date
     rule_met: Mask  # per task and needed rule
-    failures: Ints  # per need that was not met: what it found
+    near_misses: Mask  # per need that was not met: whether its entry was shown, but shrunken
 
 
 def tally(draws: Draws, record: Record) -> Tally:
     needs = draws.rules.shape[1] + (draws.follows >= 0)
     first_need = np.cumsum(needs) - needs
     rule_needs = first_need[:, np.newaxis] + np.arange(draws.rules.shape[1])
-    met, found = np.fromiter(record.met, bool), np.fromiter(record.found, int)
+    # Through bytes, which is several times faster than from a list.
+    met = np.frombuffer(bytes(record.met), dtype=bool)
+    found = np.frombuffer(bytes(record.found), dtype=np.uint8)
     return Tally(
         quality=np.add.reduceat(met.astype(float), first_need) / needs,
         found_all=(found[rule_needs] <= SHRUNKEN).all(axis=1),
         rule_met=met[rule_needs],
-        failures=found[~met],
+        near_misses=found[~met] == SHRUNKEN,
     )
 
 
@@ -56,7 +59,7 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
     common = measure_retention(windows, tasks.quality, tasks.found_all)
     calls = np.array(record.calls)
 
-    taught = offered_before(draws)
+    taught = draws.offered_before
     silence = np.broadcast_to(windows.returns.silence[:, np.newaxis], taught.shape)
     taught_and_back = taught & windows.just_back[:, np.newaxis]
     taught_after_silence = taught & (silence > 0)
@@ -65,7 +68,7 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
         metrics={
             "post_reactivation_learned": mean_or_none(tasks.rule_met[taught_and_back]),
             "lost_while_active": mean_or_none(losses[windows.active] / taught.shape[1]),
-            "near_miss_share": mean_or_none(tasks.failures == SHRUNKEN),
+            "near_miss_share": mean_or_none(tasks.near_misses),
             "calls_per_task": float(calls.mean()),
             "tournament_share": float((calls > 1).mean()),
             "peak_tokens": float(peak_tokens),
@@ -79,12 +82,3 @@ def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Resul
             ),
         },
     )
-
-
-def offered_before(draws: Draws) -> Mask:
-    """Whether each needed rule's skill was offered before. That is the same under every policy."""
-    times: Ints = np.broadcast_to(np.arange(len(draws.rules))[:, np.newaxis], draws.rules.shape)
-    first_offer = np.full(len(draws.rule_keys), len(draws.rules))
-    np.minimum.at(first_offer, draws.rules[draws.teachable], times[draws.teachable])
-    before: Mask = first_offer[draws.rules] < times
-    return before

@@ -1,11 +1,12 @@
 """The tasks of one seed, with their vectors and labels, ready to be played to any policy."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, frozen, unit
+from overwinter.arrays import Floats, Ints, Mask, frozen, unit
 from overwinter.memory.entry import Kind
 from overwinter.memory.policy import Task
 from overwinter.seeding import generator
@@ -17,25 +18,28 @@ _KINDS = np.array(["skill", "episode"], dtype=object)
 _BLOCK = 4096
 _MOST_KEPT = 50_000  # a longer script is drawn again for each cell, to bound memory
 
+Offer = tuple[int, Kind, Floats]  # its key, its kind as the policy is told it, and its vector
+
 
 # These two have slots, which are several times faster to make and to read than named tuples.
 @dataclass(slots=True)
 class Need:
-    key: int
-    met_by: Container[int]  # the keys of the entries that serve it
+    number: int  # counts the needs of all tasks, from 0
+    key: int  # of the entry that serves it, unless skills come under new keys
     luck: float  # the need is met if this is below its chance
     changed_at: int  # an entry written before this is stale
     lesson: Floats | None  # the skill to offer, if its entry is lacking
     lesson_key: int
+    lesson_kind: Kind  # as the policy is told it
 
 
 @dataclass(slots=True)
 class Step:
     task: Task
-    needs: list[Need]  # the rules, then a follow-up's episode
-    clutter: tuple[int, Floats] | None  # key and vector
-    episode: tuple[int, Floats]
-    kinds: list[Kind]  # as the policy is told them: each rule's skill, the clutter, the episode
+    needs: tuple[Need, ...]  # the rules, then a follow-up's episode
+    quality_if_served: float  # if every need finds its entry, whole and up to date
+    episode: Offer
+    clutter: Offer | None = None
 
 
 class Script:
@@ -43,72 +47,74 @@ class Script:
         self.draws = draws
         self._settings = settings
         self._seed = seed
+        is_need = np.ones(draws.luck.shape, dtype=bool)
+        is_need[:, -1] = draws.follows >= 0
+        is_met = is_need & (draws.luck < settings.chance(fidelity=1))
+        self.met_if_served: Mask = is_met[is_need]  # per need
+        self._quality_if_served = is_met.sum(axis=1) / is_need.sum(axis=1)
+        self._need_numbers = is_need.cumsum().reshape(is_need.shape) - 1
         self._kept = list(self._steps()) if len(draws.stream) <= _MOST_KEPT else None
 
     def __iter__(self) -> Iterator[Step]:
         return self._steps() if self._kept is None else iter(self._kept)
 
     def _steps(self) -> Iterator[Step]:
-        geometry = _Geometry(self._settings, len(self.draws.stream.names), self._seed)
-        labeller = Labeller(self._settings, len(self.draws.stream.names), self._seed)
-        for start in range(0, len(self.draws.stream), _BLOCK):
-            times = np.arange(start, min(start + _BLOCK, len(self.draws.stream)))
-            family = self.draws.stream.family[times]
-            queries, episodes = geometry.tasks(self.draws, times)
-            tasks = map(Task, times.tolist(), labeller.label(family, queries), queries)
-            cluttered = times[self.draws.has_clutter[times]]
-            clutter = dict(
-                zip(
-                    cluttered.tolist(),
-                    _keyed(
-                        self.draws.clutter_keys[cluttered],
-                        geometry.clutter(self.draws.stream.family[cluttered]),
-                    ),
-                    strict=True,
+        draws = self.draws
+        geometry = _Geometry(self._settings, len(draws.stream.names), self._seed)
+        labeller = Labeller(self._settings, len(draws.stream.names), self._seed)
+        for start in range(0, len(draws.stream), _BLOCK):
+            times = np.arange(start, min(start + _BLOCK, len(draws.stream)))
+            family = draws.stream.family[times]
+            queries, episodes = geometry.tasks(draws, times)
+            fields = zip(times.tolist(), labeller.label(family, queries), queries, strict=True)
+            steps = list(
+                map(
+                    Step,
+                    map(tuple.__new__, repeat(Task), fields),  # `Task(*fields)`, but faster
+                    self._rule_needs(times, geometry.skills),
+                    self._quality_if_served[times].tolist(),
+                    _offers(draws.episode_keys[times], ~draws.wrong_kind[times, -1], episodes),
                 )
             )
-            yield from map(
-                Step,
-                tasks,
-                self._needs(times, geometry.skills),
-                map(clutter.get, times.tolist()),
-                _keyed(self.draws.episode_keys[times], episodes),
-                self._kinds(times),
+            for time in times[draws.follows[times] >= 0].tolist():
+                key = draws.episode_keys.item(draws.follows.item(time))
+                number, luck = self._need_numbers.item(time, -1), draws.luck.item(time, -1)
+                steps[time - start].needs += (Need(number, key, luck, 0, None, key, "episode"),)
+            cluttered = times[draws.has_clutter[times]]
+            vectors = geometry.clutter(draws.stream.family[cluttered])
+            offers = _offers(
+                draws.clutter_keys[cluttered], draws.wrong_kind[cluttered, -2], vectors
             )
+            for time, offer in zip(cluttered.tolist(), offers, strict=True):
+                steps[time - start].clutter = offer
+            yield from steps
 
-    def _kinds(self, times: Ints) -> list[list[Kind]]:
-        wrong = self.draws.wrong_kind[times]
-        is_episode = np.arange(wrong.shape[1]) == wrong.shape[1] - 1
-        kinds: list[list[Kind]] = _KINDS[(is_episode ^ wrong).astype(int)].tolist()
-        return kinds
+    def _rule_needs(self, times: Ints, skills: list[Floats]) -> Iterator[tuple[Need, ...]]:
+        draws, lessons = self.draws, [*skills, None]
 
-    def _needs(self, times: Ints, skills: list[Floats]) -> Iterator[list[Need]]:
-        draws = self.draws
-        rules = draws.rules[times]
-        lessons = np.where(draws.distilled[times], rules, -1).ravel().tolist()
-        keys = draws.rule_keys[rules].ravel().tolist()
-        flat = list(
-            map(
+        def column(place: int) -> Iterator[Need]:
+            rules = draws.rules[times, place]
+            return map(
                 Need,
-                keys,
-                map(draws.skill_keys.__getitem__, keys),
-                draws.luck[times, :-1].ravel().tolist(),
-                draws.changed_at[times].ravel().tolist(),
-                [skills[rule] if rule >= 0 else None for rule in lessons],
-                draws.lesson_keys[times].ravel().tolist(),
+                self._need_numbers[times, place].tolist(),
+                draws.rule_keys[rules].tolist(),
+                draws.luck[times, place].tolist(),
+                draws.changed_at[times, place].tolist(),
+                [lessons[n] for n in np.where(draws.distilled[times, place], rules, -1).tolist()],
+                draws.lesson_keys[times, place].tolist(),
+                _kinds(draws.wrong_kind[times, place]),
             )
-        )
-        width = rules.shape[1]
-        for row, followed in enumerate(draws.follows[times].tolist()):
-            needs = flat[row * width : (row + 1) * width]
-            if followed >= 0:
-                key, luck = int(draws.episode_keys[followed]), float(draws.luck[times[row], -1])
-                needs.append(Need(key, (key,), luck, 0, None, key))
-            yield needs
+
+        return zip(*map(column, range(draws.rules.shape[1])), strict=True)
 
 
-def _keyed(keys: Ints, vectors: Floats) -> Iterator[tuple[int, Floats]]:
-    return zip(keys.tolist(), vectors, strict=True)
+def _kinds(is_episode: Mask) -> list[Kind]:
+    kinds: list[Kind] = _KINDS[is_episode.astype(int)].tolist()
+    return kinds
+
+
+def _offers(keys: Ints, is_episode: Mask, vectors: Floats) -> Iterator[Offer]:
+    return zip(keys.tolist(), _kinds(is_episode), vectors, strict=True)
 
 
 class _Geometry:
@@ -141,9 +147,15 @@ class _Geometry:
         history = np.concatenate([self._recent_noise, noise])
         self._recent_noise = history[-FOLLOW_UP_REACH:]
 
-        topic = self._families[draws.stream.family[times]]
-        topic += settings.rule_weight * self._rules[draws.rules[times]].sum(axis=1)
-        queries = topic + settings.query_noise * noise
+        # In place, since new arrays of this size cost more than the arithmetic.
+        first, *others = draws.rules[times].T
+        topic = self._rules.take(first, axis=0)
+        for rules in others:
+            topic += self._rules.take(rules, axis=0)
+        topic *= settings.rule_weight
+        topic += self._families.take(draws.stream.family[times], axis=0)
+        queries = settings.query_noise * noise
+        queries += topic
         follows = draws.follows[times]
         followed = history[follows[follows >= 0] - times[0] + FOLLOW_UP_REACH]
         queries[follows >= 0] += settings.follow_up_cue * followed

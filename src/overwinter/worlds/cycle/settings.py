@@ -92,6 +92,10 @@ class Settings:
         """Whether one rule's skill can come under several keys."""
         return self.kind_noise > 0 or not self.stable_keys
 
+    def chance(self, fidelity: float) -> float:
+        """The chance that a need is met when its entry is shown, and is up to date."""
+        return self.p_without + (self.p_with - self.p_without) * fidelity
+
     def __post_init__(self) -> None:
         check_dormancy(self.dormancy)
         if self.needs > self.rules:

@@ -16,7 +16,7 @@ class TaskRows(Watcher):
         self._shown: list[int] = []
         self._held: list[int] = []
 
-    def before_learning(self, step: Step, outcome: Outcome, met: list[bool]) -> None:
+    def before_learning(self, step: Step, outcome: Outcome) -> None:
         self._shown.append(sum(entry.tokens for entry in outcome.context))
 
     def after_learning(self, step: Step, outcome: Outcome) -> None:

@@ -11,7 +11,8 @@ from overwinter.models.chat import Chat
 from overwinter.models.embedder import count_tokens, embed
 from overwinter.models.endpoint import Model
 from overwinter.models.reply import Reply
-from overwinter.worlds.cycle.play import ABSENT, SHRUNKEN, STALE, WHOLE, Record
+from overwinter.worlds.cycle.attempts import ABSENT, SHRUNKEN, STALE, WHOLE
+from overwinter.worlds.cycle.play import Record
 from overwinter.worlds.quirks.prompt import prompt
 from overwinter.worlds.quirks.script import Script, Step
 from overwinter.worlds.quirks.settings import Settings

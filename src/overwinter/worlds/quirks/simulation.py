@@ -7,7 +7,7 @@ from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
 from overwinter.models.embedder import count_tokens, cut
 from overwinter.streams.stream import Schedule, Stream
-from overwinter.worlds.cycle.play import ABSENT, SHRUNKEN, STALE, WHOLE
+from overwinter.worlds.cycle.attempts import ABSENT, SHRUNKEN, STALE, WHOLE
 from overwinter.worlds.cycle.scoring import score, tally
 from overwinter.worlds.cycle.truth import CycleTruth
 from overwinter.worlds.quirks.play import Transcript, play
