@@ -49,6 +49,17 @@ def test_the_evidence_of_a_batch_is_the_product_of_its_predictions(prior):
     assert prior.log_evidence(moments(SIGNALS)) == pytest.approx(sum(densities(Independent, prior)))
 
 
+def test_a_long_run_predicts_as_scipys_student_t():
+    """The terms of short runs are looked up, and those of long ones are computed."""
+    *earlier, last = np.random.default_rng(0).normal(size=(2100, 3))
+    rows, later = Independent(1, 3, PRIOR), PRIOR.after(moments(earlier))
+    for signal in earlier:
+        rows.observe(signal)
+    scale = np.sqrt(later.beta * (later.kappa + 1) / (later.alpha * later.kappa))
+    expected = stats.t.logpdf(last, 2 * later.alpha, later.mean, scale).sum()
+    assert rows.observe(last)[0] == pytest.approx(expected)
+
+
 def test_joined_moments_are_those_of_all_the_signals():
     joined = moments(SIGNALS[:2])
     joined.absorb(moments(SIGNALS[2:]))

@@ -69,7 +69,7 @@ class ChangeDetector:
 
     def posterior(self) -> dict[int, float]:
         """The probability of each run length that is kept."""
-        lengths = self._runs.counts[: self.steps].astype(int).tolist()
+        lengths = self._runs.counts[: self.steps].tolist()
         return dict(zip(lengths, np.exp(self._log_mass[: self.steps]).tolist(), strict=True))
 
     def _vacate(self) -> int:
@@ -79,8 +79,8 @@ class ChangeDetector:
         lengths, log_mass = self._runs.counts, self._log_mass
         young = lengths < self.recent
         row = int(np.where(young, np.inf, log_mass).argmin())
-        distances = np.abs(lengths - lengths[row])
-        distances[young] = distances[row] = np.inf
+        distances = np.abs(lengths - lengths.item(row))
+        distances[young] = distances[row] = self.steps + 1  # further than any other
         heir = distances.argmin()
         log_mass[heir] += math.log1p(math.exp(log_mass[row] - log_mass[heir]))
         return row

@@ -5,15 +5,19 @@ A prediction is computed as the ratio of two marginal likelihoods.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
-from overwinter.arrays import Floats
+from overwinter.arrays import Floats, Ints
 
 Covariance = Literal["independent", "full"]
+
+_TABULATED_COUNTS = 2048
 
 
 class Moments:
@@ -96,7 +100,7 @@ class Independent:
         self._prior, self._dimensions = prior, dimensions
         self._first_scatter = self._diagonal(2 * prior.beta * np.ones(dimensions))
         self._floor = self._diagonal(prior.floor * np.ones(dimensions))
-        self.counts = np.zeros(rows)
+        self.counts = np.zeros(rows, dtype=np.int64)
         self._means = np.full((rows, dimensions), prior.mean, dtype=float)
         self._scatters = np.stack([self._first_scatter] * rows)
         self._log_dets = self._log_det()
@@ -110,23 +114,27 @@ class Independent:
 
     def observe(self, signal: Floats) -> Floats:
         """Return each row's log density for `signal`, and then update the rows with it."""
-        kappas = self.counts + self._prior.kappa
-        alphas = self.counts * 0.5 + self._prior.alpha
-        gains = 1 / (kappas + 1)
-        kept = kappas * gains
+        gains, kept, log_gammas, powers, log_scales = self._by_count()
         gaps = signal - self._means
         self._scatters += self._outer(gaps * kept[:, np.newaxis], gaps)
         self._scatters += self._floor
         self._means += gaps * gains[:, np.newaxis]
         self.counts += 1
         before, self._log_dets = self._log_dets, self._log_det()
-        log_gammas, powers = self._normalisers(alphas)
         densities: Floats = (
-            log_gammas
-            + powers * (before - self._log_dets)
-            + 0.5 * (self._dimensions * np.log(kept / math.pi) - self._log_dets)
+            log_gammas + powers * (before - self._log_dets) + 0.5 * (log_scales - self._log_dets)
         )
         return densities
+
+    def _by_count(self) -> Floats:
+        """The terms that depend only on a row's count. Those of short runs are looked up."""
+        parameters = _Parameters(
+            self.normalisers, self._dimensions, self._prior.kappa, self._prior.alpha
+        )
+        try:
+            return _table_of_terms(parameters).take(self.counts, axis=1)
+        except IndexError:
+            return _terms(parameters, self.counts)
 
     def _diagonal(self, variances: Floats) -> Floats:
         return variances
@@ -138,8 +146,9 @@ class Independent:
         log_dets: Floats = np.add.reduce(np.log(self._scatters), axis=1)
         return log_dets
 
-    def _normalisers(self, alphas: Floats) -> tuple[Floats, Floats]:
-        return self._dimensions * (gammaln(alphas + 0.5) - gammaln(alphas)), alphas
+    @staticmethod
+    def normalisers(alphas: Floats, dimensions: int) -> tuple[Floats, Floats]:
+        return dimensions * (gammaln(alphas + 0.5) - gammaln(alphas)), alphas
 
 
 class Full(Independent):
@@ -155,6 +164,31 @@ class Full(Independent):
         log_dets: Floats = np.linalg.slogdet(self._scatters).logabsdet
         return log_dets
 
-    def _normalisers(self, alphas: Floats) -> tuple[Floats, Floats]:
-        raised = alphas + self._dimensions / 2
+    @staticmethod
+    def normalisers(alphas: Floats, dimensions: int) -> tuple[Floats, Floats]:
+        raised = alphas + dimensions / 2
         return gammaln(raised) - gammaln(alphas), raised - 0.5
+
+
+class _Parameters(NamedTuple):
+    normalisers: Callable[[Floats, int], tuple[Floats, Floats]]
+    dimensions: int
+    kappa: float
+    alpha: float
+
+
+def _terms(parameters: _Parameters, counts: Ints) -> Floats:
+    """A column for each count, with the five rows that `observe` unpacks."""
+    kappas = counts + float(parameters.kappa)
+    gains = 1 / (kappas + 1)
+    kept = kappas * gains
+    log_gammas, powers = parameters.normalisers(
+        counts * 0.5 + parameters.alpha, parameters.dimensions
+    )
+    log_scales = parameters.dimensions * np.log(kept / math.pi)
+    return np.array([gains, kept, log_gammas, powers, log_scales])
+
+
+@lru_cache(maxsize=16)
+def _table_of_terms(parameters: _Parameters) -> Floats:
+    return _terms(parameters, np.arange(_TABULATED_COUNTS))

@@ -4,16 +4,15 @@ from statsmodels.regression.linear_model import OLS
 
 from overwinter.worlds.regime.episodes import Episodes
 from overwinter.worlds.regime.learner import Learner
-from overwinter.worlds.regime.policy import Recall
 from overwinter.worlds.regime.settings import Settings
 
 SETTINGS = Settings(actions=2, experience=10)
-LEARNER = Learner(SETTINGS, dimensions=4)
 
 
 def scores(memory, context, models, weights=None):
-    recall = Recall(np.ones(len(memory)) if weights is None else weights, models=models)
-    return LEARNER.scores(memory, LEARNER.consult(memory, recall, context).influence)
+    learner = Learner(SETTINGS, memory, steps=len(memory))
+    weights = np.ones(len(memory)) if weights is None else weights
+    return learner.scores(learner.consult(weights, models, np.append(context, 1)).influence)
 
 
 def test_the_procedural_score_is_a_weighted_ridge_regression():
@@ -33,6 +32,15 @@ def test_neighbours_vote_for_their_own_kind_of_task_only(remembered):
     assert scores(memory, np.eye(4)[0], "episodic")[0] > 0.95
     assert scores(memory, np.eye(4)[1], "episodic")[0] < 0.05
     assert scores(memory, np.eye(4)[2], "episodic")[0] == pytest.approx(SETTINGS.optimism, abs=0.01)
+
+
+def test_episodes_of_no_weight_do_not_change_which_tied_neighbours_vote(remembered):
+    rng, context = np.random.default_rng(0), np.eye(4)[0]
+    rows = [(0, 0, action, success) for action, success in rng.integers(2, size=(200, 2)).tolist()]
+    recalled = rng.random(200) < 0.4
+    alone = remembered([row for row, is_in in zip(rows, recalled, strict=True) if is_in])
+    among_others = scores(remembered(rows), context, "both", recalled.astype(float))
+    assert among_others == pytest.approx(scores(alone, context, "both"))
 
 
 @pytest.mark.parametrize("episodes", [2, 10, 40])

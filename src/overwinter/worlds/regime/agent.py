@@ -20,7 +20,7 @@ _MODELS = get_args(Models)
 
 class Choice(NamedTuple):
     situation: Situation
-    context: Floats
+    query: Floats
     scores: Floats
     opinion: Opinion
     greedy: int
@@ -33,28 +33,26 @@ class Agent:
         dimensions = settings.dimensions + SCHEMA_DIMENSIONS
         self.policy = policy
         self.memory = policy.memory = Episodes(budget, steps, dimensions)
-        self._learner = Learner(settings, dimensions)
-        self._schema_weight = settings.signature
+        self._learner = Learner(settings, self.memory, steps)
         policy.rng = generator(seed, "policy")
         policy.start()
 
     def choose(self, now: int, tasks: Tasks, row: int) -> Choice:
         regime = int(tasks.regime[row]) if self.policy.privilege == "truth" else None
         situation = Situation(now, tasks.embeddings[row], tasks.schemas[row], regime)
-        # The learner sees all that a detector can, so that one memory may tell regimes apart too.
-        context = np.concatenate([situation.embedding, self._schema_weight * situation.schema])
-        opinion = self._mix(self.policy.recall(situation), context)
-        scores = self._learner.scores(self.memory, opinion.influence)
+        query = tasks.queries[row]
+        opinion = self._mix(self.policy.recall(situation), query)
+        scores = self._learner.scores(opinion.influence)
         greedy = int((scores + tasks.tie_breaks[row]).argmax())
-        return Choice(situation, context, scores, opinion, greedy)
+        return Choice(situation, query, scores, opinion, greedy)
 
     def learn(self, choice: Choice, action: int, success: bool, reward: float) -> None:
         memory = self.memory
         votes = choice.opinion.votes * (memory.actions == action)
-        total = np.add.reduce(votes)
-        agreement = abs(2 * votes.dot(memory.successes) / total - 1) if total else 0.0
-        feedback = Feedback(success, float(abs(reward - choice.scores[action])), float(agreement))
-        memory._add(choice.situation.now, choice.context, action, success, reward)
+        total = float(np.add.reduce(votes))
+        agreement = abs(2 * float(votes.dot(memory.successes)) / total - 1) if total else 0.0
+        feedback = Feedback(success, abs(reward - choice.scores.item(action)), agreement)
+        memory._add(choice.situation.now, choice.query[:-1], action, success, reward)
         self.policy.learn(choice.situation, feedback)
         if memory.excess:
             raise self._fault(
@@ -62,20 +60,20 @@ class Agent:
                 f"of {memory.budget}. Drop episodes in `learn` while `self.memory.excess`"
             )
 
-    def _mix(self, recalls: Sequence[Recall], context: Floats) -> Opinion:
+    def _mix(self, recalls: Sequence[Recall], query: Floats) -> Opinion:
+        if type(recalls) is list and len(recalls) == 1 and type(recalls[0]) is Recall:
+            return self._consult(recalls[0], query)
         if not isinstance(recalls, Sequence) or not all(isinstance(r, Recall) for r in recalls):
             raise self._fault("must return a list of `Recall`s from `recall`")
-        if len(recalls) == 1:
-            return self._learner.consult(self.memory, self._checked(recalls[0]), context)
         influence, votes = np.zeros((2, len(self.memory)))
         total = sum(recall.share for recall in recalls)
         for recall in recalls:
-            opinion = self._learner.consult(self.memory, self._checked(recall), context)
+            opinion = self._consult(recall, query)
             influence += opinion.influence * (recall.share / total)
             votes += opinion.votes * (recall.share / total)
         return Opinion(influence, votes)
 
-    def _checked(self, recall: Recall) -> Recall:
+    def _consult(self, recall: Recall, query: Floats) -> Opinion:
         weights, held = np.asarray(recall.weights, dtype=float), len(self.memory)
         if weights.shape != (held,):
             raise self._fault(f"recalled weights of shape {weights.shape} for {held} episodes")
@@ -85,7 +83,7 @@ class Agent:
             raise self._fault("must recall finite weights of 0 or more, with a share above 0")
         if recall.models not in _MODELS:
             raise self._fault(f"must name its `models` as one of {', '.join(_MODELS)}")
-        return Recall(weights, recall.share, recall.models)
+        return self._learner.consult(weights, recall.models, query)
 
     def _fault(self, problem: str) -> OverwinterError:
         return OverwinterError(f"{type(self.policy).__name__} {problem}.")

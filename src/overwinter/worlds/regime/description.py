@@ -9,7 +9,7 @@ from overwinter.worlds.regime.rules import check_regimes
 from overwinter.worlds.regime.simulation import Regime
 from overwinter.worlds.regime.timeline import RegimeSchedule
 
-_SECONDS_A_STEP = 2e-4
+_SECONDS_A_STEP = 1.4e-4
 _STEP = "Time (steps)"
 
 

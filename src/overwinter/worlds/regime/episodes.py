@@ -1,6 +1,7 @@
 """The episodes that a policy holds. The world owns them, so that it can enforce the budget."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,9 +15,12 @@ class Episodes:
         self.budget = budget
         self.episode_size = dimensions + 2  # in numbers: a context, an action and a reward
         rows = min(budget, steps) + 1
-        self._numbers = np.ones((rows, dimensions + 2))  # context, a constant 1, reward
-        self._labels = np.zeros((rows, 4), dtype=np.int64)  # step, action, success, bank
+        # Stored by column, which makes arithmetic on all the episodes faster.
+        self._numbers = np.ones((rows, dimensions + 2), order="F")  # context, a constant 1, reward
+        self._labels = np.zeros((rows, 4), np.int64, order="F")  # step, action, success, bank
         self._count = self._charged = 0
+        # The learner's hook. It gets an episode's step, action and features.
+        self._on_drop: Callable[[int, int, Floats], None] | None = None
 
     def __len__(self) -> int:
         return self._count
@@ -24,12 +28,12 @@ class Episodes:
     @property
     def contexts(self) -> Floats:
         """What the learner saw: the embedding, and then the schema's fingerprint."""
-        return self._floats(slice(-2))
+        return frozen(self._floats(slice(-2)).copy(order="C"))
 
     @property
     def features(self) -> Floats:
         """The contexts, and a column of ones."""
-        return self._floats(slice(-1))
+        return frozen(self._floats(slice(-1)).copy(order="C"))
 
     @property
     def rewards(self) -> Floats:
@@ -64,7 +68,8 @@ class Episodes:
     @property
     def excess(self) -> int:
         """How many episodes must go before the step ends, or 0."""
-        return max(self.used - self.budget, 0)
+        excess = self._count + self._charged - self.budget
+        return excess if excess > 0 else 0
 
     def assign(self, rows: int | slice | Mask, bank: int) -> None:
         """Put the episodes at `rows` into a `bank`."""
@@ -73,6 +78,9 @@ class Episodes:
     def drop(self, row: int) -> None:
         """Forget the episode at `row` for good."""
         row, end = range(self._count)[row], self._count
+        if self._on_drop:
+            step, action = self._labels[row, :2].tolist()
+            self._on_drop(step, action, self._numbers[row, :-1])
         self._numbers[row : end - 1] = self._numbers[row + 1 : end]
         self._labels[row : end - 1] = self._labels[row + 1 : end]
         self._count -= 1
@@ -87,6 +95,10 @@ class Episodes:
         self._numbers[self._count, -1] = reward
         self._labels[self._count] = step, action, success, 0
         self._count += 1
+
+    def _features(self) -> Floats:
+        """For the learner: `features`, with no copy."""
+        return self._numbers[: self._count, :-1]
 
     def _floats(self, column: int | slice) -> Floats:
         return frozen(self._numbers[: self._count, column])

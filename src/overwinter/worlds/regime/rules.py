@@ -22,6 +22,7 @@ class Tasks:
     regime: Ints
     embeddings: Floats
     schemas: Floats
+    queries: Floats  # what the learner sees: the embedding, the scaled schema, and 1
     chances: Floats  # of success, with a column per action
     luck: Floats  # an action succeeds if its chance is above this
     explored: Ints  # the action to take whatever the scores, or -1
@@ -54,10 +55,14 @@ class Rules:
         noise = self._normal(f"{purpose} noise", steps) / np.sqrt(settings.dimensions)
         embeddings = self._kinds[kind] + self._signatures[regime] + settings.embedding_noise * noise
         explores = rng.random(steps) < settings.explore
+        # The learner sees all that a detector can, so that one memory may tell regimes apart too.
         return Tasks(
             regime=regime,
             embeddings=frozen(embeddings),
             schemas=frozen(self._schemas[regime]),
+            queries=np.column_stack(
+                [embeddings, settings.signature * self._schemas[regime], np.ones(steps)]
+            ),
             chances=self.chances[regime, kind],
             luck=rng.random(steps),
             explored=np.where(explores, rng.integers(settings.actions, size=steps), -1),

@@ -81,9 +81,10 @@ class RegimeBank(BanditPolicy):
         prior = self._pool.take(self.memory.steps, mode="clip")
         shares = router.weights if self.mixing else {router.active: 1.0}
         least = min(_LEAST_SHARE, max(shares.values()))
-        # Episodes since an open alarm are of the present regime, whichever that is.
+        if not router.settled:  # episodes since the alarm are of the present regime
+            prior[banks == NEW] = 1
         return [
-            Recall(np.maximum((banks == bank) | (banks == NEW), prior), share, self.models)
+            Recall(np.maximum(banks == bank, prior), share, self.models)
             for bank, share in shares.items()
             if share >= least
         ]
