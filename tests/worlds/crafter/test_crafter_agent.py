@@ -25,7 +25,8 @@ import json, sys
 from overwinter.worlds.crafter.agents.scripted import SETTINGS
 from overwinter.worlds.crafter.context import Context
 
-print(*(SETTINGS["capable"](Context(*each)) for each in json.load(sys.stdin)))
+for earlier, memory, current in json.load(sys.stdin):
+    print(SETTINGS["capable"](Context(tuple(earlier), memory, current)))
 assert "crafter" not in sys.modules
 """
 

@@ -22,9 +22,14 @@ class Context(NamedTuple):
         return "\n\n".join([*self.earlier, *memory, self.current])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def count_tokens(text: str) -> int:
     """A word, a number or a mark is one token, so that no tokenizer is needed."""
+    return sum(map(_tokens_between_spaces, text.split()))
+
+
+@lru_cache(maxsize=4096)
+def _tokens_between_spaces(text: str) -> int:
     return len(_TOKEN.findall(text))
 
 

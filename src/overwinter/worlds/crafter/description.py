@@ -12,8 +12,8 @@ from overwinter.worlds.crafter.simulation import Crafter
 from overwinter.worlds.description import Description, ModelUse, Pooled, Trial
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
 
-_SECONDS_A_STEP = 7e-4
-_SECONDS_FOR_THE_MAP = 0.04  # a cell's share, where about ten meet the same one
+_SECONDS_A_STEP = 4e-4
+_SECONDS_FOR_THE_MAP = 0.02  # a cell's share, where about twenty meet the same one
 _ACHIEVEMENTS = "Achievements (share of the 22)"
 
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from overwinter.worlds.crafter.game_rules import VITALS, Place, beside
+from overwinter.worlds.crafter.game_rules import DIRECTIONS, VITALS, Place
 
 REACH_X, REACH_Y = 4, 3  # the view is 9 by 7
 _OFFSETS = [(x, y) for y in range(-REACH_Y, REACH_Y + 1) for x in range(-REACH_X, REACH_X + 1)]
+_AHEAD = {facing: _OFFSETS.index(offset) for facing, offset in DIRECTIONS.items()}
 _HEADING = re.compile(
     r"Step (\d+)\.(?: You chose (\w+)(, which failed)?\.)?(?: Unlocked ([\w ]+)\.)?"
     r" You are (asleep )?at \((-?\d+), (-?\d+)\), facing (\w+)"
@@ -42,14 +43,14 @@ class Observation:
     view: tuple[str, ...]
 
     @cached_property
-    def tiles(self) -> Mapping[Place, str]:
+    def tiles(self) -> dict[Place, str]:
         """The view, by position."""
         return dict(zip(_in_view(*self.position), self.view, strict=True))
 
     @property
     def ahead(self) -> str:
         """The name of the tile that the player faces."""
-        return self.view[_OFFSETS.index(beside((0, 0), self.facing))]
+        return self.view[_AHEAD[self.facing]]
 
     @property
     def possessions(self) -> list[str]:
@@ -80,7 +81,7 @@ def _in_view(x: int, y: int) -> list[Place]:
     return [(x + dx, y + dy) for dx, dy in _OFFSETS]
 
 
-@lru_cache(maxsize=1024)  # an observation is read again at every step that it stays in context
+@lru_cache(maxsize=4096)  # an observation is read again at every step that it stays in context
 def read_observation(text: str) -> Observation:
     """The inverse of `Observation.text`."""
     heading, inventory, view = text.split("\n", 2)

@@ -20,11 +20,11 @@ from overwinter.worlds.crafter.settings import Settings
 from overwinter.worlds.world import World
 
 if TYPE_CHECKING:
-    from overwinter.worlds.crafter.game import Game
+    from overwinter.worlds.crafter.step_tree import Replay, StepTree
 
 
 class Prepared(NamedTuple):
-    game: "Game"
+    tree: "StepTree"
     steps: int
 
 
@@ -32,9 +32,11 @@ class Crafter(Settings, World):
     """The game of Crafter, an agent that forgets, and a memory that chooses when to speak."""
 
     def prepare(self, schedule: Episode, seed: int) -> Prepared:
-        from overwinter.worlds.crafter.game import Game  # slow to import, and no plan needs it
+        from overwinter.worlds.crafter.step_tree import (
+            StepTree,  # slow to import, and no plan needs it
+        )
 
-        return Prepared(Game(seed), schedule.steps)
+        return Prepared(StepTree(seed), schedule.steps)
 
     def simulate(self, prepared: Prepared, policy: Adviser, budget: int, seed: int) -> Result:
         player = ModelCalls(self.complete, prepared.steps)
@@ -42,7 +44,7 @@ class Crafter(Settings, World):
         agent = Prompted(player) if self.agent == "model" else SETTINGS[self.agent]
         policy.bank, policy.model, policy.rng = RuleBank(), keeper, generator(seed, "policy")
         policy.start()
-        turns = play(prepared.game.copy(), agent, policy, budget, prepared.steps)
+        turns = play(prepared.tree.new_episode(), agent, policy, budget, prepared.steps)
         costs = {
             "memory_tokens": float(keeper.tokens),
             "unparsed_rate": keeper.unparsed_rate,
@@ -56,7 +58,7 @@ class Crafter(Settings, World):
 
 
 def play(
-    game: "Game", agent: Callable[[Context], str], policy: Adviser, budget: int, steps: int
+    game: "Replay", agent: Callable[[Context], str], policy: Adviser, budget: int, steps: int
 ) -> list[Turn]:
     observations: list[str] = []
     turns: list[Turn] = []

@@ -1,6 +1,7 @@
 """What the scripted agent infers from one context. It is built afresh at every step."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from overwinter.worlds.crafter.agents.notes import read_notes
 from overwinter.worlds.crafter.context import Context
 from overwinter.worlds.crafter.game_rules import CREATURES, GROUND, Place, distance
 from overwinter.worlds.crafter.observation import Observation, read_observation
+
+_BLOCK = 16  # observations. A growing context has the same blocks at every step.
 
 
 class Belief(NamedTuple):
@@ -33,11 +36,37 @@ class Belief(NamedTuple):
         return place is not None and distance(place, self.now.position) <= steps
 
 
+class _Sightings(NamedTuple):
+    """What a run of observations shows."""
+
+    tiles: dict[Place, str]
+    trail: list[Place]
+    done: set[str]
+
+
 def believe(context: Context) -> Belief:
     """Build the belief. The current view overrides earlier ones, and those override the memory."""
     notes = read_notes(context.memory)
-    seen = [read_observation(text) for text in (*context.earlier, context.current)]
-    tiles, done = dict(notes.places), set(notes.done)
+    texts = (*context.earlier, context.current)
+    tiles, done, trail = dict(notes.places), set(notes.done), []
+    whole_blocks = len(texts) - len(texts) % _BLOCK
+    blocks = [texts[at : at + _BLOCK] for at in range(0, whole_blocks, _BLOCK)]
+    for sighted in (*map(_cached_sightings, blocks), _sightings(texts[whole_blocks:])):
+        tiles.update(sighted.tiles)
+        done.update(sighted.done)
+        trail += sighted.trail
+    places = defaultdict(list)
+    for place, thing in tiles.items():
+        if thing not in GROUND:
+            places[thing].append(place)
+    first, now = read_observation(texts[0]), read_observation(texts[-1])
+    return Belief(now, tiles, places, trail, done, notes.advice, first.step == 0)
+
+
+def _sightings(texts: tuple[str, ...]) -> _Sightings:
+    seen = list(map(read_observation, texts))
+    tiles: dict[Place, str] = {}
+    done: set[str] = set()
     trail = [each.position for each in seen]
     for each, next_position in zip_longest(seen, trail[1:]):
         if each.position != next_position:  # else the next view has the same tiles, and is newer
@@ -45,8 +74,7 @@ def believe(context: Context) -> Belief:
         done.update(each.unlocked)
         if each.action.startswith("place") and not each.failed:
             done.add(each.action)
-    places = defaultdict(list)
-    for place, thing in tiles.items():
-        if thing not in GROUND:
-            places[thing].append(place)
-    return Belief(seen[-1], tiles, places, trail, done, notes.advice, seen[0].step == 0)
+    return _Sightings(tiles, trail, done)
+
+
+_cached_sightings = lru_cache(maxsize=256)(_sightings)

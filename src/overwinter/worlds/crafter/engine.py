@@ -1,0 +1,136 @@
+"""The game's own engine, made to replay from a seed, and faster where that changes no result.
+
+Most of the gain is from plain numbers, which are several times faster than NumPy's.
+"""
+
+import random
+from functools import lru_cache, partial
+from typing import Any, Self
+from unittest.mock import patch
+
+import crafter
+import numpy as np
+
+from overwinter.arrays import Mask
+from overwinter.worlds.crafter import noise
+from overwinter.worlds.crafter.game_rules import Place
+
+_UPDATE_RANGE = 18  # the game updates objects within 17 tiles, and the player may move first
+
+
+def new_env(seed: int) -> Any:
+    """A `crafter.Env` at the start of an episode."""
+    with (
+        patch.object(crafter.engine, "Textures", lambda _: None),
+        patch.object(crafter.engine, "World", _World),
+        patch.object(crafter.worldgen, "opensimplex", noise),
+    ):
+        env = _Env(seed=seed)
+        env.reset()
+    env._sem_view = tuple  # spares each step a copy of the whole map, which nobody may see
+    env._view = [max(env._view.tolist())]  # a step reads only its `max`, once for every creature
+    env._player.distance = partial(_distance, env._player)
+    return env
+
+
+class _FastRandom(random.Random):
+    """Gives the same draws as NumPy's `RandomState`, which is the same Mersenne Twister."""
+
+    uniform = random.Random.random  # type: ignore[assignment]  # the game gives it no bounds
+
+    @classmethod
+    def continuing(cls, numpy_rng: np.random.RandomState) -> Self:
+        rng, state = cls(), numpy_rng.get_state(legacy=False)["state"]
+        rng.setstate((cls.VERSION, (*state["key"].tolist(), state["pos"]), None))
+        return rng
+
+    def randint(self, low: int, high: int) -> int:
+        """Below `high`. NumPy masks a 32-bit draw, and draws again if that is too large."""
+        most = high - low - 1
+        mask = (1 << most.bit_length()) - 1
+        while most and (draw := self.getrandbits(32) & mask) > most:
+            pass
+        return low + draw if most else low
+
+
+class _CountedMask(np.ndarray[Any, Any]):
+    """A mask of the map that is counted only once."""
+
+    count: int
+
+    def sum(self) -> int:  # type: ignore[override]
+        return self.count
+
+
+class _World(crafter.engine.World):  # type: ignore[misc]
+    def reset(self, seed: int | None = None) -> None:
+        super().reset(seed)
+        self.random: Any = _FastRandom.continuing(self.random)
+        self._masks: dict[tuple[int, ...], dict[str, _CountedMask]] = {}  # by chunk and material
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_masks": {}}
+
+    @property
+    def objects(self) -> list[Any]:
+        """Only those that a step might update, in the game's order. The player is the first."""
+        x, y = self._objects[1].pos.tolist()
+        near = self._obj_map[_in_update_range(x, y, self.area)]
+        return [self._objects[index] for index in sorted(near[near > 0].tolist())]
+
+    def __getitem__(self, pos: Any) -> tuple[Any, Any]:
+        x, y = pos.tolist() if type(pos) is np.ndarray else pos
+        if not (0 <= x < self.area[0] and 0 <= y < self.area[1]):
+            return None, None
+        return self._mat_names[self._mat_map.item(x, y)], self._objects[self._obj_map.item(x, y)]
+
+    def __setitem__(self, pos: Any, material: str) -> None:
+        super().__setitem__(pos, material)
+        if self._masks:
+            self._masks.pop(super().chunk_key(pos), None)
+
+    def move(self, obj: Any, pos: Any) -> None:
+        old, new = tuple(obj.pos.tolist()), tuple(np.asarray(pos).tolist())
+        (x, y), (to_x, to_y), (width, height) = old, new, self._chunk_size
+        if obj.removed or x // width != to_x // width or y // height != to_y // height:
+            super().move(obj, pos)
+        else:
+            self._obj_map[old], self._obj_map[new] = 0, self._obj_map.item(old)
+            obj.pos = np.asarray(pos)
+
+    def mask(self, left: int, right: int, top: int, bottom: int, material: str) -> _CountedMask:
+        known = self._masks.setdefault((left, right, top, bottom), {})
+        if material not in known:
+            known[material] = super().mask(left, right, top, bottom, material).view(_CountedMask)
+            known[material].count = int(np.count_nonzero(known[material]))
+        return known[material]
+
+    def chunk_key(self, pos: Any) -> Any:
+        return super().chunk_key(pos.tolist())
+
+
+@lru_cache(maxsize=256)
+def _in_update_range(x: int, y: int, area: Place) -> Mask:
+    across, down = np.ogrid[: area[0], : area[1]]
+    in_range: Mask = abs(across - x) + abs(down - y) <= _UPDATE_RANGE
+    return in_range
+
+
+class _Env(crafter.Env):  # type: ignore[misc]
+    def _obs(self) -> None:
+        """Draw no picture. That is slow, and at night it uses up the game's random numbers."""
+
+    def _update_time(self) -> None:
+        super()._update_time()
+        self._world.daylight = float(self._world.daylight)
+
+    def _balance_chunk(self, chunk: Any, objs: Any) -> None:
+        """Sort the creatures first. The game despawns from a set, whose order varies by process."""
+        super()._balance_chunk(chunk, sorted(objs, key=lambda each: each.pos.tolist()))
+
+
+def _distance(player: Any, target: Any) -> int:
+    """The game's own distance, without NumPy. It is called for every creature at every step."""
+    x, y = player.pos.tolist()
+    to_x, to_y = getattr(target, "pos", target).tolist()
+    return abs(to_x - x) + abs(to_y - y)  # type: ignore[no-any-return]
