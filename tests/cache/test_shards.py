@@ -26,6 +26,15 @@ def test_cells_that_share_a_stream_share_a_job(tmp_path, seconds, size):
     assert seeds == [[0, 0, 1, 1], [2, 2, 3, 3], [4, 4]]
 
 
+def test_a_worlds_settings_are_packed_seed_by_seed(tmp_path):
+    study = small_study(grid={"seed": 2, "world.drift": [0, 0.5]})
+    (job,) = jobs_of(tmp_path, study, job_seconds=99, job_size=99)
+    cells = [order.cell for order in job.orders.values()]
+    assert [(cell.seed, cell.world.params["drift"]) for cell in cells] == [
+        (seed, drift) for seed in (0, 1) for drift in (0, 0.5) for _policy in range(2)
+    ]
+
+
 def test_a_shard_keeps_every_bit_of_a_number_and_stores_nan_as_null(tmp_path):
     metrics = {"sum": 0.1 + 0.2, "tiny": 5e-324, "none": None, "nan": float("nan")}
     write_shard(tmp_path, {"key": Result(metrics, {"empty": Curve([], [], [])})})
@@ -48,8 +57,8 @@ def test_a_job_imports_no_slow_library(tmp_path):
     assert finished_cells(tmp_path / "store") == job.orders.keys()
 
 
-@pytest.mark.parametrize(("cores", "sizes"), [(1, [20] * 3), (2, [15] * 4), (64, [1] * 60)])
+@pytest.mark.parametrize(("cores", "sizes"), [(1, [48] * 3), (2, [36] * 4), (150, [1] * 144)])
 def test_local_jobs_are_equal_and_fill_whole_rounds_of_the_cores(tmp_path, cores, sizes):
-    seconds, size = job_sizes(Config(), Invocation(cores=cores), total_seconds=60)
-    jobs = jobs_of(tmp_path, small_study(grid={"seed": 30}), job_seconds=seconds, job_size=size)
+    seconds, size = job_sizes(Config(), Invocation(cores=cores), total_seconds=144)
+    jobs = jobs_of(tmp_path, small_study(grid={"seed": 72}), job_seconds=seconds, job_size=size)
     assert [len(job.orders) for job in jobs] == sizes

@@ -6,6 +6,7 @@ from pathlib import Path
 from overwinter.layout import Layout
 from overwinter.pipeline.afresh import simulate_afresh
 from overwinter.study.study import load_study
+from overwinter.sweep import isolation
 from overwinter.sweep.study_cells import cells_of
 
 
@@ -29,6 +30,21 @@ meddle()
     assert project.run() == []
     assert Path.cwd() == project.folder.path
     assert "MINE" not in os.environ
+
+
+def test_a_worker_frees_the_garbage_of_finished_cells(project, monkeypatch):
+    monkeypatch.setattr(isolation, "_SECONDS_BETWEEN_COLLECTIONS", 0)
+    top = """
+import weakref
+def leave_garbage(policy):
+    earlier = vars(sys).setdefault("policies", [])
+    assert not any(each() for each in earlier)
+    earlier.append(weakref.ref(policy))
+    policy.itself = policy
+    return 0
+"""
+    project.write("leave_garbage(self)", top)
+    assert project.run() == []
 
 
 def test_cells_are_simulated_afresh_with_a_fixed_hash_seed_and_nothing_is_stored(project):

@@ -7,7 +7,7 @@ from overwinter.pipeline.config import Config
 from overwinter.pipeline.invocation import Invocation
 from overwinter.sweep.jobs import Job
 
-_CLUSTER_JOB, _LOCAL_JOB = (300.0, 20_000), (25.0, 5000)  # the most seconds, and cells
+_CLUSTER_JOB, _LOCAL_JOB = (300.0, 20_000), (60.0, 5000)  # the most seconds, and cells
 _SHORTEST_JOB_SECONDS = 0.3  # about what it costs to start one
 _LEAST_CELL_LIMIT = 120
 _LIMIT_OVER_ESTIMATE = 100  # the estimate knows the world, but not the policy or the machine

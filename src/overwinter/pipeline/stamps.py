@@ -14,13 +14,9 @@ from overwinter.files import canonical, file_digest, write_atomically, write_if_
 from overwinter.layout import Step
 from overwinter.pipeline.memo import Memo
 from overwinter.pipeline.settings import StepSettings
-from overwinter.plugins.fingerprint import _DISTRIBUTIONS, fingerprint
+from overwinter.plugins.fingerprint import fingerprint
 
 S = TypeVar("S", bound=StepSettings)
-
-# Finding the version of Pillow, which only the steps import, would search every installed package.
-# It is named here since an edit to `fingerprint` changes the key of every cell.
-_DISTRIBUTIONS["PIL"] = "pillow"
 
 
 def prepare(step: Step, name: str, settings: StepSettings) -> bool:

@@ -20,7 +20,7 @@ from overwinter.plugins.loading import is_file_source, plain_search_path
 from overwinter.plugins.origins import Module, find_module, owner_of
 
 _PROJECT = overwinter.__name__
-_DISTRIBUTIONS = {"yaml": "pyyaml"}  # saves searching all installed packages for it
+_DISTRIBUTIONS = {"yaml": "pyyaml", "PIL": "pillow"}  # saves searching all installed packages
 # These libraries only transfer data, so their versions cannot change a result.
 _CARRIERS = ("huggingface_hub", "openai")
 

@@ -13,9 +13,12 @@ _SIZE, _EXACT = 256, 96
 
 def with_palette(rgba: NDArray[np.uint8]) -> Image.Image:
     """The commonest colours are kept exactly. Each further one is the farthest from all so far."""
-    pixels = rgba.view(np.uint32)[..., 0]
-    inked = pixels != _WHITE  # sorting only these is several times faster
-    packed, places, counts = np.unique(pixels[inked], return_inverse=True, return_counts=True)
+    pixels = rgba.view(np.uint32).ravel()
+    # Sorting runs of one colour is many times faster than sorting pixels.
+    starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
+    lengths, inked = np.diff(starts, append=len(pixels)), pixels[starts] != _WHITE
+    packed, places = np.unique(pixels[starts[inked]], return_inverse=True)
+    counts = np.bincount(places, lengths[inked])
     colours = packed.view(np.uint8).reshape(-1, 4)[:, :3].T.astype(np.int32)
     commonest = np.argsort(-counts, kind="stable")[:_EXACT]
     palette = [255, 255, 255]
@@ -26,8 +29,8 @@ def with_palette(rgba: NDArray[np.uint8]) -> Image.Image:
         nearest[to_colour < distance] = index
         distance = np.minimum(distance, to_colour)
         palette += colour.tolist()
-    indices = np.zeros(pixels.shape, np.uint8)
+    indices = np.zeros(len(starts), np.uint8)
     indices[inked] = nearest[places]
-    image = Image.fromarray(indices)
+    image = Image.fromarray(indices.repeat(lengths).reshape(rgba.shape[:2]))
     image.putpalette(palette)
     return image

@@ -1,5 +1,6 @@
 """Simulate cells in a child process, so that one which hangs or crashes takes nothing with it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from overwinter.errors import OverwinterError
 from overwinter.measures import Result
@@ -25,6 +28,7 @@ from overwinter.sweep.simulator import Simulator
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _POLL_SECONDS = 0.1
+_SECONDS_BETWEEN_COLLECTIONS = 0.5
 _GRACE_SECONDS = 2  # for the child to say where it hangs, which it cannot do from within C code
 _ADVICE = f"If it is only slow, allow more with `{LIMIT_OPTION}`."
 
@@ -98,13 +102,26 @@ class Isolated:
         parents_end.close()  # or this would wait for ever if the parent were killed
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)  # the parent saves, and then ends this process
+        _tune_memory()
         simulator = Recorder(first) if self._sources else Simulator()
+        collected_at = time.monotonic()
         with suppress(EOFError, ConnectionError):
             while True:
                 outcome = _attempt(simulator, self._orders[pipe.recv()])
                 with suppress(OSError):
                     sys.stdout.flush()  # what a policy printed, since this ends by being killed
                 pipe.send(outcome)
+                # A finished cell is few objects but may be many bytes, which no threshold sees.
+                if time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
+                    gc.collect()
+                    collected_at = time.monotonic()
+
+
+def _tune_memory() -> None:
+    """Collect garbage less often, and let malloc reuse large blocks."""
+    gc.freeze()
+    gc.set_threshold(30_000)  # a stream is thousands of small objects, all in use
+    np.empty(30_000_000, np.uint8)  # freeing this raises glibc's mmap threshold to its size
 
 
 def _settle_proxies() -> None:

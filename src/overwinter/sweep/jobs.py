@@ -65,12 +65,13 @@ def pack(
     orders: Mapping[str, Order], *, job_seconds: float, job_size: int, retries: int = 0
 ) -> Iterator[Job]:
     """Fill jobs up to `job_seconds` of work or `job_size` cells, one stream after another."""
-    by_stream = defaultdict(list)
-    for key, order in orders.items():
-        by_stream[order.cell.stream].append(key)
+    # Settings of one world may share the work for a seed, such as a map, so they go together.
+    by_seed: dict[object, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for key, (cell, *_) in orders.items():
+        by_seed[cell.world.source, cell.schedule.identity, cell.seed][cell.stream].append(key)
     packed: dict[str, Order] = {}
     total = 0.0
-    for sharing in by_stream.values():
+    for sharing in (keys for by_stream in by_seed.values() for keys in by_stream.values()):
         for key in sharing:
             packed[key] = orders[key]
             total += orders[key].seconds
