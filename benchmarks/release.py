@@ -3,18 +3,20 @@
     python benchmarks/release.py [STUDY ...] [--cores N] [--keep FOLDER]
 
 Both run the release's own study files, from an empty store to the report, with this environment's
-libraries. It exits with 1 if a cell or a number of the release is missing or has changed.
+libraries. They run at the same time, so that a slow spell of the machine falls on both. It exits
+with 1 if a cell or a number of the release is missing or has changed beyond rounding.
 """
 
 import argparse
 import compileall
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from itertools import filterfalse
 from pathlib import Path
 
 import pandas as pd
@@ -23,6 +25,8 @@ import yaml
 from overwinter.measures import is_measured_time
 
 RELEASE = "e943c0a"
+# The ridge models behind this metric are now updated, not refitted, so they round differently.
+ROUNDED, ROUNDING = "foreign_weight", 1e-12
 ROOT = Path(__file__).resolve().parents[1]
 # Every process of a run imports this. A simulation job notes its CPU time, with its children's.
 SITECUSTOMIZE = """
@@ -45,41 +49,47 @@ def unpack_release(folder):
         shutil.rmtree(folder / outputs)
 
 
-def children_seconds():
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
-def run_cold(folder, source, snakefile, cores):
+def run_cold(folder, source, snakefile, cores, niceness):
     """CPU seconds: of the simulation jobs, and in all."""
     hook, times, log = folder / "hook", folder / "simulation_times.txt", folder / "run.log"
     hook.mkdir()
     (hook / "sitecustomize.py").write_text(SITECUSTOMIZE)
     compileall.compile_dir(source, quiet=1)  # as installing does
     settings = {"PYTHONPATH": f"{hook}{os.pathsep}{source}", "SIMULATION_TIMES": str(times)}
-    command = [sys.executable, "-m", "snakemake", "-s", snakefile, "--cores", str(cores)]
-    before = children_seconds()
+    command = ["nice", "-n", str(niceness), sys.executable, "-m", "snakemake", "-s", snakefile]
+    command += ["--cores", str(cores)]
     with log.open("w") as file:
-        run = subprocess.run(
-            command, cwd=folder, env=os.environ | settings, stdout=file, stderr=file, check=False
+        run = subprocess.Popen(
+            command, cwd=folder, env=os.environ | settings, stdout=file, stderr=file
         )
+    _, run.returncode, used = os.wait4(run.pid, 0)  # the usage includes the run's own children
     if run.returncode:
         sys.exit(f"{log.read_text()[-3000:]}\nThe run in {folder} failed.")
     noted = times.read_text().split() if times.exists() else ["nan"]
-    return sum(map(float, noted)), children_seconds() - before
+    return sum(map(float, noted)), used.ru_utime + used.ru_stime
 
 
 def differences(then, now):
-    """Between two runs tables, bit for bit. A column that was added since is no difference."""
+    """Between two runs tables, bit for bit: each in words, and whether it is more than rounding.
+
+    A column that was added since is no difference.
+    """
     if len(then) != len(now):
-        return [f"it had {len(then)} cells, and has {len(now)}"]
-    found = [f"`{name}` is gone" for name in then if name not in now]
-    for name in then:
-        if name in now and not is_measured_time(name):
-            old, new = (table[name].astype(object) for table in (then, now))
-            if changed := int((~(old.eq(new) | (old.isna() & new.isna()))).sum()):
-                found.append(f"`{name}` differs in {changed} of {len(then)} cells")
-    return found
+        yield f"it had {len(then)} cells, and has {len(now)}", True
+        return
+    for name in filterfalse(is_measured_time, then):
+        if name not in now:
+            yield f"`{name}` is gone", True
+            continue
+        old, new = (table[name].astype(object) for table in (then, now))
+        if not (changed := ~(old.eq(new) | (old.isna() & new.isna()))).any():
+            continue
+        words = f"`{name}` differs in {changed.sum()} of {len(then)} cells"
+        if name == ROUNDED:
+            gap = (then[name] - now[name])[changed].abs().max(skipna=False)
+            yield f"{words}, by up to {gap:.1g}", not gap <= ROUNDING
+        else:
+            yield words, True
 
 
 def compare(folder, studies, cores):
@@ -92,29 +102,37 @@ def compare(folder, studies, cores):
     shutil.copytree(released / "config", present / "config")
     (present / "docs").mkdir()
 
-    then = run_cold(released, released / "src", released / "Snakefile", cores)
-    now = run_cold(present, ROOT / "src", ROOT / "workflow/Snakefile", cores)
+    # A niceness of 2 gives it 0.64 of the other's share, so that the two end at about one time.
+    with ThreadPoolExecutor() as pool:
+        runs = [
+            pool.submit(run_cold, released, released / "src", released / "Snakefile", cores, 0),
+            pool.submit(run_cold, present, ROOT / "src", ROOT / "workflow/Snakefile", cores, 2),
+        ]
+    then, now = (run.result() for run in runs)
     print(f"{'CPU seconds':12}{RELEASE:>10}{'present':>10}{'ratio':>8}")
     rest = then[1] - then[0], now[1] - now[0]
     rows = {"simulation": (then[0], now[0]), "the rest": rest, "in all": (then[1], now[1])}
     for name, (old, new) in rows.items():
         print(f"{name:12}{old:10.1f}{new:10.1f}{new / old:8.2f}")
 
-    cells, faults = 0, []
+    cells, has_changed = 0, False
     for study in studies:
         old, new = (
             pd.read_parquet(f / "results" / study / "runs.parquet") for f in (released, present)
         )
         cells += len(old)
-        faults += [f"{study}: {difference}" for difference in differences(old, new)]
-    print("\n".join(faults) or f"All {cells:,} rows of the runs tables are the same.")
-    return bool(faults)
+        for words, is_fault in differences(old, new):
+            print(f"{study}: {words}")
+            has_changed |= is_fault
+    if not has_changed:
+        print(f"All else is the same, bit for bit, in the {cells:,} rows of the runs tables.")
+    return has_changed
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("studies", nargs="*", help="by default, the release's default sweep")
-    parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--cores", type=int, default=2, help="for each of the two runs")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for both runs")
     given = parser.parse_args()
     if given.keep and given.keep.exists():
