@@ -75,7 +75,7 @@ topics:
     studies:
       histories:
         written_for: 010cfe FIF
-        text: "Hardly: on returns it is at worst {{ ownership_retains_at_all.lead }} LRU, and on active work {{ no_cost_to_active_work.lead }} it."
+        text: "Hardly: at the middle budget, on returns it is at worst {{ ownership_retains_at_all.lead }} LRU, and on active work {{ no_cost_to_active_work.lead }} it."
       banking77:
         written_for: ec46b8 IIF
         text: "It keeps more, at worst {{ ownership_retains.lead }} a usage-driven policy on returns. But it is up to {{ ownership_is_needed.lead }} skills_first, which has no owners."
@@ -144,7 +144,7 @@ topics:
         text: "Yes: after a return it is at least {{ protection_retains.lead }} LRU."
       rivals:
         written_for: e414c8 PPPFFF
-        text: "They keep dormant skills, at least {{ keep_dormant_skills.lead }} LRU. But neither beats plain skills_first, and under drift they are up to {{ hold_up_under_drift.lead }} LRU."
+        text: "They keep dormant skills, at least {{ keep_dormant_skills.lead }} LRU. But neither beats plain skills_first, and under drift they are up to {{ hold_up_under_drift.lead }} LRU after a return."
   - title: NicheMem
     about: A published design in which each kind of task owns a part of memory.
     studies:
@@ -162,7 +162,7 @@ topics:
         text: "No: with much clutter it is up to {{ ownership_stays_ahead.lead }} LRU."
       label_noise:
         written_for: aaacf6 PPPP
-        text: "A lot: after a return it is at least {{ noise_defeats_keyed_stores.lead }} its score with right labels."
+        text: "A lot: with a fifth of them wrong, after a return it is at least {{ noise_defeats_keyed_stores.lead }} its score with right labels."
       inferred_labels:
         written_for: f047a5 P
         text: "Yes: at worst it is {{ inferred_is_as_good.lead }} its score with given labels."
@@ -177,7 +177,7 @@ topics:
         text: "No. nichemem's lead after a return always does, but its overall lead only in {{ owned_is_ahead_overall.passed }} worlds: at worst it is {{ owned_is_ahead_overall.lead }} LRU."
       silence:
         written_for: 6f17fc PPPPPP
-        text: "Eviction forgets in a step, and decay by degrees. After a long silence, usage-driven memory is at least {{ usage_driven_forgets_at_any_budget.lead }} nichemem at every budget tried."
+        text: "Eviction forgets in a step, and decay by degrees. After a long silence, usage-driven memory is at least {{ usage_driven_forgets_at_any_budget.lead }} nichemem, even on the larger budget."
       horizon:
         written_for: cced8a PFP
         text: "It hurts both. Success on returns ends {{ unbounded_decays.lead }} that of a short stream, and on active work it falls to {{ active_work_is_spared.value }}."
@@ -186,7 +186,7 @@ topics:
         text: "Only if each reserves room: after a return it is then at least {{ surplus_hurts.lead }} its score with no surplus. Otherwise it costs only calls."
       ablations:
         written_for: 228ced PPP
-        text: "Its floors: without them it is at least {{ need_starves_the_dormant.lead }} the whole policy. The other parts only save calls."
+        text: "Its floors: without them it is at least {{ need_starves_the_dormant.lead }} the whole policy. The other parts change only the calls."
       retrieval_width:
         written_for: 7f9cfb PP
         text: "Yes, if retrieval is narrow: its share of lost skills is at least {{ narrow_retrieval_loses_active_skills.lead }} the oracle's."
@@ -246,7 +246,7 @@ topics:
         text: "No: it is {{ coherence_helps.lead }} distance alone, and in a still context {{ coherence_does_no_harm_when_still.lead }} it."
       plateau_stopped:
         written_for: f90f79 PPP
-        text: "Yes: its share of stale memories is at least {{ a_still_context_keeps_stale_memories.lead }} that of a count of steps."
+        text: "Yes: on long plateaus, its share of stale memories is at least {{ a_still_context_keeps_stale_memories.lead }} that of a count of steps."
       plateau_text:
         written_for: cebfe7 FP
         text: "No: each structural clock is equivalent to counting steps, and at worst {{ leads.lead }} it."
@@ -255,7 +255,7 @@ topics:
     studies:
       crafter_many_seeds:
         written_for: bf2cc9 FFIFIIF
-        text: "None is confirmed. The whole bank is {{ whole_bank_gains_nothing.lead }} no memory, and gated reminders are {{ gating_beats_the_whole_bank.lead }} the whole bank."
+        text: "None is confirmed. For the capable agent, the whole bank is {{ whole_bank_gains_nothing.lead }} no memory, and gated reminders are {{ gating_beats_the_whole_bank.lead }} the whole bank."
       crafter_arms:
         written_for: 7bdf6b IIPPIPIIP
         text: "Not shown: it is {{ gating_beats_the_whole_bank.lead }} the whole bank, which {{ seeds }} seeds cannot tell from chance."
@@ -264,7 +264,7 @@ topics:
         text: "Not shown: the busiest setting is {{ the_busiest_gate_is_worse.lead }} the sparsest. Advice that comes and goes does worst."
       crafter_strength:
         written_for: 0d2f5e IIIIPP
-        text: "Mostly undecided. Once the context holds the whole episode, the bank is {{ the_bank_adds_nothing_to_a_whole_history.lead }} no memory."
+        text: "Mostly undecided. Once the strong agent's context holds the whole episode, the bank is {{ the_bank_adds_nothing_to_a_whole_history.lead }} no memory."
       crafter_keeper:
         written_for: 7dd541 IIFP
         text: "Not shown, on {{ seeds }} seeds. Its whole bank is {{ the_whole_bank_gains.lead }} the one kept by rules, and asked to select, it stays silent."

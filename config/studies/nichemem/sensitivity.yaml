@@ -1,4 +1,4 @@
-# Each change is made alone. One favour is never withdrawn: an entry's size gives away its kind.
+# Each change is made alone. Under `kind_noise`, an entry's size still gives away its true kind.
 question: Do the main findings all survive a change in the world's own constants?
 world: cycle
 grid:

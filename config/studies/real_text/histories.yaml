@@ -37,5 +37,5 @@ figures:
     type: curve
     curve: retention
     where: {budget: 4800, policy: &shown [lru, quota, nichemem, perennial, unlimited, clairvoyant]}
-    title: "On six git histories, none of these bounded policies keeps a long-silent answer"
+    title: "On six git histories, only unlimited and clairvoyant keep a long-silent answer"
   hits: {type: metric, x: budget, y: [overall, post_reactivation], where: {policy: *shown}, title: Owned memory trails LRU overall at every budget}

@@ -64,7 +64,7 @@ figures:
     type: metric
     x: budget
     y: achievements
-    title: The whole bank leads for abler agents, until their context holds the episode
+    title: For abler agents, the whole bank's lead shrinks as their context grows
   spread:
     type: metric
     y: spread
