@@ -132,7 +132,7 @@ topics:
         text: "Not always: it does in {{ never_far_behind.passed }} comparisons, and at worst is {{ never_far_behind.lead }} {{ never_far_behind.rival }}."
       arena_parts:
         written_for: 116238 none
-        text: "Telling needed from shown matters most: without it, it is {{ lead('shown is needed', 'perennial', 'overall', schedule='zipf', budget=2400, world='clutter 0.3') }} the whole policy in its worst scenario."
+        text: "Telling needed skills from merely shown ones matters most: without that, it is {{ lead('shown is needed', 'perennial', 'overall', schedule='zipf', budget=2400, world='clutter 0.3') }} the whole policy in its worst scenario."
       sensitivity_perennial:
         written_for: 25c3b1 PF
         text: "Overall, yes. After a return, no: at worst it is {{ keeps_up_on_returns.lead }} {{ keeps_up_on_returns.rival }}."
@@ -168,13 +168,13 @@ topics:
         text: "Yes: at worst it is {{ inferred_is_as_good.lead }} its score with given labels."
       drift:
         written_for: e127da PPPP
-        text: "More than half of them. At one half, nichemem is at least {{ ahead_at_one_half.lead }} LRU after a return, and at five sixths at least {{ behind_at_five_sixths.lead }} it."
+        text: "More than half must change. At one half, nichemem is at least {{ ahead_at_one_half.lead }} LRU after a return, and at five sixths at least {{ behind_at_five_sixths.lead }} it."
       schedules:
         written_for: 63434f PPP
         text: "On every generated schedule: overall it is at least {{ ahead_overall_everywhere.lead }} LRU, and skills_first keeps up with it."
       sensitivity:
         written_for: 6dc04c PFFF
-        text: "No. nichemem's lead after a return always does, but its overall lead only in {{ owned_is_ahead_overall.passed }} worlds: at worst it is {{ owned_is_ahead_overall.lead }} LRU."
+        text: "No. nichemem's lead after a return always survives, but its overall lead only in {{ owned_is_ahead_overall.passed }} worlds: at worst it is {{ owned_is_ahead_overall.lead }} LRU."
       silence:
         written_for: 6f17fc PPPPPP
         text: "Eviction forgets in a step, and decay by degrees. After a long silence, usage-driven memory is at least {{ usage_driven_forgets_at_any_budget.lead }} nichemem, even on the larger budget."
@@ -186,7 +186,7 @@ topics:
         text: "Only if each reserves room: after a return it is then at least {{ surplus_hurts.lead }} its score with no surplus. Otherwise it costs only calls."
       ablations:
         written_for: 228ced PPP
-        text: "Its floors: without them it is at least {{ need_starves_the_dormant.lead }} the whole policy. The other parts change only the calls."
+        text: "Its floors, which protect each module's skills: without them it is at least {{ need_starves_the_dormant.lead }} the whole policy. The other parts change only the calls."
       retrieval_width:
         written_for: 7f9cfb PP
         text: "Yes, if retrieval is narrow: its share of lost skills is at least {{ narrow_retrieval_loses_active_skills.lead }} the oracle's."
