@@ -46,3 +46,39 @@ def test_a_verdict_is_plain_json_with_a_line_for_each_comparison():
     text = verdict_text(record)
     assert json.loads(text) == record
     assert len(record["comparisons"]) < text.count("\n") < len(record["comparisons"]) + 60
+
+
+def answer_to(*comparisons):
+    """For one gate on a share. Each comparison changes a plain one."""
+    plain = {"gate": "g", "policy": "a", "versus": "b", "metric": "m", "difference": 0.1}
+    plain |= {"test": "greater", "claim": "difference > 0", "bound_low": 0, "bound_high": None}
+    plain |= {"outcome": "PASS", "note": "", "privilege": "", "versus_privilege": ""}
+    rows = [plain | dict.fromkeys(("ci_low", "versus_mean", "p_holm")) | c for c in comparisons]
+    record = {"gates": {"g": rows[0]["outcome"]}, "comparisons": rows, "published": {}}
+    record |= {"grid": {"policy": ["a", "b", "k=3"]}, "metrics": {"m": {"label": "Hits (share)"}}}
+    return answer_of(record, None)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"versus": "k=3"}, "a is 10.0 points above k=3 in hits."),
+        ({"versus": "budget=300"}, "above itself at budget=300 in"),
+        ({"versus": "b, budget=300", "versus_privilege": "truth"}, "above b † at budget=300 in"),
+        ({"claim": "min difference ≥ 0"}, "in hits, on its lowest seed."),
+        ({"claim": "difference > 0, less the same at x=1"}, "The difference from b in hits"),
+        ({"claim": "difference > 0, less the same at x=1", "versus": ""}, "The mean hits changes"),
+        ({"outcome": "INCONCLUSIVE", "note": "one seed"}, "over 0.0 points; one seed)."),
+        ({"difference": None, "note": "undefined"}, "The test of a in hits has no figure: undef"),
+        ({"metric": "cost", "difference": 0.0003}, "a is 0.0003 above b in cost."),
+        ({"metric": "cost", "difference": 1e-17}, "a is level with b in cost."),
+    ],
+)
+def test_an_answer_names_what_was_really_compared(change, words):
+    assert words in answer_to(change)
+
+
+def test_only_the_worst_figure_is_called_the_worst():
+    undecided = {"outcome": "INCONCLUSIVE", "difference": 0.3}
+    assert answer_to(undecided, {}).startswith("In its weakest comparison, a is 30.0 points above")
+    assert answer_to(undecided, {"difference": 0.4}).startswith("At worst, a is 30.0 points above")

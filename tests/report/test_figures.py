@@ -233,3 +233,10 @@ def test_a_curve_of_one_point_is_drawn_along_the_grid(tmp_path):
     [axes] = drawing.axes
     assert axes.lines[0].get_xydata() == pytest.approx(np.array([[2400, 0.234], [4800, 0.258]]))
     assert "always 200" in drawing.finding
+
+
+def test_a_tie_and_a_single_seed_are_called_so(tmp_path):
+    data = data_of(tmp_path, budgets=[2400], seeds=1)
+    drawing = metric.draw(Figure(type="metric", y="active"), data)
+    assert drawing.finding.endswith("(share): 0.500, with the same mean for all 2.")
+    assert "One seed: no intervals." in summary_table(data, ["active"]).note

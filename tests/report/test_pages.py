@@ -24,6 +24,7 @@ from overwinter.report.opening import opening_of
 from overwinter.report.pages import html_report, results_page
 from overwinter.report.pictures import read_pictures
 from overwinter.report.project_text import signature
+from overwinter.report.spreadsheet import as_csv
 
 MINE = """
 class Mine(ScoredPolicy):
@@ -113,6 +114,22 @@ def test_a_users_report_opens_on_their_study_and_then_on_a_decision(here):
         assert words in page
     assert "use Mine" not in page
     assert "seeds, at 300 tokens." in page
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([("a", 0.9, "truth"), ("b", 0.5, "no budget")], "None: it takes two policies"),
+        ([("a", "", ""), ("b", "", "")], "None: the policies have no means"),
+        ([("a", 0.0004, ""), ("b", 0.0001, "")], "use a. It is highest in m: 0.0004, 0.0003 above"),
+        ([("a", 2, ""), ("b", 1, ""), ("c", "", "")], "leaves out where m is undefined for c."),
+    ],
+)
+def test_the_opening_recommends_only_what_the_means_support(tmp_path, rows, words):
+    header = ["policy", "mean", "privilege", "metric"]
+    (tmp_path / "summary.csv").write_text(as_csv(header, [(*row, "m") for row in rows]))
+    finding = altered(tmp_path, gates={}, grid={"policy": [row[0] for row in rows]}, metrics={})
+    assert words in html_report([finding])
 
 
 def test_publishing_needs_neither_matplotlib_nor_pandas():

@@ -1,7 +1,6 @@
 """A study's result in one line. This module imports no third-party library."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -64,11 +63,13 @@ def _from_gates(gates: list[Gated]) -> str:
     for gate in gates:
         by_outcome[gate.outcome].append(gate)
     worst = min(by_outcome, key=WORST_FIRST.index)
-    sentences = [re.sub("^at (?=worst,|the highest,)", "At ", f"{gates[0].worst}.")]
+    sentences = [gates[0].sentence]
     for outcome, (first, *more) in by_outcome.items():
         names = [gate.title for gate in (first, *more)]
         if outcome == worst != "PASS":
-            figure = f"{first.worst}; " * (first is not gates[0])
-            names[0] += f" ({figure}the claim was {first.needed})"
+            reasons = [first.worst] * (first is not gates[0]) + [f"the claim was {first.needed}"]
+            if outcome == "INCONCLUSIVE" and first.value:  # a note such as "one seed"
+                reasons.append(first.rows[0]["note"])
+            names[0] += f" ({'; '.join(filter(None, reasons))})"
         sentences.append(f"{OUTCOME_WORDS[outcome]}: {listed(names)}.")
     return " ".join(sentences)

@@ -79,7 +79,7 @@ class Claim(NamedTuple):
 
 
 def read_remarks(page: Path) -> Remarks:
-    """Those beside a results page, if there are any."""
+    """From the claims.yaml in the same folder as `page`, if there is one."""
     path = page.with_name("claims.yaml")
     if not path.exists():
         return Remarks(format=1, sources={})

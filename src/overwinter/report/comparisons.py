@@ -7,6 +7,7 @@ from overwinter.report.quantities import Measure, Row, coordinate, is_known, num
 from overwinter.report.style import marked
 
 WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PASS")
+_OF_ONE_SEED = {"min": ", on its lowest seed", "max": ", on its highest seed"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Gated:
     rows: list[Row]  # its comparisons, the least favourable first
     axes: list[str]  # those that vary
     published: Row | None
+    policies: list[str]  # all those of its study
 
     @property
     def words(self) -> str:
@@ -85,31 +87,51 @@ class Gated:
         row, metric = self.rows[0], self.measure.words
         who = marked(row["policy"], row["privilege"])
         if not is_known(row["difference"]):
-            return f"{metric} of {who}: {row['note'] or 'a measured time'}"
-        rival = marked(row["versus"], row["versus_privilege"])
-        rival = f"itself at {rival}" if "=" in rival else rival
+            return f"the test of {who} in {metric} has no figure: {in_words(row, []).note}"
+        rival = self._rival_in_words
         if ", less the same at " in row["claim"]:
-            change = self.measure.amount(row["difference"])
-            clause = f"the difference in {metric} changes by {change} for {who}"
+            subject = f"the difference from {rival} in {metric}" if rival else f"the mean {metric}"
+            clause = f"{subject} changes by {self.measure.amount(row['difference'])} for {who}"
         elif row["claim"].startswith("ratio"):
             clause = f"{who} has {self.value} times the {metric} of {rival}"
         elif row["versus"]:
             clause = f"{who} is {self.lead} {rival} in {metric}"
         else:
             clause = f"{who} has {self.value} for {metric}"
+        clause += _OF_ONE_SEED.get(row["claim"].split()[0], "")
+        if len(self.rows) == 1:
+            return clause
+        if any(-math.inf < _favour(other)[1] < _favour(row)[1] for other in self.rows):
+            return f"in its weakest comparison, {clause}"  # the worst outcome, not the worst figure
         # If the claim is that it scores less, "at worst" would be read the wrong way round.
-        opening = "at the highest" if row["test"] == "less" else "at worst"
-        return f"{opening}, {clause}" if len(self.rows) > 1 else clause
+        return f"{'at the highest' if row['test'] == 'less' else 'at worst'}, {clause}"
+
+    @property
+    def sentence(self) -> str:
+        """`worst`, with a capital unless it starts with a policy's name."""
+        clause, is_named = self.worst, self.worst.startswith(f"{self.rows[0]['policy']} ")
+        return f"{clause if is_named else clause[0].upper() + clause[1:]}."
+
+    @property
+    def _rival_in_words(self) -> str:
+        """`versus` lists what differs: a policy, then coordinates as AXIS=VALUE, then a metric."""
+        named = (name for name in self.policies if f"{self.rival}, ".startswith(f"{name}, "))
+        policy = max(named, key=len, default="")
+        rest = self.rival.removeprefix(policy).removeprefix(", ")
+        who = marked(policy, self.rows[0]["versus_privilege"])
+        if "=" in rest:
+            return f"{who or 'itself'} at {rest}"
+        return ", ".join(filter(None, [who, rest]))
 
 
 def gates_of(record: Row) -> list[Gated]:
     """From the content of verdict.json."""
     varying = [axis for axis, values in record["grid"].items() if len(values) > 1]
-    gates = []
+    policies, gates = list(map(str, record["grid"]["policy"])), []
     for name, outcome in record["gates"].items():
         rows = sorted((r for r in record["comparisons"] if r["gate"] == name), key=_favour)
-        measure = Measure.of(record, rows[0]["metric"])
-        gates.append(Gated(name, outcome, measure, rows, varying, record["published"].get(name)))
+        measure, published = Measure.of(record, rows[0]["metric"]), record["published"].get(name)
+        gates.append(Gated(name, outcome, measure, rows, varying, published, policies))
     return gates
 
 

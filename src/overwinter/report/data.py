@@ -43,8 +43,10 @@ class StudyData:
         levels = means.groupby(axis, sort=False)["mean"].mean().dropna().round(9)
         if levels.empty:
             return f"{label} is undefined here."
-        if len(levels) == 1:
-            return f"{label}: {number(means['mean'].min())} to {number(means['mean'].max())}."
+        if levels.min() == levels.max():
+            ends = dict.fromkeys(map(number, (means["mean"].min(), means["mean"].max())))
+            tie = f", with the same mean for all {len(levels)}" * (len(levels) > 1)
+            return f"{label}: {' to '.join(ends)}{tie}."
         high, low = (self.phrase(axis, value) for value in (levels.idxmax(), levels.idxmin()))
         average = ", on average over the points drawn" * (len(means) > len(levels))
         return (

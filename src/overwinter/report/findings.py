@@ -139,9 +139,9 @@ def read_finding(
             stamp = stamp_of(pq.read_schema(runs))
             versions = stamp["versions"] if stamp.get("cells") == record["cells"] else None
         finding = Finding(record, gates_of(record), pictures, versions, stale, verdict.parent)
+        # Read every field that a page needs, so that a damaged verdict fails here, and alone.
         for key in _SHOWN:
             record[key]
-        # These read the remaining fields, so that a damaged one is found here.
         _ = finding.caveats, finding.flags, finding.evidence, [g.worst for g in finding.gates]
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise OverwinterError(f"{verdict} is damaged ({error!r}). Run its study again.") from None

@@ -11,7 +11,7 @@ from overwinter.report.contents import Entry
 from overwinter.report.findings import Finding
 from overwinter.report.legend import Legend
 from overwinter.report.project_text import Blanks, Headline, ProjectText, signature
-from overwinter.report.quantities import Measure, counted, number
+from overwinter.report.quantities import Measure, counted, listed
 from overwinter.report.ranking import Ranking, main_metrics, rank
 from overwinter.report.style import marked
 from overwinter.report.terms import terms_for
@@ -127,7 +127,7 @@ def _from_results(entry: Entry, legend: Legend) -> Opening:
         lead=verdict + entry.answer,
         figure=next((name for name in (*legend.figures, *drawn) if name in drawn), ""),
         recommendation=_recommendation(rankings),
-        limits=[*_ranking_limits(rankings), *_limits(finding)],
+        limits=[*_ranking_limits(rankings, summary), *_limits(finding)],
         measures=[ranking.measure for ranking in rankings],
         scope=f"Means over {counted(record['seeds'], 'seed')}{scenarios}.",
         policies=[
@@ -144,11 +144,13 @@ def _from_results(entry: Entry, legend: Legend) -> Opening:
 
 
 def _recommendation(rankings: list[Ranking]) -> str:
-    if not rankings or len(rankings[0].contenders) < 2:
-        return "None: no two policies could be compared. Add a baseline to the study."
+    if not rankings:
+        return "None: the policies have no means to compare."
     first = rankings[0]
+    if sum(not each.privilege for each in first.policies) < 2:
+        return "None: it takes two policies that an agent could run. Add a baseline to the study."
     best = first.contenders[0]
-    level = [p.name for p in first.contenders if number(p.mean) == number(best.mean)]
+    level = [p.name for p in first.contenders if first.measure.is_level(p.mean - best.mean)]
     sentences = [
         f"On these means, use {' or '.join(level)}.",
         leader(first, "It" * (len(level) == 1)),
@@ -165,12 +167,15 @@ def _recommendation(rankings: list[Ranking]) -> str:
     return " ".join(sentences)
 
 
-def _ranking_limits(rankings: list[Ranking]) -> list[str]:
+def _ranking_limits(rankings: list[Ranking], summary: list[dict[str, str]]) -> list[str]:
     limits = []
     for measure in (ranking.measure for ranking in rankings[:1]):
         limits.append("The ranking compares means. A lead is tested only where a gate claims it.")
         if measure.label == measure.name and not measure.lower_is_better:
             limits.append(f"A higher {measure.name} is taken to be better.")
+        rows = (row for row in summary if row["metric"] == measure.name and not row["mean"])
+        if names := listed(list(dict.fromkeys(row["policy"] for row in rows))):
+            limits.append(f"The ranking leaves out where {measure.words} is undefined for {names}.")
     return limits
 
 

@@ -7,11 +7,15 @@ from typing import Any
 
 Row = Mapping[str, Any]
 
+_ROUNDING_ERROR = 1e-9
+
 
 def number(value: float | None) -> str:
-    """Three decimals, fewer for large values, and never a negative zero."""
+    """Three decimals, fewer for large values, and more where three would show a false zero."""
     if value is None or math.isnan(value):
         return ""
+    if _ROUNDING_ERROR < abs(value) < 0.0005:
+        return f"{value:.2g}"
     decimals = 3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0
     return f"{value:z,.{decimals}f}"
 
@@ -72,9 +76,12 @@ class Measure:
             return f"{100 * difference:z.1f} points"
         return number(difference)
 
+    def is_level(self, difference: float) -> bool:
+        """Whether it is too small to show."""
+        return self.amount(abs(difference)) == self.amount(0)
+
     def lead(self, difference: float) -> str:
         """As in `6.3 points above`, for the rival's name to follow."""
-        amount = self.amount(abs(difference))
-        if amount == self.amount(0):
+        if self.is_level(difference):
             return "level with"
-        return f"{amount} {'above' if difference > 0 else 'below'}"
+        return f"{self.amount(abs(difference))} {'above' if difference > 0 else 'below'}"

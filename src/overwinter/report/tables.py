@@ -33,7 +33,9 @@ def summary_table(data: StudyData, metrics: Sequence[str]) -> Table:
     columns = [[data.name(axis, value) for value in summaries[0][axis]] for axis in axes]
     for summary in summaries:
         columns.append(list(map(_cell, summary["mean"], summary["ci_low"], summary["ci_high"])))
-    note = f"Mean ± half of the 95% interval, over {data.runs['seed'].nunique()} seeds."
+    seeds = data.runs["seed"].nunique()
+    note = f"Mean ± half of the 95% interval, over {seeds} seeds."
+    note = note if seeds > 1 else "One seed: no intervals."
     if any("[" in cell for column in columns[len(axes) :] for cell in column):
         note += " In brackets, the interval itself, where it ends at 0 or 1."
     return Table([*axes, *metrics], list(map(list, zip(*columns, strict=True))), _note(data, note))
