@@ -10,6 +10,7 @@ from report.shipped import REMARKS, TEXT, altered, shipped_findings
 from support import require
 
 from overwinter.report.pages import html_report
+from overwinter.report.style import RC
 
 pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("browser")]
 
@@ -58,6 +59,7 @@ def test_it_opens_on_the_finding_and_all_of_it_can_be_read(browser, url, screen,
     page.goto(url)
 
     assert [each for each in requested if not each.startswith("data:")] == [url]
+    assert page.locator("header").bounding_box()["height"] < 50  # one line
     assert page.title() == "Overwinter report"
     assert "evergreen" in page.locator("h1").inner_text()
     assert page.locator("#_found img").bounding_box()["y"] < screen["height"]
@@ -87,12 +89,12 @@ def test_links_are_by_name_and_all_lead_somewhere(browser, url):
     assert page.locator("a").evaluate_all(broken) == []
 
 
-def test_on_a_phone_a_figure_enlarges_and_the_next_tap_still_lands(browser, url):
+def test_on_a_phone_a_figure_starts_legible_and_the_next_tap_still_lands(browser, url):
     page = browser.new_page(viewport=SCREENS["phone"], has_touch=True, offline=True)
     page.goto(url)
     image = page.locator("#_found img")
-    image.tap()
-    assert image.bounding_box()["width"] > 2 * SCREENS["phone"]["width"]
+    scale = image.evaluate("each => each.width / each.naturalWidth")
+    assert scale * RC["font.size"] * RC["figure.dpi"] / 72 >= 10  # pixels
     assert page.evaluate("document.documentElement.scrollWidth") <= SCREENS["phone"]["width"]
     with page.expect_download() as download:
         page.locator("#_found").get_by_text("Numbers (CSV)").tap()
@@ -100,3 +102,6 @@ def test_on_a_phone_a_figure_enlarges_and_the_next_tap_still_lands(browser, url)
     assert "evergreen" in set(pd.read_csv(Path(download.value.path()))["policy"])
     page.locator("#_found").get_by_text("Fit to the page").tap()
     assert image.bounding_box()["width"] < SCREENS["phone"]["width"]
+    assert page.locator("#_found").get_by_text("Enlarge").is_visible()
+    image.tap()
+    assert image.bounding_box()["width"] > SCREENS["phone"]["width"]
