@@ -2,10 +2,11 @@
 
 import os
 import signal
+import time
 
 import psutil
 import pytest
-from faulty import CELLS
+from faulty import BUDGETS, CELLS
 from pandas.testing import assert_frame_equal
 from support import has_ended, missing_cells, wait_until
 
@@ -41,6 +42,19 @@ def test_the_same_command_finishes_a_stopped_run(faulty, clean_runs, kill, numbe
     assert missing_cells(faulty.overwinter(*RUN)) == 5 - kept
     assert len(faulty.stored_cells()) == CELLS
     assert_frame_equal(faulty.runs("main"), clean_runs, check_exact=True)
+
+
+def test_a_workflow_starts_no_more_jobs_once_the_command_that_called_it_has_died(faulty):
+    faulty.cue(dict.fromkeys(BUDGETS, "waits"))
+    call = "run_workflow(['main.yaml'], ['--cores', '1', '--config', 'job_size=1'])"
+    with faulty.started("python", "-c", f"from overwinter.pipeline.launch import *; {call}") as run:
+        wait_until(faulty.waiting, run)
+        children = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+        time.sleep(2)  # for its next line of progress
+        faulty.uncue()
+        wait_until(lambda: all(map(has_ended, children)))
+    assert len(faulty.budgets_started()) == 1
 
 
 def test_a_run_keeps_out_another_and_prune_but_not_status(faulty, clean_runs):

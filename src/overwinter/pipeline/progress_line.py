@@ -1,6 +1,7 @@
 """Show progress as one line that rewrites itself, or in a log as a line now and then."""
 
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -38,8 +39,18 @@ class ProgressLine:
 
 
 class RelayedLine(ProgressLine):
+    """For a command that reads the workflow's output. If it dies, the workflow stops too."""
+
+    _is_read = True
+
     def show(self, text: str) -> None:
-        _write(f"{RELAY_PREFIX}{' '.join(text.split())}\n")
+        if self._is_read:
+            try:
+                sys.stderr.write(f"{RELAY_PREFIX}{' '.join(text.split())}\n")
+                sys.stderr.flush()
+            except BrokenPipeError:
+                self._is_read = False
+                os.kill(os.getpid(), signal.SIGTERM)  # Snakemake then starts no more jobs
 
 
 def time_left(seconds: float) -> str:
