@@ -36,14 +36,15 @@ def read_config(values: Mapping[str, Any]) -> Config:
 
 
 def requested_studies(config: Config, targets: Sequence[str]) -> list[Path]:
-    """A target names a study, or a file in its folder. Any other means the default studies."""
+    """A target is STUDY, draw_STUDY, or a file of a study. Any other means the default studies."""
     if config.study_files:
         return config.study_files
     available = named_studies()
     names = [] if targets else list(config.studies)
     for target in targets:
         name = Path(target).parent.name or target
-        is_misspelt = name == target and get_close_matches(name, available, cutoff=0.75)
+        name = name if name in available else name.removeprefix("draw_")
+        is_misspelt = "/" not in target and get_close_matches(name, available, cutoff=0.75)
         names += [name] if name in available or is_misspelt else config.studies
     for name in names:
         if name not in available:

@@ -1,0 +1,20 @@
+import pytest
+from support import small_study
+
+from overwinter.errors import OverwinterError
+from overwinter.pipeline.config import Config, requested_studies
+
+
+def test_a_target_plans_the_study_that_it_names(here):
+    for name in ("usual", "dissociation", "short", "draw_lots"):
+        here.write(f"config/studies/{name}.yaml", small_study())
+
+    def planned(target):
+        return [path.stem for path in requested_studies(Config(studies=["usual"]), [target])]
+
+    assert planned("draw_dissociation") == planned("dissociation") == ["dissociation"]
+    assert planned("draw_short") == planned("results/short/verdict.json") == ["short"]
+    assert planned("draw_lots") == planned("draw_draw_lots") == ["draw_lots"]
+    assert planned("all") == planned("results/report.html") == ["usual"]
+    with pytest.raises(OverwinterError, match="Did you mean 'dissociation'"):
+        planned("draw_disociation")
