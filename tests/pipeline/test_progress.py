@@ -1,6 +1,7 @@
 """The line of progress, and what a run says at its end."""
 
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +57,20 @@ def test_the_time_left_follows_the_real_pace(faulty, clock):
     assert progress.text().endswith("about 22 min left")
 
 
+@pytest.mark.integration
+def test_jobs_run_in_mixed_order_so_that_the_first_show_the_pace_of_the_rest(here):
+    """The order is arbitrary, so this fails by chance about once in 180,000 runs."""
+    grid = {"policy": ["lru", "nichemem"], "seed": 10}
+    here.write("s.yaml", small_study(grid=grid))
+    options = ("--cores", "1", "--until", "simulate_cells", "--config", "job_size=1")
+    here.overwinter("run", "s.yaml", *options)
+    (log,) = Path(".snakemake/log").iterdir()
+    jobs = map(Path, re.findall(r"input: (\S+/jobs/\w+\.json)", log.read_text()))
+    first_half = ["nichemem" in job.read_text() for job in jobs][:10]
+    assert len(first_half) == 10
+    assert not all(first_half)
+
+
 def test_a_terminal_gets_one_line_that_fits_and_is_erased(monkeypatch):
     terminal = io.StringIO()
     terminal.isatty = lambda: True
@@ -100,6 +115,14 @@ def test_the_notes_of_steps_are_shown_and_what_a_policy_printed_is_not(faulty):
     write_study(Layout().log(next(iter(plan.jobs))), "Warning: from a policy\n")
     write_study(Layout().log("check/0"), "Note: 3 rows were left out.\nchatter\n")
     assert ending.notes(plan) == ["Note: 3 rows were left out."]
+
+
+def test_a_study_that_is_left_out_of_the_report_is_named_at_the_end(here, capsys):
+    here.write("results/old/verdict.json", "{")
+    here.run(here.write("s.yaml", small_study()))
+    write_study(Layout().log("publish"), capsys.readouterr().err)
+    (note,) = ending.notes(here.plan("s.yaml"))
+    assert "left out of the report: results/old/verdict.json" in note
 
 
 @pytest.mark.parametrize(

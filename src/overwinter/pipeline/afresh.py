@@ -47,5 +47,5 @@ def simulate_afresh(
 
 
 def _for_verify(reason: str) -> str:
-    """`verify` has no option for the hang limit, but a replay has no limit."""
+    """`verify` cannot raise the hang limit, so point to `replay`, which has none."""
     return reason.replace(LIMIT_OPTION, "overwinter replay")

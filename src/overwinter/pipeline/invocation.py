@@ -74,12 +74,12 @@ def read_invocation(workflow: Any) -> Invocation:
         cores=args.cores or 1,
         latency_wait=args.latency_wait,
         may_serve_steps=not (with_conda or getattr(args, "dryrun", False)),
-        notes=[] if args.nolock else [_WITHOUT_PROFILE],  # only our profile sets it
+        notes=[] if args.nolock else [_WITHOUT_PROFILE],  # our profile alone sets `nolock`
     )
 
 
 def due_jobs(workflow: Any) -> list[DueJob]:
-    """Those that Snakemake is about to run. A rule's name starts with that of its step."""
+    """The jobs that Snakemake is about to run. A rule's name starts with that of its step."""
     return [
         DueJob(
             job.rule.name.partition("_")[0],

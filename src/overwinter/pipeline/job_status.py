@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_WRITES = 1
 class JobStatus(NamedTuple):
     done: int = 0  # cells
     estimate: float = 0  # the seconds that they were expected to take
-    seconds: float = 0  # and those that they took
+    seconds: float = 0  # the seconds that they did take
     activity: str = ""  # for a job that simulates nothing, the line to show
 
 

@@ -9,3 +9,5 @@ rerun-incomplete: true
 keep-going: true
 # The default scheduler solves an integer program, at 2.5 times the cost.
 scheduler: greedy
+# Mix the jobs. By file size, one policy runs first, and the time left follows its pace alone.
+scheduler-greedy-omit-prioritize-by-temp-and-input: true

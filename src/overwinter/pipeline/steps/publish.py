@@ -24,7 +24,7 @@ def run(layout: Layout, _: str) -> None:
             finding = read_finding(files.verdict, files.pictures(), files.runs, stale)
             findings[name] = replace(finding, decision=read_decision(files.decision))
         except OverwinterError as error:  # another study's, which must not fail this run
-            print(f"Left out of the report: {error}", file=sys.stderr)
+            print(f"Warning: left out of the report: {error}", file=sys.stderr)
     text = read_project_text(Path(settings.text)) if settings.text else ProjectText()
     remarks = read_remarks(Path(settings.remarks)) if settings.remarks else None
     pages = {layout.report: html_report(list(findings.values()), text, settings.planned, remarks)}
