@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from fontTools.subset import Options
+from fontTools import subset
 from matplotlib import style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as PlainDrawing
@@ -30,9 +31,18 @@ _PLOTS = {
     "trace": trace.draw,
 }
 
-# A PDF never uses a font's layout tables, and subsetting them took half of all the drawing time.
-# matplotlib has no option for this. Should fontTools rename the list, PDFs only get slower.
-getattr(Options, "_drop_tables_default", []).extend(["GDEF", "GPOS", "GSUB", "MATH", "kern"])
+_load_font = subset.load_font
+
+
+def _load_font_without_layout(*given: Any, **named: Any) -> Any:
+    """A PDF never uses a font's layout tables, and reading them took half of the drawing time."""
+    font = _load_font(*given, **named)
+    for table in {"GDEF", "GPOS", "GSUB", "MATH", "kern"}.intersection(font.keys()):
+        del font[table]
+    return font
+
+
+subset.load_font = _load_font_without_layout  # Matplotlib has no option for this
 
 
 def draw_figures(figures: Mapping[str, Figure], data: StudyData, folder: Path) -> None:

@@ -28,7 +28,7 @@ from overwinter.sweep.simulator import Simulator
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _POLL_SECONDS = 0.1
-_SECONDS_BETWEEN_COLLECTIONS = 0.5
+_SECONDS_BETWEEN_COLLECTIONS = 1
 _GRACE_SECONDS = 2  # for the child to say where it hangs, which it cannot do from within C code
 _ADVICE = f"If it is only slow, allow more with `{LIMIT_OPTION}`."
 
@@ -113,7 +113,7 @@ class Isolated:
                 pipe.send(outcome)
                 # A finished cell is few objects but may be many bytes, which no threshold sees.
                 if time.monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
-                    gc.collect()
+                    gc.collect(1)
                     collected_at = time.monotonic()
 
 

@@ -1,5 +1,7 @@
 """The labels that a policy sees: given or inferred, and perhaps wrong."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from overwinter.arrays import Floats, Ints
@@ -17,7 +19,7 @@ class Labeller:
         self._rng = generator(seed, "labels")
         self._clusters = OnlineClusters(settings.dimensions, settings.cluster_threshold)
 
-    def label(self, family: Ints, queries: Floats) -> list[int]:
+    def label(self, family: Ints, queries: Iterable[Floats]) -> list[int]:
         labels = family
         if self._settings.labels == "inferred":
             labels = np.array([self._clusters.assign(query) for query in queries])

@@ -12,7 +12,8 @@ from overwinter.worlds.cycle.script import Script, Step
 from overwinter.worlds.cycle.settings import Settings
 from overwinter.worlds.cycle.truth import CycleTruth
 
-_new_tuple = tuple.__new__
+# Every task makes an entry and an outcome. This is faster than calling their classes.
+_new, _init_entry, _new_tuple = object.__new__, Entry.__init__, tuple.__new__
 
 
 class Watcher:
@@ -73,9 +74,10 @@ def play(
             key, kind, vector = step.clutter
             offers.append(Entry(key, kind, skill_tokens, label, vector, now))
         key, kind, vector = step.episode
-        offers.append(Entry(key, kind, episode_tokens, label, vector, now))
+        offers.append(episode := _new(Entry))
+        _init_entry(episode, key, kind, episode_tokens, label, vector, now)
 
-        outcome = _new_tuple(Outcome, (quality, context, choice, offers))  # as `Outcome()`, faster
+        outcome = _new_tuple(Outcome, (quality, context, choice, offers))
         if not watchers:
             harness.finish(task, outcome)
             continue

@@ -76,7 +76,7 @@ class ShrunkenSuccess(Probe):
                     break
 
     def result(self, record: Record, tasks: Tally) -> Result:
-        halvings, met = np.array(self.halvings), np.array(record.met)[self.needs]
+        halvings, met = np.array(self.halvings), tasks.met[self.needs]
         by_count = {k: laws.success_after_halvings(self.settings, k) for k in set(self.halvings)}
         law = np.array([by_count[k] for k in self.halvings])
         return Result(

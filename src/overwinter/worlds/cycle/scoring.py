@@ -35,6 +35,7 @@ from overwinter.worlds.cycle.play import Record
 class Tally:
     quality: Floats  # per task
     found_all: Mask  # per task: all its skills were in context and up to date
+    met: Mask  # per need
     rule_met: Mask  # per task and needed rule
     near_misses: Mask  # per need that was not met: whether its entry was shown, but shrunken
 
@@ -49,6 +50,7 @@ def tally(draws: Draws, record: Record) -> Tally:
     return Tally(
         quality=np.add.reduceat(met.astype(float), first_need) / needs,
         found_all=(found[rule_needs] <= SHRUNKEN).all(axis=1),
+        met=met,
         rule_met=met[rule_needs],
         near_misses=found[~met] == SHRUNKEN,
     )

@@ -6,11 +6,11 @@ from itertools import repeat
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, Mask, frozen, unit
+from overwinter.arrays import Floats, Ints, Mask
 from overwinter.memory.entry import Kind
 from overwinter.memory.policy import Task
-from overwinter.seeding import generator
-from overwinter.worlds.cycle.draws import FOLLOW_UP_REACH, Draws
+from overwinter.worlds.cycle.draws import Draws
+from overwinter.worlds.cycle.geometry import Geometry
 from overwinter.worlds.cycle.labels import Labeller
 from overwinter.worlds.cycle.settings import Settings
 
@@ -60,12 +60,12 @@ class Script:
 
     def _steps(self) -> Iterator[Step]:
         draws = self.draws
-        geometry = _Geometry(self._settings, len(draws.stream.names), self._seed)
+        geometry = Geometry(self._settings, draws, self._seed)
         labeller = Labeller(self._settings, len(draws.stream.names), self._seed)
         for start in range(0, len(draws.stream), _BLOCK):
             times = np.arange(start, min(start + _BLOCK, len(draws.stream)))
             family = draws.stream.family[times]
-            queries, episodes = geometry.tasks(draws, times)
+            queries, episodes = geometry.tasks(times)
             fields = zip(times.tolist(), labeller.label(family, queries), queries, strict=True)
             steps = list(
                 map(
@@ -81,7 +81,7 @@ class Script:
                 number, luck = self._need_numbers.item(time, -1), draws.luck.item(time, -1)
                 steps[time - start].needs += (Need(number, key, luck, 0, None, key, "episode"),)
             cluttered = times[draws.has_clutter[times]]
-            vectors = geometry.clutter(draws.stream.family[cluttered])
+            vectors = geometry.clutter(cluttered)
             offers = _offers(
                 draws.clutter_keys[cluttered], draws.wrong_kind[cluttered, -2], vectors
             )
@@ -113,57 +113,5 @@ def _kinds(is_episode: Mask) -> list[Kind]:
     return kinds
 
 
-def _offers(keys: Ints, is_episode: Mask, vectors: Floats) -> Iterator[Offer]:
+def _offers(keys: Ints, is_episode: Mask, vectors: list[Floats]) -> Iterator[Offer]:
     return zip(keys.tolist(), _kinds(is_episode), vectors, strict=True)
-
-
-class _Geometry:
-    """Makes the vectors. Call it with the tasks in order of time.
-
-    With random unit vectors F for a family, r for a rule and n for a task, and the default weights:
-
-        skill   = unit(F + r)
-        episode = unit(F + 0.8 sum(r) + n)
-        query   = unit(F + 0.8 sum(r) + 0.5 n + 1.2 n')
-
-    n' is the earlier task's n, and is added only on a follow-up. An episode with both of a task's
-    rules is about as near to the query as a skill is.
-    """
-
-    def __init__(self, settings: Settings, families: int, seed: int) -> None:
-        self._settings = settings
-        self._task_rng = generator(seed, "task vectors")
-        self._clutter_rng = generator(seed, "clutter vectors")
-        self._families = self._directions(generator(seed, "family vectors"), families)
-        self._rules = self._directions(generator(seed, "rule vectors"), families * settings.rules)
-        self._recent_noise = np.zeros((FOLLOW_UP_REACH, settings.dimensions))
-        owners = np.repeat(self._families, settings.rules, axis=0)
-        self.skills = list(frozen(unit(owners + self._rules)))
-
-    def tasks(self, draws: Draws, times: Ints) -> tuple[Floats, Floats]:
-        """The queries and the episodes."""
-        settings = self._settings
-        noise = self._directions(self._task_rng, len(times))
-        history = np.concatenate([self._recent_noise, noise])
-        self._recent_noise = history[-FOLLOW_UP_REACH:]
-
-        # In place, since new arrays of this size cost more than the arithmetic.
-        first, *others = draws.rules[times].T
-        topic = self._rules.take(first, axis=0)
-        for rules in others:
-            topic += self._rules.take(rules, axis=0)
-        topic *= settings.rule_weight
-        topic += self._families.take(draws.stream.family[times], axis=0)
-        queries = settings.query_noise * noise
-        queries += topic
-        follows = draws.follows[times]
-        followed = history[follows[follows >= 0] - times[0] + FOLLOW_UP_REACH]
-        queries[follows >= 0] += settings.follow_up_cue * followed
-        return frozen(unit(queries)), frozen(unit(topic + noise))
-
-    def clutter(self, family: Ints) -> Floats:
-        noise = self._directions(self._clutter_rng, len(family))
-        return frozen(unit(self._families[family] + noise))
-
-    def _directions(self, rng: np.random.Generator, count: int) -> Floats:
-        return unit(rng.standard_normal((count, self._settings.dimensions)))

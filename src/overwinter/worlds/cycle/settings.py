@@ -31,7 +31,7 @@ class Settings:
         top_k: The most entries in a context.
         dimensions: The length of the vectors.
         rule_weight, query_noise, follow_up_cue: The weights in a query of its rules, of its own
-            noise, and of the task that it follows up. `script.py` has the formulas.
+            noise, and of the task that it follows up. `geometry.py` has the formulas.
         label_noise: The chance that a task's label is a random family's.
         drift: The chance that each rule has changed when its family returns.
         clutter: The chance that a task also offers a skill that is never needed.

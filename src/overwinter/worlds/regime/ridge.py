@@ -31,16 +31,15 @@ class Ridge:
         """Each held episode's coefficient in its own action's prediction for the query."""
         steps = self._memory.steps
         changed = (self._weights.take(steps) != weights).nonzero()[0].tolist()
-        if len(changed) + len(self._changes) > _MOST_CHANGES:
-            self._refit(features, actions, weights)
-        else:
+        is_small = len(changed) + len(self._changes) <= _MOST_CHANGES
+        if is_small:
             for row in changed:
-                added = weights.item(row) - self._weights.item(steps.item(row))
+                step, weight = steps.item(row), weights.item(row)
+                added, self._weights[step] = weight - self._weights.item(step), weight
                 self._changes.append((actions.item(row), features[row], added))
-            if not self._update():
-                self._refit(features, actions, weights)
+        if not (is_small and self._update()):
+            self._refit(features, actions, weights)
         self._changes.clear()
-        self._weights[steps] = weights
 
         directions = self._inverses.reshape(-1, len(query)).dot(query).reshape(-1, len(query))
         by_action = features @ directions.T
@@ -50,6 +49,7 @@ class Ridge:
     def _refit(self, features: Floats, actions: Ints, weights: Floats) -> None:
         weighted = ((actions == self._actions) * weights)[:, np.newaxis] * features.T
         self._inverses, self._updates = np.linalg.inv(weighted @ features + self._penalty), 0
+        self._weights[self._memory.steps] = weights
 
     def _forget(self, step: int, action: int, features: Floats) -> None:
         if weight := self._weights.item(step):
