@@ -47,7 +47,7 @@ class Standing(StrictModel):
         if self.numbers and not self.differences:
             names = moved(self.numbers, summary, comparisons)
             record["differences"] = bool(names) * [
-                f"its code, a default or a library changed, and moved the numbers of "
+                "its code, a default, a library or the processor changed, and moved the numbers of "
                 f"{', '.join(names)} from those of its first run"
             ]
         return {"registered": not record["differences"], "registration": record}
