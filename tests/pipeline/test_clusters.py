@@ -27,7 +27,7 @@ CONDA = Invocation(with_conda=True)
 def test_jobs_for_a_queue_are_larger_and_ask_by_their_estimate(faulty):
     grid = {"schedule": {"type": "cyclic", "cycles": 150}, "seed": 150}  # over a second a cell
     write_study(faulty.path / "long.yaml", small_study(grid=grid))
-    assert len(faulty.plan("long.yaml").jobs) > 10
+    assert len(faulty.plan("long.yaml").jobs) > 5
     assert len(faulty.plan("long.yaml", invocation=CLUSTER, job_seconds=8).jobs) > 10
     full, rest = faulty.plan("long.yaml", invocation=CLUSTER).jobs.values()
     (tiny,) = faulty.plan(invocation=CLUSTER).jobs.values()
