@@ -56,9 +56,11 @@ dependencies:
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - mdurl==0.1.2
+      - ml-dtypes==0.7.0
       - nbformat==5.11.1
       - numpy==2.4.6 ; python_full_version < '3.12'
       - numpy==2.5.5 ; python_full_version >= '3.12'
+      - onnx==1.24.0
       - onnxruntime==1.32.0
       - openai==3.76.1
       - opensimplex==0.4.5.1

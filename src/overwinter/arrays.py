@@ -1,4 +1,4 @@
-"""Array types that the simulations share, and two helpers for them."""
+"""Array types that the simulations share, and a few helpers for them."""
 
 from typing import Any, TypeVar
 
@@ -16,6 +16,18 @@ def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     scaled: Floats = vectors / lengths[..., np.newaxis]
     return scaled
+
+
+def on_grid(unit_vectors: Floats, bits: int = 26) -> Floats:
+    """Round to multiples of 2**-bits, so that cosines are exact in whatever order they are summed.
+
+    That order depends on the processor, and on a vector's row in a matrix. Unrounded, two notes
+    with the same text would not quite tie, and the processor would decide which is nearer. Sums are
+    exact up to 26 bits in double precision, and up to 11 in single.
+    """
+    large = 1.5 * 2.0 ** (52 - bits)  # adding it pushes all finer bits out of a double
+    rounded: Floats = unit_vectors + large - large
+    return rounded
 
 
 def frozen(array: _Array) -> _Array:

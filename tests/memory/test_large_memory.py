@@ -1,16 +1,19 @@
 """The shortcuts that keep a task cheap in a large memory give what a full scan would."""
 
+import math
 import random
 
 import numpy as np
 import pytest
 from memory.driving import Driver
 
+from overwinter.arrays import on_grid, unit
+from overwinter.memory.entry import Entry
 from overwinter.memory.indexed import IndexedSet
+from overwinter.memory.nearest import _best_of_many, highest
 from overwinter.memory.policies import perennial
 from overwinter.memory.policies.clairvoyant import Clairvoyant
 from overwinter.memory.policies.quota import Quota
-from overwinter.memory.store import _best_of_many
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.worlds.cycle.simulation import Cycle
 
@@ -29,6 +32,33 @@ def test_the_best_of_many_rows_are_those_that_a_partition_picks(count, levels):
         best, given = scores.argpartition(-count)[-count:], scores.copy()
         assert _best_of_many(given, count) == best[scores[best].argsort()[::-1]].tolist()
         assert np.array_equal(given, scores)
+
+
+@pytest.mark.parametrize("size", [1, 7, 100, 1000])  # each way of picking the best
+@pytest.mark.parametrize("count", [0, 1, 3, 50])
+def test_of_notes_with_the_same_text_the_latest_written_is_found_first(size, count):
+    rng = np.random.default_rng(SEED)
+    vectors = on_grid(unit(rng.standard_normal((1 + size // 4, 384))))
+    texts, times = rng.integers(len(vectors), size=size), rng.permutation(size).tolist()
+    notes = [
+        Entry(now, "skill", 1, 0, vectors[text], now, f"text {text}")
+        for now, text in zip(times, texts, strict=True)
+    ]
+    matrix = vectors[texts]
+    for query in vectors[:20]:
+        order = sorted(notes, key=lambda n: (-math.fsum(n.vector * query), -n.written_at))
+        assert highest(notes, matrix.dot(query), count) == order[:count]
+
+
+@pytest.mark.parametrize(("bits", "precision"), [(26, np.float64), (11, np.float32)])
+@pytest.mark.parametrize("width", [2, 384, 3072])
+def test_cosines_on_the_grid_are_exact(bits, precision, width):
+    given = unit(np.random.default_rng(SEED).standard_normal((30, width)))
+    rounded = on_grid(given, bits)
+    whole = (rounded * 2**bits).astype(np.int64)
+    assert np.abs(rounded - given).max() <= 2.0 ** -(bits + 1)
+    vectors = rounded.astype(precision)
+    assert np.array_equal((vectors @ vectors.T).astype(float) * 4**bits, whole @ whole.T)
 
 
 def test_an_indexed_set_keeps_the_order_of_a_dictionary():

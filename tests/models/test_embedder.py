@@ -1,9 +1,15 @@
+import platform
+import shutil
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import require
 
-from overwinter.models.embedder import DIMENSIONS, count_tokens, cut, embed
+from overwinter.models.embedder import DIMENSIONS, count_tokens, cut, embed, embed_all
 
 pytestmark = pytest.mark.usefixtures("embedder")
 
@@ -14,6 +20,17 @@ def test_similarities_match_those_that_sentence_transformers_publishes():
     vectors = np.array([embed(text) for text in texts])
     published = [[1, 0.6660, 0.1046], [0.6660, 1, 0.1411], [0.1046, 0.1411, 1]]
     assert vectors @ vectors.T == pytest.approx(np.array(published), abs=1e-4)
+
+
+@pytest.mark.integration
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it emulates an x86 processor")
+def test_a_processor_with_only_avx2_gives_the_same_bits():
+    require(shutil.which("qemu-x86_64"), "qemu-user is not installed")
+    text = "when the stream is closed, do not send any further frames to the peer at all, ever"
+    code = f"from overwinter.models.embedder import *; print(embed_all([{text!r}]).tobytes().hex())"
+    emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", code]
+    there = subprocess.run(emulated, capture_output=True, text=True, check=True).stdout
+    assert there.strip() == embed_all([text]).tobytes().hex()
 
 
 def test_an_empty_text_and_a_very_long_one_have_vectors():

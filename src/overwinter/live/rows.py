@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from overwinter.arrays import Floats, frozen, unit
+from overwinter.arrays import Floats, frozen, on_grid, unit
 from overwinter.live.database import Database
 from overwinter.live.notes import Draft, Reason, Record, to_bytes, to_text
 from overwinter.live.settings import Settings
@@ -35,7 +35,7 @@ def vector_bytes(vector: Any) -> bytes:
 
 def vector_of(content: bytes) -> Floats:
     """Decode a vector, normalised exactly as a study does it, so that both search alike."""
-    return frozen(unit(np.frombuffer(content, _STORED).astype(float)))
+    return frozen(on_grid(unit(np.frombuffer(content, _STORED).astype(float))))
 
 
 class Rows:
@@ -78,7 +78,7 @@ class Rows:
         try:
             stored = np.frombuffer(b"".join(row[0] for row in rows), _STORED)
             with np.errstate(all="ignore"):
-                vectors = frozen(unit(stored.reshape(len(rows), width).astype(float)))
+                vectors = frozen(on_grid(unit(stored.reshape(len(rows), width).astype(float))))
                 if not np.isfinite(vectors.sum()):
                     raise ValueError
             return {

@@ -6,6 +6,7 @@ from zlib import crc32
 from overwinter.arrays import Floats
 from overwinter.memory.answers import answer_of
 from overwinter.memory.entry import Entry
+from overwinter.memory.nearest import highest
 from overwinter.memory.store import Store
 
 _WIDENING = 8
@@ -19,7 +20,7 @@ def nearest_distinct(store: Store, query: Floats, count: int) -> list[Entry]:
     while True:
         reach *= _WIDENING
         nearest: dict[Hashable, Entry] = {}
-        for entry in store._highest(scores, reach):
+        for entry in highest(store._by_row, scores, reach):
             nearest.setdefault(answer_of(entry), entry)
             if len(nearest) == count:
                 break

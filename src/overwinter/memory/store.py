@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from overwinter.arrays import Floats, frozen
+from overwinter.arrays import Floats, frozen, on_grid
 from overwinter.memory.entry import Entry, Kind
-
-_FULL_SORT_ROWS = 128  # beyond this, picking the best rows before sorting them is faster
-_ROWS_A_RESULT = 60  # above this, repeated `argmax` is faster than `argpartition`
+from overwinter.memory.nearest import highest
 
 # The text that an entry has once it is shrunk to so many tokens.
 Shorten = Callable[[Entry, int], str]
@@ -102,7 +100,7 @@ class Memory:
                 f"it gave {entry} a vector that is not {len(entry._vector)} finite numbers, "
                 "or is all zeros"
             )
-        entry._vector = frozen(vector / length)
+        entry._vector = frozen(on_grid(vector / length))
         store._matrix[entry._queue[entry]] = entry._vector
 
     def shrink(self, entry: Entry, tokens: int) -> None:
@@ -139,21 +137,6 @@ def _not_held(entry: object) -> PolicyError:
 def _cut_in_proportion(entry: Entry, tokens: int) -> str:
     text = entry.text or ""
     return text[: len(text) * tokens // entry.tokens]
-
-
-def _best_of_many(scores: Floats, count: int) -> list[int]:
-    """The rows of the highest scores, highest first."""
-    rows: list[int] = []
-    if len(scores) > _ROWS_A_RESULT * count:
-        left, last = scores.copy(), math.inf
-        while len(rows) <= count and (score := left.item(row := int(left.argmax()))) < last:
-            rows.append(row)
-            left[row], last = -math.inf, score
-    # That stops at a tie, even with the runner-up, so that `argpartition` breaks all ties alike.
-    if len(rows) <= count:
-        best = scores.argpartition(-count)[-count:]
-        rows = best[scores[best].argsort()[::-1]].tolist()
-    return rows[:count]
 
 
 class Store:
@@ -201,6 +184,8 @@ class Store:
     def search(self, query: Floats, count: int | None = None) -> list[Entry]:
         """The entries nearest to a vector, nearest first. It does not count as a use of them.
 
+        Of two notes whose texts are equally near, the later written comes first.
+
         Args:
             query: A vector as long as the entries', such as `task.query`.
             count: The most entries to return. By default, `top_k`: a full context.
@@ -208,7 +193,7 @@ class Store:
         if not (size := len(self._by_row)):
             return []
         scores = self._matrix[:size].dot(query)
-        return self._highest(scores, self._memory._top_k if count is None else count)
+        return highest(self._by_row, scores, self._memory._top_k if count is None else count)
 
     def add(self, entry: Entry) -> None:
         """Keep an entry. It replaces one here that has the same key.
@@ -268,25 +253,14 @@ class Store:
         scores: Floats = self._matrix[: len(self._by_row)].dot(query)
         return scores
 
-    def _highest(self, scores: Floats, count: int) -> list[Entry]:
-        entries = self._by_row
-        if len(entries) > _FULL_SORT_ROWS and 0 < count < len(entries):
-            rows = _best_of_many(scores, count)
-        else:
-            rows = scores.argsort()[: -count - 1 : -1].tolist()
-        found = []
-        for row in rows:  # Python 3.11 runs this faster than a comprehension
-            found.append(entries[row])
-        return found
-
     def _nearest_of_each_kind(self, query: Floats, count: int) -> list[Entry]:
         """The `count` nearest skills and the `count` nearest episodes, in no order."""
         scores, is_skill = self._scores(query), np.array(self._is_skill, dtype=bool)
-        found: list[int] = []
-        for rows in np.flatnonzero(is_skill), np.flatnonzero(~is_skill):
-            best = rows[scores[rows].argpartition(-count)[-count:]] if len(rows) > count else rows
-            found += best.tolist()
-        return [self._by_row[row] for row in found]
+        found: list[Entry] = []
+        for is_of_kind in is_skill, ~is_skill:
+            among = np.where(is_of_kind, scores, -math.inf)
+            found += highest(self._by_row, among, min(count, int(np.count_nonzero(is_of_kind))))
+        return found
 
     def _remove(self, entry: Entry) -> None:
         row = entry._queue.pop(entry)

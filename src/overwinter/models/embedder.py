@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from overwinter.arrays import Floats, frozen, unit
+from overwinter.arrays import Floats, frozen, on_grid, unit
 from overwinter.models.endpoint import Model
 from overwinter.models.extra import needing_extra
 from overwinter.models.hub import download
@@ -27,9 +28,33 @@ class _Embedder:
         self.tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a job has one core
+        model = _with_softmax_in_double(folder / "onnx/model.onnx")
         self.session = onnxruntime.InferenceSession(
-            folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
+            model, options, providers=["CPUExecutionProvider"]
         )
+
+
+def _with_softmax_in_double(path: Path) -> bytes:
+    """The model, changed so that AVX2 and AVX-512 give the same vectors, bit for bit.
+
+    Its softmax is the only step whose sums they round differently. That moves a vector by 1e-7,
+    which is enough to change the numbers of one cell in forty.
+    """
+    with needing_extra():
+        from onnx import TensorProto, helper, load
+
+    model = load(path)
+    nodes = model.graph.node
+    for place in reversed([n for n, node in enumerate(nodes) if node.op_type == "Softmax"]):
+        softmax = nodes[place]
+        given, result = softmax.input[0], softmax.output[0]
+        softmax.input[0], softmax.output[0] = f"{given} in double", f"{result} in double"
+        widen = helper.make_node("Cast", [given], softmax.input, to=TensorProto.DOUBLE)
+        narrow = helper.make_node("Cast", softmax.output, [result], to=TensorProto.FLOAT)
+        nodes.insert(place + 1, narrow)
+        nodes.insert(place, widen)
+    content: bytes = model.SerializeToString()
+    return content
 
 
 _loaded = cache(_Embedder)
@@ -38,7 +63,7 @@ _loaded = cache(_Embedder)
 @lru_cache(50_000)
 def embed(text: str) -> Floats:
     """Embed one text, as a read-only unit vector."""
-    return frozen(unit(embed_all([text])[0]))
+    return frozen(on_grid(unit(embed_all([text])[0])))
 
 
 def embed_all(texts: Sequence[str]) -> Floats:

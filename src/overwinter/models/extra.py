@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from overwinter.errors import OverwinterError
 
-MODULES = ("gguf", "huggingface_hub", "onnxruntime", "openai", "safetensors", "tokenizers")
+MODULES = ("gguf", "huggingface_hub", "onnx", "onnxruntime", "openai", "safetensors", "tokenizers")
 
 
 def lacking(module: str | None) -> OverwinterError:

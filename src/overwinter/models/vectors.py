@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overwinter.arrays import Floats, Ints, frozen, unit
+from overwinter.arrays import Floats, Ints, frozen, on_grid, unit
 from overwinter.errors import OverwinterError
 from overwinter.files import digest, write_atomically
 from overwinter.models.embedding import Embedder, Vectors
@@ -53,7 +53,8 @@ def embedded(
             f"the embedder {embedder.name} has given vectors of {widths[0]} and of {widths[-1]} "
             f"numbers. If its model has changed, delete {folder}."
         )
-    return Embedded(frozen(unit(np.array(vectors, dtype=float))), frozen(np.array(tokens)))
+    rows = on_grid(unit(np.array(vectors, dtype=float)))
+    return Embedded(frozen(rows), frozen(np.array(tokens)))
 
 
 def _embed(

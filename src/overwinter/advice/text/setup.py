@@ -22,7 +22,7 @@ from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.embedders import EMBEDDERS
 
 AGENT_PARAMETERS = ("feedback", "kinds", "keys", "embedder", "top_k", "dormancy")
-_FOR_MINILM = ("huggingface_hub", "onnxruntime", "tokenizers")
+_FOR_MINILM = ("huggingface_hub", "onnx", "onnxruntime", "tokenizers")
 
 
 @dataclass(frozen=True)

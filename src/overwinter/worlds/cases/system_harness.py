@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from overwinter.arrays import Floats, unit
+from overwinter.arrays import Floats, on_grid, unit
 from overwinter.errors import OverwinterError
 from overwinter.plugins.functions import defined_at
 from overwinter.seeding import generator
@@ -99,7 +99,7 @@ class SystemHarness:
             raise TypeError("`embed` takes a list of texts")
         began, texts = perf_counter(), list(texts)
         if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
-            vectors = unit(self._embedder.embed(new).astype(float))
+            vectors = on_grid(unit(self._embedder.embed(new).astype(float)))
             self._vectors.update(zip(new, vectors, strict=True))
         width = len(self._script.tasks[0].query)
         rows = np.array([self._vectors[text] for text in texts]).reshape(len(texts), width)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from overwinter.arrays import on_grid
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.evergreen.words import WordIndex
 from overwinter.memory.policy import Task
@@ -20,6 +21,7 @@ _RATE = (0.7, 0.12, 0.0, 0.012, 0.012)
 _LEAST = (4.0, 0.0, -4 * _LAST, 0.0, 0.0)
 
 _MOST_VOTES = 2.0  # so that a long note does not win by its length
+_BITS = 11  # rounded to these, vectors have exact cosines in single precision
 
 
 class Ranking:
@@ -46,7 +48,7 @@ class Ranking:
             self._grow(row // 4 + 16, len(note.vector))
         self.notes.append(note)
         self._rows[note] = row
-        self._vectors[row] = note.vector
+        self._vectors[row] = on_grid(note.vector, _BITS)
         self._needed_at[row] = note.written_at
         self._episode_penalty[row] = _LAST
         self._features[_VACANT, row] = self._features[_NEEDS, row] = 0
@@ -60,7 +62,7 @@ class Ranking:
         self._features[_NEEDS, row] = math.log(needs or 1)
 
     def reload_vector(self, note: Entry) -> None:
-        self._vectors[self._rows[note]] = note.vector
+        self._vectors[self._rows[note]] = on_grid(note.vector, _BITS)
 
     def remove(self, note: Entry) -> None:
         row, last = self._rows.pop(note), self.notes.pop()
@@ -84,7 +86,8 @@ class Ranking:
         if not count:
             return []
         features, penalty = self._features_for(task), self._episode_penalty
-        self._scores = self.weights.dot(features)
+        terms = self.weights[:, np.newaxis] * features  # `dot` rounds differently on each processor
+        self._scores = np.add.reduce(terms)
         episode_places = (places - 1) // 2
         left = self._scores.copy() if episode_places else self._scores - penalty
         chosen = []
@@ -96,7 +99,7 @@ class Ranking:
                 if not episode_places:
                     left -= penalty
         if reserves and count > places > 1:
-            row = self.weights[:_VACANT].dot(features[:_VACANT])[:count].argmax()
+            row = (terms[_SIMILARITY] + terms[_WORDS])[:count].argmax()
             if self.notes[row] not in chosen and not penalty.item(row):
                 chosen[-1] = self.notes[row]
         return chosen
@@ -118,13 +121,15 @@ class Ranking:
         else:
             rows = [self._rows[note] for note in among]
             scores, features = scores.take(rows), features.take(rows, axis=1)
-        odds = np.exp(scores - scores[scores.argmax()])
-        expected = features.dot(odds) / np.add.reduce(odds)
+        # Done in double precision and then rounded, which hides the differences between processors.
+        odds = np.exp(scores - scores[scores.argmax()], dtype=float)
+        expected = (features.dot(odds) / np.add.reduce(odds)).astype(np.float32)
         self.weights = np.maximum(self.weights + self._rate * (observed - expected), self._least)
 
     def _features_for(self, task: Task) -> np.ndarray:
         features, count = self._features, len(self.notes)
-        self._vectors[:count].dot(task.query.astype(np.float32), out=features[_SIMILARITY, :count])
+        query = on_grid(task.query, _BITS).astype(np.float32)
+        self._vectors[:count].dot(query, out=features[_SIMILARITY, :count])
         silence = (task.now + 1.0) - self._needed_at
         features[_RECENCY] = np.negative(np.log(silence, silence), silence)
         words, rows = features[_WORDS], self._rows
