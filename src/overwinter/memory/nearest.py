@@ -52,6 +52,6 @@ def _latest_first_if_tied(entries: Sequence[Entry], scores: Floats, best: list[i
     if len(set(map(scores.item, best))) == len(best):
         return best
     rows = np.flatnonzero(scores >= scores[best[-1]])
-    written_at = [entries[row]._written_at for row in rows.tolist()]
+    written_at = np.array([entries[row]._written_at for row in rows.tolist()])
     ordered: list[int] = rows[np.lexsort((written_at, scores[rows]))[::-1]].tolist()
     return ordered
