@@ -26,7 +26,7 @@ def on_grid(unit_vectors: Floats, bits: int = 26) -> Floats:
     exact up to 26 bits in double precision, and up to 11 in single.
     """
     large = 1.5 * 2.0 ** (52 - bits)  # adding it pushes all finer bits out of a double
-    rounded: Floats = unit_vectors + large - large
+    rounded: Floats = np.add(unit_vectors, large, dtype=float) - large
     return rounded
 
 

@@ -35,7 +35,7 @@ def test_the_best_of_many_rows_are_those_that_a_partition_picks(count, levels):
 
 
 @pytest.mark.parametrize("size", [1, 7, 100, 1000])  # each way of picking the best
-@pytest.mark.parametrize("count", [0, 1, 3, 50])
+@pytest.mark.parametrize("count", [-2, 0, 1, 3, 50])
 def test_of_notes_with_the_same_text_the_latest_written_is_found_first(size, count):
     rng = np.random.default_rng(SEED)
     vectors = on_grid(unit(rng.standard_normal((1 + size // 4, 384))))
@@ -47,13 +47,13 @@ def test_of_notes_with_the_same_text_the_latest_written_is_found_first(size, cou
     matrix = vectors[texts]
     for query in vectors[:20]:
         order = sorted(notes, key=lambda n: (-math.fsum(n.vector * query), -n.written_at))
-        assert highest(notes, matrix.dot(query), count) == order[:count]
+        assert highest(notes, matrix.dot(query), count) == order[: max(count, 0)]
 
 
 @pytest.mark.parametrize(("bits", "precision"), [(26, np.float64), (11, np.float32)])
 @pytest.mark.parametrize("width", [2, 384, 3072])
 def test_cosines_on_the_grid_are_exact(bits, precision, width):
-    given = unit(np.random.default_rng(SEED).standard_normal((30, width)))
+    given = unit(np.random.default_rng(SEED).standard_normal((30, width))).astype(precision)
     rounded = on_grid(given, bits)
     whole = (rounded * 2**bits).astype(np.int64)
     assert np.abs(rounded - given).max() <= 2.0 ** -(bits + 1)

@@ -32,5 +32,5 @@ def test_only_the_studies_that_need_the_extra_ask_for_it():
     paths = [shipped_studies()[name] for name in names]
     said = subprocess.check_output([sys.executable, "-c", _PLAN, *paths], text=True).splitlines()
     assert said[:2] == ["dissociation ran True", "plateau_gate ran True"]
-    assert "quirks.yaml: this needs onnxruntime, openai, tokenizers" in said[2]
+    assert "quirks.yaml: this needs onnx, onnxruntime, openai, tokenizers" in said[2]
     assert 'pip install ".[models]"' in said[2]

@@ -19,9 +19,11 @@ def highest(entries: Sequence[Entry], scores: Floats, count: int) -> list[Entry]
     tied entries with text, the latest written comes first. Worlds without text draw their vectors
     at random, and are spared the cost of looking for ties.
     """
+    if count < 1:
+        return []
     has_text = entries[0]._text is not None
     wanted = count + 1 if has_text else count  # the runner-up shows a tie for the last place
-    if len(entries) > _FULL_SORT_ROWS and 0 < wanted < len(entries):
+    if len(entries) > _FULL_SORT_ROWS and wanted < len(entries):
         rows = _best_of_many(scores, wanted)
     else:
         rows = scores.argsort()[: -wanted - 1 : -1].tolist()

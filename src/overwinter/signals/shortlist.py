@@ -22,5 +22,5 @@ class ShortlistRouter(Router):
         banks = list(typical)
         gaps = np.concatenate([each.mean for each in typical.values()]).reshape(len(banks), -1)
         gaps -= latest.mean
-        nearest = np.einsum("ij,ij->i", gaps, gaps).argsort()[:_SHORTLIST]
+        nearest = np.einsum("ij,ij->i", gaps, gaps).argsort(kind="stable")[:_SHORTLIST]
         return {banks[place]: typical[banks[place]] for place in nearest.tolist()}

@@ -5,5 +5,4 @@ from overwinter.models.embedding import Embedder
 
 
 def embedder(_argument: str) -> Embedder:
-    version = f"{MODEL.revision}, softmax in double"
-    return Embedder("minilm", version, embed_all, count_tokens, is_thread_safe=True)
+    return Embedder("minilm", MODEL.revision, embed_all, count_tokens, is_thread_safe=True)

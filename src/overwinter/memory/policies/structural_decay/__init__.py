@@ -57,7 +57,8 @@ class StructuralDecay(Policy):
             return
         context = moment.context
         length = float(context.dot(context)) ** 0.5 or 1.0
-        scores = self._ledger.vectors.dot(context * (self.similarity / length))
+        scores = self._ledger.vectors.dot(context)
+        scores *= self.similarity / length  # after the product, which is exact for texts
         scores += (1 - self.similarity) * self._ledger.freshness(self._time)
         while self.memory.excess:
             row = int(scores.argmin())
