@@ -22,7 +22,10 @@ class Floors:
             if entry._kind == "episode":
                 episodes.append(entry)
         while memory._tokens > memory._budget:
-            victim = episodes.popleft() if episodes else writer.idlest()
+            if episodes:
+                victim = episodes.popleft()
+            else:  # only a cut in an agent's budget can ask for more than the writer holds
+                victim = writer.idlest() if writer._by_row else next(iter(memory._held))
             if victim._holder is not None:
                 victim._holder._remove(victim)
 

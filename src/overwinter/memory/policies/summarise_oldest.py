@@ -24,7 +24,7 @@ class SummariseOldest(Policy):
         memory = self.memory
         if memory.tokens < self.trigger * memory.budget:
             return
-        while True:
+        while self.store:
             for entry in self.store:
                 if entry.tokens // 2 < self.min_tokens:
                     memory.drop(entry)
