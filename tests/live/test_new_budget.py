@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from live.notes import fill, keys
+from live.notes import POLICIES, fill, keys
 
 from overwinter import AgentMemory, OverwinterError
 from overwinter.memory.policies.lru import Lru
@@ -65,6 +65,19 @@ def test_any_run_of_budgets_holds_and_loses_no_note(on_file, policy):
             written.add(memory.remember(f"Step {len(written)}.", cue=query))
             if draws.random() < 0.7:
                 memory.report(found, helped=found.notes[:1])
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_pinned_notes_can_take_the_whole_budget(on_file, policy):
+    memory = on_file(60, policy=policy)
+    for topic in ["card", "refund", "travel", "password"] * 10:  # so that modules come to differ
+        found = memory.recall(topic)
+        memory.remember(f"{topic} {found.task}", cue=topic)
+        memory.report(found, helped=found.notes[:1])
+    pins = [memory.remember(f"pinned number {n}", pinned=True) for n in range(20)]
+    memory.report(memory.recall("card"), helped=[])
+    memory.recall("refund")
+    assert (sorted(keys(memory.notes())), memory.tokens) == (sorted(pins), 60)
 
 
 def test_a_larger_budget_first_takes_back_the_spared_note_that_helped(opened):

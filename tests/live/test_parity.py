@@ -4,26 +4,16 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+from live.notes import POLICIES
 
-from overwinter import AgentMemory, OverwinterError
+from overwinter import AgentMemory
 from overwinter.live import limits, replica
 from overwinter.live.choosing import DEFAULT_POLICY, policy_maker
-from overwinter.plugins.catalog import module_names
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.simulation import Cases
 
 TASKS, BUDGET = 200, 500
-
-
-def runs_live(name):
-    try:
-        return bool(policy_maker(name))
-    except OverwinterError:
-        return False
-
-
-POLICIES = list(filter(runs_live, module_names("overwinter.memory.policies")))
 
 
 @cache

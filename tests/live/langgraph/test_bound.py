@@ -5,23 +5,12 @@ import random
 import pytest
 from langgraph.store.base import PutOp
 from langgraph.store.memory import InMemoryStore
+from live.notes import POLICIES
 from stores import ITEM, NOTES, TOPICS, archived, fill, held, keys, size, solve
 
 from overwinter import BoundedStore, OverwinterError
-from overwinter.live.choosing import policy_maker
-from overwinter.plugins.catalog import module_names
 
 BUDGET = 6 * ITEM
-
-
-def runs_live(name):
-    try:
-        return bool(policy_maker(name))
-    except OverwinterError:
-        return False
-
-
-POLICIES = list(filter(runs_live, module_names("overwinter.memory.policies")))
 
 
 def wander(store, inner, rng, steps, restart=None):
