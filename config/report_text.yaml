@@ -86,7 +86,7 @@ topics:
         written_for: 606cac F
         text: "It puts perennial and skills_first far above LRU in {{ far_ahead_of_lru.passed }} comparisons."
       histories_ranking:
-        written_for: 756b49 FPIII
+        written_for: 756b49 FPFII
         text: "No. Policies that it put far above LRU are at worst {{ far_ahead_of_lru.lead }} it on real text."
       generated_cases:
         written_for: 82b4c8 P
