@@ -128,6 +128,7 @@ def test_exported_replies_verify_a_real_models_verdict_with_no_server(here, stub
     grid = {"policy": "model_whole", "schedule": {"type": "episode", "steps": 9}, "seed": 1}
     here.write("s.yaml", small_study(world=world, grid=grid))
     here.run("s.yaml")
+    Path("results/s/replies.jsonl").write_text('{"format":1}\n')  # as if from an earlier run
     monkeypatch.delenv("OVERWINTER_MODEL_URL")
     assert "wrote" in verify(here, "--export-replies")[1]
     shutil.rmtree("replies")

@@ -31,13 +31,15 @@ def sample(groups: Sequence[object], count: int) -> list[int]:
     return sorted([place for place in in_turn if place is not None][:count])
 
 
-def simulate(study: Study, cells: list[Cell], replies: Path, cores: int) -> list[Result | str]:
-    """Each cell's result, or why it failed. A model's replies come from `replies`, if it exists."""
+def simulate(
+    study: Study, cells: list[Cell], replies: Path | None, cores: int
+) -> list[Result | str]:
+    """Each cell's result, or why it failed. A model's replies come from `replies`, if given."""
     for data in {data for point in study.points for data in point.absent_data}:
         fetch(data)
     if study.models:
         with ExitStack() as stack:
-            if replies.exists():
+            if replies:
                 stack.enter_context(answering_from(replies))
             return _in_this_process(cells)
     limit = (

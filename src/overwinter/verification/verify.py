@@ -64,8 +64,10 @@ def _figures(
     cells, has_runs = cells_of(study), files.runs.exists() and files.curves.exists()
     count = len(cells) if export else count or (SAMPLE if has_runs else len(cells))
     rows = _rows(study, count, has_runs)
+    # An export replaces the file, which may lack the replies of a later run.
+    exported = files.replies if files.replies.exists() and not export else None
     with recording() as replies:
-        results = simulate(study, [cells[row] for row in rows], files.replies, cores)
+        results = simulate(study, [cells[row] for row in rows], exported, cores)
     keys = [cell.key for cell in cells]
     name_of = manifest_of(study, keys).name_of
     fresh = {
