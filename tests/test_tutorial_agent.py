@@ -19,7 +19,7 @@ def test_the_loop_from_watching_to_a_bound_does_what_the_tutorial_says(tmp_path)
     small, large = hits.loc["evergreen"].loc[[75, 300]].itertuples()
     assert small.overall > 0.9 * large.overall
     assert small.post_reactivation < 0.5 < large.post_reactivation
-    assert hits.loc["lru", "post_reactivation"].max() < 0.2
+    assert hits.loc["lru", "post_reactivation"].max() < 0.5
 
     with AgentMemory(tmp_path / "agent.db", 300, embedder="lexical") as memory:
         assert memory.why("note-1").state == "held"

@@ -45,7 +45,7 @@ def test_the_decision_is_the_budget_at_which_a_note_of_each_answer_fits():
     assert "76 tasks are returns" in text
     assert "Decision: skills_first with 40 tokens." in text
     assert "It hits 98.3%" in text
-    assert re.search(r"Hits on returns: 100.0%.* \+\d\d.\d points \(\+\S+ to \S+ against lru", text)
+    assert re.search(r"Hits on returns: 100.0%.* \+100.0 points \(\+\S+ to \S+ against lru", text)
     assert "The baseline, lru, reaches the target with 400 tokens." in text
     assert Path("figures/log-advice/advice.png").stat().st_size > 10_000
 
@@ -130,8 +130,9 @@ def test_many_policies_are_surveyed_on_the_latest_tasks_and_a_long_log_is_cut(mo
 
 def test_a_present_rule_is_also_replayed_with_no_budget():
     text = report(policies=["{type: ttl, days: 1}", "skills_first"], budgets=[12], top_k=1).text
+    # A day is 5 tasks, and every topic rests for 9.
     assert re.search(
-        r"With no budget, ttl \(days 1\) takes up to \d\d tokens.* 1\d.\d% of returns", text
+        r"With no budget, ttl \(days 1\) takes up to \d\d tokens.* 0.0% of returns", text
     )
 
 
