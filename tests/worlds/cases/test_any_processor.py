@@ -1,6 +1,7 @@
 """A replay gives the same numbers whichever instructions NumPy and its BLAS may use."""
 
 import json
+import math
 import os
 import platform
 import subprocess
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 
 from overwinter import Policy
+from overwinter.memory.policies.lru import Lru
 from overwinter.worlds.cases.description import DESCRIPTION
 from overwinter.worlds.cases.generated import generated_pool
 from overwinter.worlds.cases.schedules.log import Log
@@ -59,6 +61,22 @@ def test_every_policy_scores_the_same_on_an_older_processor(tmp_path):
         if metrics != pytest.approx(here[cell], rel=1e-12, nan_ok=True)
     ]
     assert not moved
+
+
+def test_lru_hits_as_often_as_a_plain_replay_that_prefers_later_notes(tmp_path):
+    world, budget = Cases(embedder="lexical"), 400
+    script = world.prepare(Log(write_log(tmp_path / "log.csv")), 0)
+    queries, used_at, hits = [task.query for task in script.tasks], {}, []
+    for now, query in enumerate(queries):
+        shown = sorted((math.fsum(queries[note] * query), note) for note in used_at)[-3:]
+        hits.append(any(script.answers[note] & script.answers[now] for _, note in shown))
+        for note in [*(note for _, note in shown), now]:
+            used_at.pop(note, None)
+            used_at[note] = now
+        while sum(script.note_tokens[note] for note in used_at) > budget:
+            # Of notes that were last used together, an episode goes first.
+            del used_at[min(used_at, key=lambda note: (used_at[note], not hits[note]))]
+    assert world.simulate(script, Lru(), budget, SEED).metrics["overall"] == np.mean(hits)
 
 
 if __name__ == "__main__":

@@ -226,7 +226,7 @@ def test_the_reference_figures_of_curl():
     for name, expected in CURL.items():
         metrics = world.simulate(script, policy_named(name), 4800, 0).metrics
         found = np.array([metrics["overall"], metrics["post_reactivation"]])
-        assert found == pytest.approx(expected, abs=0.005), name
+        assert found == pytest.approx(expected, abs=0.005 + 0.0005), name  # they are rounded
 
 
 def test_tables_and_the_report_say_what_a_policy_ran_without(here):
