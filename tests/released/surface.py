@@ -1,8 +1,7 @@
-"""Every name that a user's program can rely on.
+"""Every public name, spelt as in `documented.txt`.
 
-At a release, save what this prints in a new file beside it:
-
-    python tests/released/surface.py > tests/released/surface_2.txt
+That file lists the names that a release's user docs showed, which later releases must keep. At a
+release, add to it the lines printed here whose names the docs now show.
 """
 
 import dataclasses
@@ -28,22 +27,25 @@ def surface():
 def _exports():
     for name in overwinter._EXPORTS:  # `__all__` lacks those that need another package
         export = getattr(overwinter, name)
-        yield f"export {name}{_arguments(export)}"
+        yield from _with_arguments(name, export)
         if inspect.isclass(export):
             if "Args:" in (export.__doc__ or "") and inspect.isfunction(export.__init__):
-                yield f"export {name}.__init__{_arguments(export.__init__)}"
+                yield from _with_arguments(f"{name}.__init__", export.__init__)
             fields = dataclasses.fields(export) if dataclasses.is_dataclass(export) else ()
-            members = {*vars(export), *inspect.get_annotations(export), *(f.name for f in fields)}
-            members.update(getattr(export, "_fields", ()))
+            members = {*dir(export), *inspect.get_annotations(export), *(f.name for f in fields)}
             for member in (each for each in members if not each.startswith("_")):
-                yield f"export {name}.{member}{_arguments(getattr(export, member, None))}"
+                yield from _with_arguments(f"{name}.{member}", getattr(export, member, None))
 
 
-def _arguments(function):
-    """With no closing bracket, so that a signature which has grown still starts the same."""
-    if not inspect.isfunction(function):
-        return ""
-    return "(" + "".join(f"{name}," for name in inspect.signature(function).parameters)
+def _with_arguments(name, value):
+    """A function has a line for its required arguments, in order, and one for each optional one."""
+    yield f"export {name}"
+    if inspect.isfunction(value):
+        named = inspect.signature(value).parameters.values()
+        named = [each for each in named if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+        required = [e.name for e in named if e.default is e.empty and e.name != "self"]
+        yield f"export {name}({', '.join(required)})"
+        yield from (f"export {name}({e.name}=)" for e in named if e.default is not e.empty)
 
 
 def _commands():

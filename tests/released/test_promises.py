@@ -1,8 +1,9 @@
-"""What was written against a release still works, and what a release stored still opens.
+"""A program that follows a release's docs still works, and what a release stored still opens.
 
-`format_1` was written by the first release. Never edit it: a new format gets a folder beside it.
+Releases wrote the `format_` folders. Never edit one: a new format gets a folder beside them.
 """
 
+import json
 import shutil
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from overwinter.models.chat import Chat, Message
 from overwinter.models.endpoint import Model
 from overwinter.report.findings import read_finding, read_verdict
 from overwinter.report.pages import html_report
+from overwinter.study.lock import read_lock
 
 HERE = Path(__file__).parent
 STORED = HERE / "format_1" / "results"
@@ -26,17 +28,23 @@ def old_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED.parent, tmp_path / "old"))
 
 
-@pytest.mark.parametrize("file", sorted(each.name for each in HERE.glob("surface*.txt")))
-def test_every_released_name_is_still_there(file):
-    now = surface()
-    released = (HERE / file).read_text("utf-8").splitlines()
-    gone = [
-        name
-        for name in released
-        if name not in now and not ("(" in name and any(each.startswith(name) for each in now))
-    ]
-    assert released
-    assert gone == []
+def test_every_name_that_a_release_documented_is_still_there():
+    documented = set((HERE / "documented.txt").read_text("utf-8").splitlines())
+    assert documented
+    assert documented - set(surface()) == set()
+
+
+@pytest.mark.parametrize("folder", ["format_1", "format_2"])
+def test_a_released_lock_opens_whole(folder):
+    def holds(read, written):
+        if isinstance(written, dict):
+            return all(holds(read[key], value) for key, value in written.items())
+        if isinstance(written, list):
+            return len(read) == len(written) and all(map(holds, read, written))
+        return read == written
+
+    path = HERE / folder / "kept.lock"
+    assert holds(read_lock(path).model_dump(), json.loads(path.read_bytes()))
 
 
 def test_a_released_store_and_verdict_open():
