@@ -51,6 +51,21 @@ def test_a_repository_at_an_address_is_cloned(history, mirror, monkeypatch):
     assert history.is_present()
 
 
+@pytest.mark.parametrize("is_address", [False, True])
+def test_a_bare_repository_is_read_where_git_wants_it_named(
+    history, mirror, monkeypatch, is_address
+):
+    plain, bare = mirror / "example.invalid/own/repo", mirror / "bare/example.invalid/own/repo.git"
+    subprocess.run(["git", "clone", "-q", "--bare", plain, bare], check=True)
+    subprocess.run(["git", "config", "uploadpack.allowFilter", "true"], cwd=bare, check=True)
+    (settings := mirror / "settings").write_text("[safe]\nbareRepository = explicit\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    place = mirror / "bare"
+    monkeypatch.setenv("OVERWINTER_MIRROR", place.as_uri() if is_address else str(place))
+    fetch(history)
+    assert history.is_present()
+
+
 def test_a_download_comes_from_a_mirror_over_http_and_mends_an_edited_copy(mirror, monkeypatch):
     write_study(mirror / "example.invalid/files/log.csv", LOG)
     data = DataSet("own", SHA, url="https://example.invalid/files/log.csv")

@@ -32,7 +32,8 @@ def git(repository: Path, *arguments: str) -> str:
 def commits(repository: Path, last: str, *, with_files: bool) -> Iterator[Commit]:
     """Newest first, without merges. It stops git as soon as the caller has enough."""
     arguments = ["log", "-z", "--no-merges", "--encoding=UTF-8", "--format=%x01%H %ct %s"]
-    arguments += ["--name-only", "--no-renames", "--ignore-submodules=none"] * with_files
+    if with_files:
+        arguments += ["--name-only", "--no-renames", "--ignore-submodules=none"]
     command = _command(repository, (*arguments, "--end-of-options", last, "--"))
     with (
         tempfile.TemporaryFile() as errors,
@@ -74,6 +75,10 @@ def _command(repository: Path, arguments: tuple[str, ...]) -> list[str]:
     if not which("git"):
         raise OverwinterError("this needs git, which is not on the PATH.")
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    if (repository / "HEAD").is_file():
+        # A bare repository that was named, and not one that git came upon. `--git-dir` would say
+        # so too, but it turns off git's check of who owns the folder.
+        settings += ["-c", "safe.bareRepository=all"]
     return ["git", "-C", str(repository), *settings, *arguments]
 
 
