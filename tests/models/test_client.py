@@ -8,7 +8,7 @@ import pytest
 from stub_model import serving
 
 from overwinter.errors import OverwinterError
-from overwinter.models import client, connection
+from overwinter.models import client
 from overwinter.models.client import Service, connect
 
 SERVICE = Service("ITS_URL", "ITS_KEY", "a model")
@@ -82,7 +82,7 @@ def test_another_host_takes_the_environments_proxy(monkeypatch, url, no_proxy, e
     monkeypatch.setenv("https_proxy", "secure.example:1")
     monkeypatch.setenv("ALL_PROXY", "http://plain.example:1")
     monkeypatch.setenv("no_proxy", no_proxy)
-    assert connection._proxy(urlsplit(url)) == expected  # nothing is sent
+    assert client._proxy(urlsplit(url)) == expected  # nothing is sent
 
 
 @pytest.mark.parametrize(("status", "code"), [(429, "insufficient_quota"), (402, "pay")])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import require
 
 from overwinter.models.embedder import DIMENSIONS, count_tokens, cut, embed, embed_all
+from overwinter.models.embedding import estimate_tokens
 
 pytestmark = pytest.mark.usefixtures("embedder")
 
@@ -44,3 +45,31 @@ def test_a_cut_text_is_a_start_of_it_that_fits(text, tokens):
     assert text.startswith(start)
     assert count_tokens(start) <= tokens
     assert count_tokens(text) > tokens or start == text.rstrip()
+
+
+@pytest.mark.parametrize("count", [count_tokens, estimate_tokens])
+@pytest.mark.parametrize(
+    "piece", ["เครื่อง", "9f3a", "😀", "\u1200", "\0", "\u200b", "\ufffd", "\u0301"]
+)
+def test_what_a_tokenizer_cannot_spell_or_drops_costs_about_a_token_a_character(count, piece):
+    prose, odd = "the card was declined " * 200, piece * 200
+    assert count(f"{prose}a{odd}") - count(prose) == pytest.approx(len(odd), rel=0.02)
+
+
+@pytest.mark.parametrize("count", [count_tokens, estimate_tokens])
+@given(st.text(min_size=1, max_size=12) | st.sampled_from([" ", "\n", "a", "\t" * 30 + "a"]))
+def test_no_long_text_costs_less_than_a_token_for_8_characters(count, piece):
+    assert count(piece * 200) >= len(piece) * 200 / 8
+
+
+@pytest.mark.parametrize(
+    ("text", "counted", "estimated"),
+    [
+        ("telecommunications", 1, 3),
+        ("Café cafe\u0301, s'il vous plaît", 11, 12),
+        ("def f():\n" + " " * 16 + "return 1", 7, 7),
+        ("thanks 😀😀", 2, 3),
+    ],
+)
+def test_ordinary_text_costs_only_its_tokens(text, counted, estimated):
+    assert (count_tokens(text), estimate_tokens(text)) == (counted, estimated)

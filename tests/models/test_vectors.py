@@ -1,6 +1,5 @@
-import json
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -106,21 +105,14 @@ def test_a_users_function_is_keyed_and_cached_by_its_code(tmp_path):
     assert 'mine.py", line 2' in found[2][1]
 
 
-def test_an_endpoint_may_answer_in_any_order(monkeypatch):
-    pytest.importorskip("openai")
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            assert (self.path, asked["model"]) == ("/v1/embeddings", "tiny:latest")
-            data = [{"index": n, "embedding": [n, 1 - n]} for n in (1, 0)]
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"data": data}).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        monkeypatch.setenv("OVERWINTER_EMBEDDER_URL", f"http://127.0.0.1:{server.server_port}/v1")
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        vectors = load_embedder("endpoint:tiny:latest").embed(["a", "b"])
-    assert vectors.tolist() == [[0, 1], [1, 0]]
+def test_old_counts_of_tokens_are_made_again_without_embedding(cache):
+    asked, texts = [], ["a", "b" + " " * 800 + "c"]
+    before = embedded(counting(asked), texts).vectors
+    [file] = cache.glob("*/*.npz")
+    with np.load(file) as new:
+        old = {"format": 1, "keys": new["keys"], "vectors": new["vectors"], "tokens": [1, 2]}
+    np.savez(file, **old)
+    vectors, tokens = embedded(counting(asked), texts[::-1])
+    assert (asked, tokens.tolist()) == (texts, [102, 1])
+    assert np.array_equal(vectors, before[::-1])
+    assert embedded(replace(counting(asked), count_tokens=None), texts).tokens.tolist() == [1, 102]

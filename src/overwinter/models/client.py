@@ -1,21 +1,28 @@
 """Calls to an OpenAI-compatible server, whose address and key come only from the environment."""
 
+import ipaddress
 import math
 import os
+import re
 import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from overwinter.errors import OverwinterError
-from overwinter.models.connection import is_out_of_credit, openai_client
+from overwinter.models.extra import needing_extra
 
 TIMEOUT_VARIABLE = "OVERWINTER_MODEL_TIMEOUT"
+REFUSALS = (400, 413, 422)  # statuses that blame the request, and not the server
 
 _RETRIES = 4  # by the library, which backs off and honours Retry-After
 _PAUSES_AFTER_GARBAGE = (0.2, 1, 0)  # seconds; the library never retries a status 200
 _GARBAGE = (ValueError, TypeError, AttributeError, LookupError)
+# Users often paste the address of one operation, but the library adds that part itself.
+_OPERATION = re.compile(r"/(chat/completions|embeddings)/?$")
+# Codes that come with status 429, which otherwise means "try later".
+_NO_CREDIT = ("insufficient_quota", "billing_not_active", "billing_hard_limit_reached")
 
 T = TypeVar("T")
 
@@ -38,7 +45,7 @@ class ResponseError(OverwinterError):
 class Client:
     def __init__(self, service: Service, url: SplitResult, key: str, timeout: float) -> None:
         self._service, self._key = service, key
-        self._library = openai_client(url, key, timeout)
+        self._library = _openai_client(url, key, timeout)
         self._is_down = False
 
     def call(self, ask: Callable[[Any], T], *, retry: bool = True) -> T:
@@ -51,7 +58,11 @@ class Client:
             return self._attempt(ask, 0, (0,))
         # Once a call has failed for good, later ones try once each instead of waiting as long.
         retries, self._is_down = 0 if self._is_down else _RETRIES, True
-        result = self._attempt(ask, retries, _PAUSES_AFTER_GARBAGE)
+        try:
+            result = self._attempt(ask, retries, _PAUSES_AFTER_GARBAGE)
+        except ResponseError as error:
+            self._is_down = error.status not in REFUSALS
+            raise
         self._is_down = False
         return result
 
@@ -93,7 +104,7 @@ class Client:
         said = said.replace(self._key, "<key>") if self._key else said
         if status == 401:
             cause = f"wants another key: set {self._service.key_variable}."
-        elif is_out_of_credit(status, said):
+        elif _is_out_of_credit(status, said):
             cause = f"has no credit left for {self._service.key_variable}: {status} {said:.300}"
         else:
             cause = f"refused the call: {status} {said:.300}"
@@ -142,3 +153,94 @@ def _timeout() -> float:
     if not 0 < seconds < math.inf:
         raise OverwinterError(f"{TIMEOUT_VARIABLE} must be a number of seconds, above 0.")
     return seconds
+
+
+def _openai_client(url: SplitResult, key: str, timeout: float) -> Any:
+    """Make the library use only our address, key and proxy, and none of its defaults."""
+    with needing_extra():
+        import openai
+
+    query = dict(parse_qsl(url.query, keep_blank_values=True))
+    headers = {
+        "Accept": "application/json",
+        "Content-Type": "application/json",
+        "User-Agent": f"OpenAI/Python {openai.__version__}",
+        "Authorization": f"Bearer {key or 'none'}",
+    }
+    if key and "api-version" in query:
+        headers["api-key"] = key  # Azure's header
+
+    class OnlyOurHeaders(openai.OpenAI):
+        """Replaces the default headers, which partly come from OPENAI_* variables."""
+
+        @property
+        def default_headers(self) -> dict[str, Any]:
+            return dict(headers)
+
+    address = url._replace(path=_OPERATION.sub("", url.path), query="", fragment="").geturl()
+    try:
+        transport = openai.DefaultHttpxClient(
+            # The library's own proxy lookup would proxy loopback too, and crashes a forked process
+            # on macOS.
+            trust_env=False,
+            proxy=_proxy(url),
+            verify=_authorities() if url.scheme == "https" else True,
+            follow_redirects="api-key" not in headers,  # a redirect would send it to any host
+            event_hooks={"response": [_forbid_useless_retry]},
+        )
+        return OnlyOurHeaders(
+            base_url=address,
+            api_key=key or "none",
+            default_query=query,
+            timeout=timeout,
+            http_client=transport,
+        )
+    except Exception as error:  # the HTTP library's errors have no common base
+        reason = re.sub(r"//\S*@", "//", str(error))  # without a password
+        raise OverwinterError(
+            f"cannot use the address, the proxy or the certificates of this environment: {reason}"
+        ) from None
+
+
+def _is_out_of_credit(status: int, body: str) -> bool:
+    return status == 402 or any(code in body for code in _NO_CREDIT)
+
+
+def _forbid_useless_retry(response: Any) -> None:
+    if response.status_code == 429 and _is_out_of_credit(429, str(response.read())):
+        response.headers["x-should-retry"] = "false"  # the library obeys this header
+
+
+def _proxy(url: SplitResult) -> str | None:
+    """The proxy for an address, from environment variables and never from system settings."""
+    import urllib.request  # slow to import, and most jobs call no model
+
+    proxies = urllib.request.getproxies_environment()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or _is_within(url, ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"]):
+        return None
+    if _is_within(url, proxies.get("no", "").lower().replace(",", " ").split()):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _is_within(url: SplitResult, places: list[str]) -> bool:
+    """Whether an address matches any `no_proxy` entry: a domain, host and port, network or `*`."""
+    host = url.hostname or ""
+    for place in places:
+        try:
+            if ipaddress.ip_address(host) in ipaddress.ip_network(place, strict=False):
+                return True
+        except ValueError:
+            names = (f".{host}", f".{host}:{url.port}")
+            if place == "*" or any(name.endswith(f".{place.lstrip('*.')}") for name in names):
+                return True
+    return False
+
+
+def _authorities() -> Any:
+    """Load the certificates that SSL_CERT_* name, which `trust_env=False` would ignore."""
+    import ssl
+
+    file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
+    return ssl.create_default_context(cafile=file, capath=folder) if file or folder else True

@@ -1,5 +1,7 @@
 """Sentence embeddings and token counts, from all-MiniLM-L6-v2 on onnxruntime."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.arrays import Floats, frozen, on_grid, unit
+from overwinter.models.embedding import estimate_tokens, with_white_space
 from overwinter.models.endpoint import Model
 from overwinter.models.extra import needing_extra
 from overwinter.models.hub import download
@@ -14,6 +17,10 @@ from overwinter.models.hub import download
 MODEL = Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 DIMENSIONS = 384
 _MOST_TOKENS = 256  # as in the model's training
+_UNKNOWN = 100  # the id of [UNK], which stands for a whole word
+_SHORT_WORD = 3  # characters; fewer than a usual token has, so one is a fair count
+_NOT_PLAIN = re.compile(r"[^ -~\t\n\r]+")
+_ACCENTS_PER_LETTER = 2
 
 
 class _Embedder:
@@ -87,7 +94,37 @@ def embed_all(texts: Sequence[str]) -> Floats:
 
 
 def count_tokens(text: str) -> int:
-    return len(_loaded().tokenizer.encode(text, add_special_tokens=False, truncation=None))
+    """The tokenizer's count, plus an estimate for what it cannot spell or drops.
+
+    A language model is charged for all of that.
+    """
+    ids = _token_ids(text)
+    tokens = sum(map(_word_tokens, text.split())) if _UNKNOWN in ids else len(ids) + _dropped(text)
+    return with_white_space(tokens, text)
+
+
+def _word_tokens(word: str) -> int:
+    ids = _token_ids(word)
+    if _UNKNOWN in ids and len(word) > _SHORT_WORD:
+        return max(len(ids), estimate_tokens(word))
+    return len(ids) + _dropped(word)
+
+
+def _token_ids(text: str) -> Sequence[int]:
+    encoding = _loaded().tokenizer.encode(text, add_special_tokens=False, truncation=None)
+    return list(encoding.ids)
+
+
+def _dropped(text: str) -> int:
+    """Count control and invisible characters, and accents beyond those that a letter can have."""
+    count = 0
+    for run in _NOT_PLAIN.findall(text):
+        accents = 0
+        for character in run:
+            category = unicodedata.category(character)
+            accents = accents + 1 if category == "Mn" else 0
+            count += category[0] == "C" or character == "\ufffd" or accents > _ACCENTS_PER_LETTER
+    return count
 
 
 @lru_cache(50_000)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,21 @@ Vectors = NDArray[np.float32]
 LONGEST_TEXT = 4000  # characters; an embedder gets no more
 # Short runs of letters or digits, and single other marks: about what a subword tokenizer counts.
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,3}|\d{1,3}|\S")
+_LONG_GAP = re.compile(r"\s{33,}")  # more than indentation
+_LONGEST_WORD = 100  # characters; a shorter text may be a few long words, of a token each
+_CHARACTERS_PER_TOKEN = 8  # at most; English has about 5
 
 
 def estimate_tokens(text: str) -> int:
-    return len(_PIECE.findall(text))
+    return with_white_space(len(_PIECE.findall(text)), text)
+
+
+def with_white_space(tokens: int, text: str) -> int:
+    """Add to a count that skips white space, so that no amount of it fits a budget for free."""
+    tokens += sum(ceil(len(gap) / _CHARACTERS_PER_TOKEN) for gap in _LONG_GAP.findall(text))
+    if len(text) <= _LONGEST_WORD:
+        return tokens
+    return max(tokens, ceil(len(text) / _CHARACTERS_PER_TOKEN))
 
 
 @dataclass(frozen=True)

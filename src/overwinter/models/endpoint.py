@@ -9,18 +9,26 @@ from typing import Any, NamedTuple
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical
 from overwinter.models import allowance, client
-from overwinter.models.client import Client, ResponseError, Service
-from overwinter.models.names import is_same_model
-from overwinter.models.reply import MORE_ROOM, NoAnswerError, Reply, Response, read_response
-from overwinter.models.thinking import split_thinking
+from overwinter.models.client import REFUSALS, Client, ResponseError, Service
+from overwinter.models.reply import (
+    MORE_ROOM,
+    NoAnswerError,
+    Reply,
+    Response,
+    read_response,
+    split_thinking,
+)
 
 URL_VARIABLE = "OVERWINTER_MODEL_URL"
 KEY_VARIABLE = "OVERWINTER_MODEL_KEY"
 LIMITS = ("max_tokens", "max_completion_tokens")
 
-_BAD_REQUEST = (400, 422)
 _TRIAL_MESSAGES = [{"role": "user", "content": "Reply with the word OK."}]
 _TRIAL_TOKENS = 1024
+_HUB_CACHE = re.compile(r"/models--([^/]+?)--([^/]+)/snapshots/[^/]+/?$")
+# The ending of a weights file of 8 bits or more, as `overwinter serve` makes. One with fewer bits
+# counts as another model.
+_WEIGHTS_FILE = re.compile(r"([-._](q8(_0)?|bf16|fp?16|fp?32))?\.gguf$")
 
 
 class Model(NamedTuple):
@@ -73,7 +81,7 @@ class Endpoint:
         try:
             return self._client.call(ask)
         except ResponseError as error:
-            advice = _advice(error.said, others) if error.status in _BAD_REQUEST else ""
+            advice = _advice(error.said, others) if error.status in REFUSALS else ""
             raise ResponseError(f"{error}{advice}", error.status, error.said) from None
 
     def _begins_by_thinking(self, request: Mapping[str, Any]) -> bool:
@@ -90,7 +98,7 @@ class Endpoint:
             try:
                 text = self._send(trial).reply.text
             except ResponseError as error:
-                if error.status not in _BAD_REQUEST:  # as from a model with a short context
+                if error.status not in REFUSALS:  # as from a model with a short context
                     raise
             self._thinks_unmarked[key] = split_thinking(text).began_unmarked
         return self._thinks_unmarked[key]
@@ -104,7 +112,7 @@ class Endpoint:
             return []  # a list is optional, and some services want another key for it
 
     def _check_names(self, listed: list[str]) -> None:
-        if len(set(listed)) == 1 and not is_same_model(listed[0], *self._model):
+        if len(set(listed)) == 1 and not _is_same_model(listed[0], *self._model):
             raise OverwinterError(
                 f"the study asks for {self._model}, but the server at {URL_VARIABLE} has only "
                 f"{listed[0]}. Change `model` and `revision`, or {_how_to_serve(self._model)}"
@@ -132,3 +140,22 @@ def _advice(said: str, sent: Mapping[str, Any]) -> str:
 
 def _how_to_serve(model: Model) -> str:
     return f"start one with `overwinter serve {model.name} --revision {model.revision}`."
+
+
+def _is_same_model(served: str, name: str, revision: str) -> bool:
+    """Compare names, ignoring only a folder, a file ending, `:latest` or our `@revision`."""
+    served, name = served.lower(), name.lower()
+    if served == name:
+        return True
+    if "@" in served:
+        served, _, served_revision = served.rpartition("@")
+        if served_revision != revision.lower():
+            return False
+    if in_cache := _HUB_CACHE.search(served):
+        served = "/".join(in_cache.groups())
+    owner, _, last = served.removesuffix(":latest").rstrip("/").rpartition("/")
+    wanted_owner, _, wanted = name.removesuffix(":latest").rpartition("/")
+    is_folder = "/" in owner or served.startswith(("/", ".", "models/")) or last.endswith(".gguf")
+    if owner and wanted_owner and owner != wanted_owner and not is_folder:
+        return False
+    return wanted in (last, last.removesuffix(".gguf"), _WEIGHTS_FILE.sub("", last))

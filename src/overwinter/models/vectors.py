@@ -19,6 +19,7 @@ from overwinter.models.embedding import Embedder, Vectors
 from overwinter.models.locking import locked
 
 FORMAT = 1
+_COUNTING = 2  # raise it when any embedder's count of tokens changes
 FOLDER_VARIABLE = "OVERWINTER_VECTOR_CACHE"
 BATCH = 64
 _TEXTS_A_FILE = 1024  # so a killed job loses at most this many
@@ -45,6 +46,7 @@ def embedded(
     if len(found) < len(wanted):
         with locked(folder / "lock"):  # so that two jobs never embed the same text
             found |= _read(folder, {k: text for k, text in wanted.items() if k not in found})
+            found |= _recount(embedder, {k: text for k, text in wanted.items() if k not in found})
             missing = {key: text for key, text in wanted.items() if key not in found}
             found |= _embed(embedder, missing, threads, progress)
     vectors, tokens = zip(*map(found.__getitem__, keys), strict=True)
@@ -55,6 +57,16 @@ def embedded(
         )
     rows = on_grid(unit(np.array(vectors, dtype=float)))
     return Embedded(frozen(rows), frozen(np.array(tokens)))
+
+
+def _recount(embedder: Embedder, missing: dict[bytes, str]) -> dict[bytes, tuple[Vectors, int]]:
+    """Cache again, with new counts of tokens, the vectors whose counts are out of date."""
+    old = _read(_folder(embedder), missing, any_counting=True)
+    found = {key: (vector, embedder.count_tokens(missing[key])) for key, (vector, _) in old}
+    if len({len(vector) for vector, _ in found.values()}) == 1:
+        vectors, tokens = zip(*found.values(), strict=True)
+        _write(_folder(embedder), list(found), np.array(vectors), list(tokens))
+    return found
 
 
 def _embed(
@@ -79,11 +91,13 @@ def _embed(
 def _write(folder: Path, keys: list[bytes], vectors: Vectors, tokens: list[int]) -> None:
     content, joined = io.BytesIO(), b"".join(keys)
     rows = np.frombuffer(joined, np.uint8).reshape(len(keys), -1)
-    np.savez(content, format=FORMAT, keys=rows, vectors=vectors, tokens=tokens)
+    np.savez(content, format=FORMAT, counting=_COUNTING, keys=rows, vectors=vectors, tokens=tokens)
     write_atomically(folder / f"{digest(joined)}.npz", content.getvalue())
 
 
-def _read(folder: Path, wanted: dict[bytes, str]) -> Iterator[tuple[bytes, tuple[Vectors, int]]]:
+def _read(
+    folder: Path, wanted: dict[bytes, str], *, any_counting: bool = False
+) -> Iterator[tuple[bytes, tuple[Vectors, int]]]:
     """Yield the cached vectors that are wanted.
 
     A damaged file is skipped, and so embedded again.
@@ -95,6 +109,8 @@ def _read(folder: Path, wanted: dict[bytes, str]) -> Iterator[tuple[bytes, tuple
                     raise OverwinterError(
                         f"{path} was written by a newer Overwinter. Upgrade to read it."
                     )
+                if not any_counting and file.get("counting") != _COUNTING:
+                    continue
                 keys = [row.tobytes() for row in file["keys"]]
                 rows = [row for row, key in enumerate(keys) if key in wanted]
                 if not rows:
