@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from overwinter.errors import OverwinterError
-from overwinter.logs.schedules.log import Log
 from overwinter.streams import stream
+from overwinter.worlds.cycle.schedules.log import Log
 
 FORMS = {
     "CSV, ISO times": lambda log, path: log.to_csv(path, index=False),

@@ -27,6 +27,11 @@ class Layout:
         return self.work / "package"
 
     @property
+    def tables(self) -> Path:
+        """The logs that this run's jobs need, as they were read."""
+        return self.work / "tables"
+
+    @property
     def failures(self) -> Path:
         return self.work / "failures"
 

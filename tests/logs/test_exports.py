@@ -9,8 +9,8 @@ import pyarrow as pa
 import pytest
 from logs.readings import FIRST, LAST, RECORDS, SAMPLES, families, times
 
-from overwinter.logs.schedules.log import Log
 from overwinter.logs.texts import read_texts
+from overwinter.worlds.cycle.schedules.log import Log
 
 
 @pytest.mark.parametrize(

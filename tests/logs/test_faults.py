@@ -10,8 +10,8 @@ from support import small_study, write_study
 
 from overwinter.errors import OverwinterError
 from overwinter.logs import families
-from overwinter.logs.schedules.log import Log
 from overwinter.streams import stream
+from overwinter.worlds.cycle.schedules.log import Log
 
 AMBIGUOUS = "time,family\n01/01/2024,a\n01/02/2024,b\n"
 
@@ -124,7 +124,7 @@ def test_a_column_of_ids_is_not_taken_for_families(read, monkeypatch):
 def test_a_file_is_parsed_again_only_once_it_has_changed(tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("family\na\n")
-    assert Log(path).read().stream is Log(path).read().stream
+    assert Log(path).read().family is Log(path).read().family
     path.write_text("family\na\nb\n")
     assert Log(path).read().stream.names == ("a", "b")
 

@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import shared_data
 
-from overwinter.logs.schedules.log import Log
+from overwinter.worlds.cycle.schedules.log import Log
 
 EVENTS = [
     (datetime(2024, 3, 1, 0, 30), "Café refunds"),
@@ -175,7 +175,7 @@ def test_no_reader_imports_pandas(tmp_path):
         read(tmp_path, FORMS[form])
     code = (
         "import pathlib, sys\n"
-        "from overwinter.logs.schedules.log import Log\n"
+        "from overwinter.worlds.cycle.schedules.log import Log\n"
         "assert 'python_calamine' not in sys.modules and 'pyarrow' not in sys.modules\n"
         "assert [len(Log(p).read().stream) for p in pathlib.Path().iterdir()] == [6] * 4\n"
         "assert 'pandas' not in sys.modules"

@@ -12,7 +12,7 @@ from logs.readings import RECORDS, families
 
 from overwinter.advice.choice import setup_for
 from overwinter.logs.formats import json_text
-from overwinter.logs.schedules.log import Log
+from overwinter.worlds.cycle.schedules.log import Log
 
 LABELS = [["db", "net"], [], ["net"], ["dns", "db"]]
 DAYS = [f"2024-03-0{day}" for day in (1, 2, 3, 4)]

@@ -26,8 +26,8 @@ from overwinter.advice.choice import setup_for
 from overwinter.errors import OverwinterError
 from overwinter.logs.cases import CaseColumns, read_cases
 from overwinter.logs.runs import finding
-from overwinter.logs.schedules.log import Log
 from overwinter.logs.texts import read_texts
+from overwinter.worlds.cycle.schedules.log import Log
 
 
 def saved(path, export):

@@ -10,8 +10,8 @@ from logs.readings import FIRST, LAST, SAMPLES, families, times
 
 from overwinter.errors import OverwinterError
 from overwinter.logs.cases import CaseColumns, read_cases
-from overwinter.logs.schedules.log import Log
 from overwinter.logs.texts import read_texts
+from overwinter.worlds.cycle.schedules.log import Log
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 # What cells need first. Each step keeps its product in a cache, and leaves only a receipt here.
 FETCH, CHECK = LAYOUT.preparation("fetch", "{job}"), LAYOUT.preparation("check", "{job}")
-EMBED = ANY.preparation("embed", "{job}")
+READ, EMBED = LAYOUT.preparation("read", "{job}"), ANY.preparation("embed", "{job}")
 
 
 rule fetch_data:
@@ -17,6 +17,25 @@ rule fetch_data:
         "../../envs/overwinter.yaml"
     params:
         step=command("fetch"),
+    shell:
+        "{params.step:q} {wildcards.job} > {log:q} 2>&1"
+
+
+rule read_logs:
+    """For data sets that were absent. The planner has read every other log."""
+    input:
+        READ.settings,
+        prepared_for,
+    output:
+        READ.stamp,
+    log:
+        LAYOUT.log("read/{job}"),
+    priority: 2
+    localrule: True
+    conda:
+        "../../envs/overwinter.yaml"
+    params:
+        step=command("read"),
     shell:
         "{params.step:q} {wildcards.job} > {log:q} 2>&1"
 

@@ -1,4 +1,4 @@
-"""A case log: for each task its text, and the answers that resolved it."""
+"""Read a case log."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from overwinter.arrays import Floats
 from overwinter.logs.families import FamilyColumn
 from overwinter.logs.fields import labels_in
 from overwinter.logs.names import identity, is_undecoded, is_unset, tidy
@@ -18,41 +17,10 @@ from overwinter.logs.reading import timing_of
 from overwinter.logs.table import LogError, Table
 from overwinter.logs.texts import not_unicode
 from overwinter.logs.times import TimeColumn
+from overwinter.tables.cases import CaseColumns, CaseLog
 
 MOST_CASES = 500_000  # each has a vector of some 4 KB
 LONGEST_CELL = 1_000_000  # characters
-
-
-@dataclass(frozen=True, eq=False)
-class CaseLog:
-    """The tasks of a case log, oldest first."""
-
-    texts: tuple[str, ...]
-    answers: tuple[tuple[int, ...], ...]  # each task's, as indexes into `names`; any one is a hit
-    names: tuple[str, ...]
-    day: Floats
-    labels: tuple[int, ...] | None = None  # from a column that the agent knew in advance
-    has_times: bool = False
-    start: np.datetime64 | None = None  # the date of day 0, if the times are dates
-    notes: tuple[str, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def answer_text(self, task: int) -> str:
-        return ", ".join(self.names[answer] for answer in self.answers[task])
-
-
-@dataclass(frozen=True, kw_only=True)
-class CaseColumns:
-    """The options that say which columns to read, and how."""
-
-    text_column: str = "text"
-    answer_column: str = "answer"
-    answer_separator: str | None = None  # between several answers in one cell
-    label_column: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,11 @@
 """The options for reading a log."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-from overwinter.bounds import Count, Positive
-
-TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
-SeveralFamilies = Literal["first", "each"]
+from overwinter.tables.families import FamilyOptions
+from overwinter.tables.families import SeveralFamilies as SeveralFamilies
+from overwinter.tables.log_file import TimeFormat as TimeFormat
 
 # The options that apply to a log whose texts are only embedded, and not replayed.
 OF_TEXTS = (
@@ -16,19 +15,9 @@ OF_TEXTS = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class LogOptions:
+class LogOptions(FamilyOptions):
     named_by: ClassVar[str] = "family_column"  # the option that names the main column
     takes_lists: ClassVar[bool] = True  # whether a list in that column stays a list
-
-    family_column: str = "family"
-    family_separator: str | None = None  # between several families in one cell
-    several_families: SeveralFamilies = "first"  # or "each", which makes a task of each
-    time_column: str | None = None  # by default `time`, if there is such a column
-    time_format: TimeFormat | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    tasks_per_day: Positive = 5  # the pace of a log that has no times
-    last: Count | None = None  # keep only this many of the latest tasks
 
     @property
     def other_columns(self) -> dict[str, str]:

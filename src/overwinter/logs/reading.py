@@ -1,7 +1,7 @@
 """From a file to a stream of tasks, with notes on whatever was left out or assumed."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,15 +17,7 @@ from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import LogError, Table, check_size, counted, listed
 from overwinter.logs.times import TimeColumn
-from overwinter.streams.stream import Stream
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    stream: Stream
-    has_times: bool
-    start: np.datetime64 | None  # the date of day 0, if the times are dates
-    notes: tuple[str, ...]
+from overwinter.tables.families import FamilyLog
 
 
 class Timing(NamedTuple):
@@ -35,12 +27,12 @@ class Timing(NamedTuple):
     notes: list[str]
 
 
-def read_log(path: Path, options: LogOptions) -> Reading:
+def read_log(path: Path, options: LogOptions) -> FamilyLog:
     reading = parsed(path, options, _events)
     return replace(reading, notes=tuple(f"{path.name}: {note}" for note in reading.notes))
 
 
-def _events(table: Table, options: LogOptions, noun: str) -> Reading:
+def _events(table: Table, options: LogOptions, noun: str) -> FamilyLog:
     families, times = FamilyColumn(), TimeColumn(options.time_format)
     has_times = table.columns.time is not None
     rows: Counter[str] = Counter()
@@ -71,8 +63,8 @@ def _events(table: Table, options: LogOptions, noun: str) -> Reading:
         notes.append(_tell(oddity, count, f"(first at {noun} {first[oddity]})", options))
     timing = timing_of(table, options, times, len(families), noun)
     family, called = families.numbered(timing.order)
-    stream = Stream(frozen(family), timing.day, called)
-    return Reading(stream, has_times, timing.start, (*notes, *timing.notes))
+    notes += timing.notes
+    return FamilyLog(frozen(family), timing.day, called, has_times, timing.start, notes=(*notes,))
 
 
 def _tell(oddity: str, count: int, where: str, options: LogOptions) -> str:

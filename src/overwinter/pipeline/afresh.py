@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from overwinter.cache.log_tables import write_tables_of
 from overwinter.cache.shards import read_results
 from overwinter.errors import OverwinterError
 from overwinter.files import write_atomically
@@ -12,7 +13,7 @@ from overwinter.layout import Layout
 from overwinter.measures import Result
 from overwinter.models import allowance
 from overwinter.pipeline.launch import step_command
-from overwinter.sweep.cell import Cell, name_in_run
+from overwinter.sweep.cell import Cell, final_key, name_in_run
 from overwinter.sweep.failures import EDITED, LIMIT_OPTION, Failures
 from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.study_cells import read_store
@@ -30,6 +31,8 @@ def simulate_afresh(
     with tempfile.TemporaryDirectory(prefix="overwinter-") as folder:
         layout = Layout(Path(folder), Path(folder))
         allowance.grant(layout.allowance, max_calls)
+        for component in {part for cell in cells for part in cell.parts}:
+            write_tables_of(component, layout.tables)
         for job in pack(orders, job_seconds=1, job_size=len(orders)):
             write_atomically(layout.job(job.name), job.text)
             command = [*step_command("simulate", layout, with_conda=False), job.name]
@@ -39,7 +42,7 @@ def simulate_afresh(
                 raise OverwinterError(f"the job failed: {last_words.removeprefix('Error: ')}")
         store, failures = read_store(layout.store), Failures(layout.failures)
         results = read_results(layout.store, store.stored)
-        keys = (store.find(cell.key, cell.folders) for cell in cells)
+        keys = (store.find(final_key(cell.key), cell.folders) for cell in cells)
         return [
             results[key] if key else _for_verify(failures.reason(name) or EDITED)
             for key, name in zip(keys, names, strict=True)

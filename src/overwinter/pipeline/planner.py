@@ -1,10 +1,12 @@
 """Work out what a run has to do, and write the files that tell each rule."""
 
 import json
+import shutil
 from collections import defaultdict
 from pathlib import Path
 
 from overwinter.cache.folder_lock import lock_folder
+from overwinter.cache.log_tables import remember
 from overwinter.cache.shards import set_aside
 from overwinter.cache.studies import record_study
 from overwinter.errors import OverwinterError
@@ -42,12 +44,14 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     plan.notes += invocation.notes
     store = read_store(plan.layout.store, set_aside)
     orders: dict[str, Order] = {}
+    shutil.rmtree(plan.layout.tables, ignore_errors=True)
     preparations = Preparations(plan.layout)
     waits: dict[str, Receipts] = {}  # by cell
     for study, registration in zip(studies, registrations, strict=True):
         plan.notes += study.notes
         now = cells_now(study, store)
         _order_missing(study, config, now, orders, plan.models)
+        _remember_tables(study)
         record_study(plan.layout.store, study.path, now.keys)
         planned = _plan_study(study, plan.layout.of(study.name), now, registration)
         plan.studies[study.name] = planned
@@ -73,6 +77,12 @@ def _load(paths: list[Path], config: Config) -> list[Study]:
     studies = list(map(load_quietly, by_name.values()))
     seeds = list(range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + config.quick_seeds))
     return [on_tuning_seeds(study, seeds) for study in studies] if config.quick else studies
+
+
+def _remember_tables(study: Study) -> None:
+    choices = {choice for point in study.points for choice in (point.world, point.schedule)}
+    for table in {table for choice in choices for table in choice.component.tables}:
+        remember(table)
 
 
 def _plan_study(

@@ -1,13 +1,14 @@
-"""What must be there before a study's missing cells can run: data sets, and vectors."""
+"""What must be there before a study's missing cells can run: data sets, tables and vectors."""
 
 from collections.abc import Hashable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from overwinter.cache.log_tables import write_tables_of
 from overwinter.datasets.dataset import DataSet
 from overwinter.files import canonical, digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.study.grid import Point
+from overwinter.study.grid import Choice, Point
 from overwinter.study.study import Study
 
 Receipts = frozenset[Path]
@@ -15,21 +16,21 @@ Receipts = frozenset[Path]
 
 @dataclass
 class Preparations:
-    """Jobs that fetch, check or embed. Each is planned once, and leaves a receipt."""
+    """Jobs that fetch, read, check or embed. Each is planned once, and leaves a receipt."""
 
     layout: Layout
     inputs: dict[str, Receipts] = field(default_factory=dict)  # what each waits for, by name
     _receipts: dict[Hashable, Path] = field(default_factory=dict)
     _by_stream: dict[Hashable, Receipts] = field(default_factory=dict)
+    _by_choice: dict[Choice, Receipts] = field(default_factory=dict)
     _data: list[str] = field(default_factory=list)
 
     def of_point(self, study: Study, point: Point) -> Receipts:
         """The receipts that the point's cells wait for."""
-        fetched = frozenset(map(self._fetch, point.absent_data))
         stream = point.world, point.schedule
         if stream not in self._by_stream:
             self._by_stream[stream] = self._embed(study, point)
-        return fetched | self._by_stream[stream]
+        return self._read(*stream, point.policy) | self._by_stream[stream]
 
     def of_study(self, study: Study) -> list[Path]:
         """A study whose data were absent could be checked only in part, so it is read again."""
@@ -47,6 +48,18 @@ class Preparations:
             self._data.append(data.name)
         return self._add("fetch", data, asdict(data), frozenset())
 
+    def _read(self, *choices: Choice) -> Receipts:
+        """Planning has read the logs that are here, so only the others need a job."""
+        for choice in (each for each in choices if each not in self._by_choice):
+            component, receipts = choice.component, frozenset(map(self._fetch, choice.absent_data))
+            if receipts and component.tables:
+                read = self._add("read", component.tables, component.as_data(), receipts)
+                receipts = frozenset([read])
+            else:
+                write_tables_of(component, self.layout.tables)
+            self._by_choice[choice] = receipts
+        return frozenset().union(*(self._by_choice[choice] for choice in choices))
+
     def _embed(self, study: Study, point: Point) -> Receipts:
         world, schedule = point.world, point.schedule
         texts = study.description.texts(world.instance, schedule.instance)
@@ -56,8 +69,8 @@ class Preparations:
             "world": study.world_reference,
             "parts": [world.component.as_data(), schedule.component.as_data()],
         }
-        fetched = frozenset(map(self._fetch, (*world.absent_data, *schedule.absent_data)))
-        return frozenset([self._add("embed", (texts.embedder, texts.source), settings, fetched)])
+        subject, read = (texts.embedder, texts.source), self._read(world, schedule)
+        return frozenset([self._add("embed", subject, settings, read)])
 
     def _add(self, step: str, subject: Hashable, settings: object, inputs: Receipts) -> Path:
         if (step, subject) not in self._receipts:

@@ -22,7 +22,12 @@ class Found:
 
 @dataclass(frozen=True)
 class Catalog:
-    """The classes of one kind. A built-in is a file in `package`: `s3_fifo.py` holds `S3Fifo`."""
+    """The classes of one kind. A built-in is a file in `package`: `s3_fifo.py` holds `S3Fifo`.
+
+    It also marks a parameter that names one of them, as in `Annotated[Callable[[], Search] | None,
+    SEARCHES]`. A study gives a name, or a mapping of `type` and parameters. The class that has the
+    parameter gets a function which makes a fresh instance.
+    """
 
     noun: str
     base: type

@@ -1,10 +1,11 @@
 """A class and its parameters, as plain data that a job file can carry."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from overwinter.datasets.dataset import DataSet
 from overwinter.errors import OverwinterError
@@ -14,9 +15,18 @@ from overwinter.plugins.loading import load_module
 from overwinter.plugins.signature import Parameter, parameters_of
 
 
+class TableUsed(NamedTuple):
+    """A log that a component reads, and the table that it gives."""
+
+    path: str
+    log: str  # as `LogFile.name`
+    digest: str  # empty for a data set that was never read here
+    data_name: str  # for a data set, the name under which the store remembers the digest
+
+
 @dataclass(frozen=True, eq=False)
 class Component:
-    """A world, a schedule or a policy, with every parameter resolved."""
+    """A world, a schedule, a policy or a part of one, with every parameter resolved."""
 
     source: str  # a module's name, or the absolute path of a user's file
     class_name: str
@@ -24,37 +34,48 @@ class Component:
     file_params: tuple[str, ...] = ()  # the parameters that name input files
     # The module or file that each code parameter names. A mapping's are under `parameter.key`.
     code: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, "Component"] = field(default_factory=dict)  # the parameters that name a class
+    tables: tuple[TableUsed, ...] = ()
     # Planning uses these data sets' digests, even before they are downloaded. Jobs just read the
     # files.
     data: tuple[DataSet, ...] = ()
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return self.source, *(self.code[name] for name in sorted(self.code))
+        within = (source for name in sorted(self.parts) for source in self.parts[name].sources)
+        return self.source, *(self.code[name] for name in sorted(self.code)), *within
 
     @property
     def input_files(self) -> list[str]:
         values = (self.params[name] for name in self.file_params)
-        return [
-            path for value in values for path in (value if isinstance(value, list) else [value])
-        ]
+        own = [path for value in values for path in _listed(value)]
+        return own + [path for part in self.parts.values() for path in part.input_files]
 
     def as_data(self) -> list[Any]:
-        return [self.source, self.class_name, self.params, self.file_params, self.code]
+        parts = {name: part.as_data() for name, part in self.parts.items()}
+        plain = [self.source, self.class_name, self.params, self.file_params, self.code]
+        return [*plain, parts, self.tables]
 
     @classmethod
     def from_data(cls, data: list[Any]) -> "Component":
-        source, class_name, params, file_params, code = data
-        return cls(source, class_name, params, tuple(file_params), code)
+        source, class_name, params, file_params, code, parts, tables = data
+        parts = {name: cls.from_data(part) for name, part in parts.items()}
+        tables = tuple(map(TableUsed._make, tables))
+        return cls(source, class_name, params, tuple(file_params), code, parts, tables)
 
     def build(self) -> Any:
-        cls = getattr(load_module(self.source), self.class_name)
-        return cls(**self.arguments(cls))
+        return self.maker()()
 
-    def arguments(self, cls: type) -> dict[str, Any]:
+    def maker(self) -> Callable[[], Any]:
+        """Load the class, and give a function that makes a fresh instance of it."""
+        cls = getattr(load_module(self.source), self.class_name)
+        return lambda: cls(**self._arguments(cls))
+
+    def _arguments(self, cls: type) -> dict[str, Any]:
         """The parameters, as fresh copies of their declared types, so that cells share no list."""
         declared = parameters_of(cls)
-        return {name: _as_declared(declared[name], value) for name, value in self.params.items()}
+        values = {name: _as_declared(declared[name], value) for name, value in self.params.items()}
+        return values | {name: part.maker() for name, part in self.parts.items()}
 
     @cached_property
     def inputs(self) -> dict[str, str]:
@@ -65,7 +86,11 @@ class Component:
                 return digest(" ".join(map(of, paths)))
             return self.file_digests[paths]
 
-        return {name: of(self.params[name]) for name in self.file_params}
+        return {name: of(self.params[name]) for name in self.file_params} | {
+            f"{name}.{inner}": content
+            for name, part in self.parts.items()
+            for inner, content in part.inputs.items()
+        }
 
     @cached_property
     def file_digests(self) -> dict[str, str]:
@@ -78,7 +103,7 @@ class Component:
 
     @cached_property
     def identity(self) -> str:
-        """A digest of all that can change the results.
+        """A digest of all that can change the results, but for its `tables`.
 
         It does not depend on where the files are.
         """
@@ -89,8 +114,15 @@ class Component:
             reference = self.params[name][key] if key else self.params[name]
             named[name] = None  # a mapping's paths must not count either
             named[place] = [reference.removeprefix(source), fingerprint(source)]
-        params = self.params | self.inputs | named
+        logs = {table.path for table in self.tables}
+        for name in self.file_params:
+            named[name] = None if logs.issuperset(_listed(self.params[name])) else self.inputs[name]
+        params = self.params | named | {name: part.identity for name, part in self.parts.items()}
         return digest(canonical([self.class_name, params, code.syntax, code.libraries]))
+
+
+def _listed(paths: str | list[str]) -> list[str]:
+    return paths if isinstance(paths, list) else [paths]
 
 
 def _as_declared(parameter: Parameter, value: Any) -> Any:

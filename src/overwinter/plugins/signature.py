@@ -10,6 +10,7 @@ from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
+from overwinter.plugins.catalog import Catalog
 from overwinter.plugins.functions import Code, NamedFunctions
 
 REQUIRED = inspect.Parameter.empty
@@ -36,6 +37,11 @@ class Parameter(NamedTuple):
     def code(self) -> Code | NamedFunctions | None:
         marks = getattr(self.annotation, "__metadata__", ())
         return next((mark for mark in marks if isinstance(mark, Code | NamedFunctions)), None)
+
+    @property
+    def catalog(self) -> Catalog | None:
+        marks = getattr(self.annotation, "__metadata__", ())
+        return next((mark for mark in marks if isinstance(mark, Catalog)), None)
 
     @property
     def is_json(self) -> bool:

@@ -9,11 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from overwinter.cache.log_tables import with_tables
 from overwinter.datasets.dataset import DataSet
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical
 from overwinter.plugins.catalog import Found
 from overwinter.plugins.component import Component
+from overwinter.plugins.signature import parameters_of
 from overwinter.study.document import Document, Misplaced
 from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
@@ -169,9 +171,10 @@ def _vary(
                 raise OverwinterError(f"this is an axis, so {at[kind]} cannot set `{name}` too.")
             typed = [normalise(found, name, value, folder) for value in values]
             _check_distinct(axis, [canonical(value) for value in typed])
+            labels = _labels(values, typed, bool(parameters_of(found.cls)[name].catalog))
+            _check_distinct(axis, labels)
         except OverwinterError as error:
             raise document.error(("grid", axis), str(error)) from None
-        labels = _labels(values, typed)
         options.append([(axis, name, *pair) for pair in zip(values, labels, strict=True)])
 
     choices = []
@@ -180,16 +183,19 @@ def _vary(
         with document.at(*place):
             component = resolve(found, params, folder)
             instance = instantiate(component)
+            component = with_tables(component, instance)
         labelled = at | {axis: label for axis, _, _, label in combination}
         choices.append(Choice(labelled, component, instance))
     return choices
 
 
-def _labels(written: list[Any], typed: list[Any]) -> list[Scalar]:
+def _labels(written: list[Any], typed: list[Any], are_classes: bool) -> list[Scalar]:
     """An axis's values as tables show them: all numbers, all true or false, or all text."""
     types = {type(value) for value in typed}
     if types <= {int, float} or types == {bool}:
         return typed
+    if are_classes:
+        written = [each.get("name", each) if isinstance(each, dict) else each for each in written]
     return [as_label(value) for value in written]
 
 

@@ -10,14 +10,15 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.files import canonical
-from overwinter.plugins.catalog import Found, locate
+from overwinter.plugins.catalog import Catalog, Found, locate
 from overwinter.plugins.component import Component
 from overwinter.plugins.functions import NamedFunctions
 from overwinter.plugins.loading import contained, describe_failure
 from overwinter.plugins.signature import REQUIRED, Parameter, parameters_of
 from overwinter.study.data import data_set
 from overwinter.study.document import Misplaced
-from overwinter.study.validation import as_list, first_fault
+from overwinter.study.schema import Item
+from overwinter.study.validation import as_list, first_fault, validate
 
 
 def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
@@ -29,15 +30,30 @@ def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
             continue
         if parameter.default is REQUIRED:
             raise OverwinterError(f"{found.default_name} needs the parameter `{name}`.")
-        if parameter.is_file and isinstance(parameter.default, str | Path):
+        if parameter.catalog:
+            params[name] = normalise(found, name, parameter.default, folder)
+        elif parameter.is_file and isinstance(parameter.default, str | Path):
             params[name] = str(locate(str(parameter.default), folder))
         elif _is_plain(parameter.default):  # any other is covered by the class's fingerprint
             params[name] = _normalise_default(parameter)
+    parts = {
+        name: _part(parameter.catalog, given.get(name, parameter.default), folder)
+        for name, parameter in declared.items()
+        if parameter.catalog and params[name] is not None
+    }
+    params = {name: value for name, value in params.items() if name not in parts}
     files = tuple(name for name, value in params.items() if declared[name].names_files and value)
     code = {p: source for n, v in params.items() for p, source in _sources(n, declared[n], v)}
     named = (data_set(each, folder) for name in files for each in as_list(given.get(name)))
-    data = tuple(filter(None, named))
-    return Component(found.source, found.class_name, params, files, code, data)
+    data = (*filter(None, named), *(each for part in parts.values() for each in part.data))
+    return Component(found.source, found.class_name, params, files, code, parts, data=data)
+
+
+def _part(catalog: Catalog, value: Any, folder: Path) -> Component:
+    item = validate(Item, {"type": value} if isinstance(value, str) else value)
+    component = resolve(catalog.find(item.type, folder), item.params, folder)
+    instantiate(component)
+    return component
 
 
 def normalise(found: Found, name: str, value: Any, folder: Path) -> Any:
@@ -47,6 +63,8 @@ def normalise(found: Found, name: str, value: Any, folder: Path) -> Any:
         raise Misplaced(unknown(f"parameter of {found.default_name}", name, declared), name)
     parameter = declared[name]
     try:
+        if parameter.catalog:
+            return None if value is None else _part(parameter.catalog, value, folder).as_data()
         if parameter.names_files and value is not None:
             is_list = isinstance(value, list)
             paths = [_path(each, folder) for each in as_list(value)]

@@ -42,12 +42,9 @@ def check_policy(
     """`reference` is as in a study file, relative to the current folder."""
     description, found = _find(reference, world)
     component = resolve(found, params or {}, Path.cwd())
+    instantiate(component)
     # Load the class once, unlike a sweep, so that state kept on the class shows as a fault.
-    cls = type(instantiate(component))
-
-    def make() -> Any:
-        return cls(**component.arguments(cls))
-
+    make = component.maker()
     for case, trial in description.trials.items():
         yield _attempt(case, partial(_try, description, trial, make))
     for case, check in description.checks.items():

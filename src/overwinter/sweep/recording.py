@@ -66,6 +66,7 @@ class Recorder(Simulator):
         places = Places(self._folders, self._code + canonical([_values(cell)]))
         known = self._covered | {str(each.file) for each in found.values() if each}
         known |= {file for part in cell.parts for file in part.input_files}
+        known -= {table.path for part in cell.parts for table in part.tables}
         used = list(_files(seen, known, places))
         for (name, path), state in seen.modules.items():
             if not self._is_covered(name, path, found[name, path], state):

@@ -10,7 +10,7 @@ from overwinter.layout import Layout
 from overwinter.plugins.dependencies import Folders
 from overwinter.study.grid import Point
 from overwinter.study.study import Study
-from overwinter.sweep.cell import Cell, name_in_run
+from overwinter.sweep.cell import Cell, final_key, name_in_run
 from overwinter.sweep.manifest import hash_of_cells
 
 
@@ -42,7 +42,7 @@ def cells_now(study: Study, store: Lookup | None = None) -> CellsNow:
         now.folders.append(folders := cell_at(point, 0).folders)
         for seed in study.seeds:
             key = cell_at(point, seed).key
-            found = store.find(key, folders)
+            found = store.find(final_key(key), folders)
             now.keys.append(found or key)
             now.finished.append(found is not None)
             now.names.append(name_in_run(key, folders))

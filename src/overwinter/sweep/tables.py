@@ -15,7 +15,7 @@ from overwinter.cache.shards import SCHEMA, keys_in, open_shards
 from overwinter.errors import OverwinterError, unknown
 from overwinter.files import replacing
 from overwinter.plugins.dependencies import Folders
-from overwinter.sweep.cell import name_in_run
+from overwinter.sweep.cell import final_key, name_in_run
 from overwinter.sweep.failures import EDITED, GIVEN_UP, Failures
 from overwinter.sweep.manifest import Manifest, hash_of_cells
 
@@ -65,7 +65,8 @@ def _collect(
 ) -> tuple[list[str], pa.Table]:
     """Read the cells, and check each one's record again, since files may have changed."""
     seeds = len(manifest.seeds)
-    cells = [(without_record(key), folders[row // seeds]) for row, key in enumerate(manifest.keys)]
+    planned = list(map(without_record, manifest.keys))
+    cells = [(final_key(key), folders[row // seeds]) for row, key in enumerate(planned)]
     wanted = {key for key, _ in cells}
     parts = [SCHEMA.empty_table()]
     for shard in open_shards(store):
@@ -76,7 +77,7 @@ def _collect(
     lookup = Lookup(store, set(found["cell"].to_pylist()))
     keys = [lookup.find(*cell) or "" for cell in cells]
     reasons = {
-        row: Failures(failures).reason(name_in_run(key, its_folders))
+        row: Failures(failures).reason(name_in_run(planned[row], its_folders))
         or (EDITED if lookup.has_stale(key) else _NOT_STORED)
         for row, (key, its_folders) in enumerate(cells)
         if not keys[row]

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from overwinter.cache.log_tables import tables_for
 from overwinter.cache.lookup import Lookup, records_of, write_record
 from overwinter.cache.shards import keys_in, open_shard, write_shard
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest, write_atomically
+from overwinter.layout import Layout
 from overwinter.plugins.fingerprint import fingerprint
-from overwinter.sweep.cell import Cell, name_in_run
+from overwinter.sweep.cell import Cell, final_key, name_in_run
 from overwinter.sweep.failures import EDITED, GIVEN_UP, MOST_HANGS, Failures
 from overwinter.sweep.isolation import STOP_SIGNALS, Failure, Finished, Isolated
 from overwinter.sweep.jobs import Job, Order, read_job
@@ -37,7 +39,12 @@ def run_job(
     saver = _Saver(job, text, job_file.with_suffix(".saved"), store, failures)
     edited = _edited(job)
     done, was_killed = saver.saved_earlier(job.orders.keys() - edited), False
-    with _noting_stop_signals() as must_stop, closing(Isolated(job.orders, must_stop)) as child:
+    components = (part for order in job.orders.values() for part in order.cell.parts)
+    with (
+        tables_for(components, Layout(store.parent).tables),
+        _noting_stop_signals() as must_stop,
+        closing(Isolated(job.orders, must_stop)) as child,
+    ):
         for key, order in sorted(job.orders.items(), key=lambda each: each[1].cell.users_sources):
             if key in done:
                 on_cell(order)
@@ -86,7 +93,9 @@ class _Saver:
         self._stored = {key for shard in shards.values() if shard for key in keys_in(shard)}
         lookup = Lookup(self._store, self._stored)
         cells = {name: self._orders[name].cell for name in names} if self._stored else {}
-        return {name for name, cell in cells.items() if lookup.find(cell.key, cell.folders)}
+        return {
+            name for name, cell in cells.items() if lookup.find(final_key(cell.key), cell.folders)
+        }
 
     def add(self, name: str, finished: Finished) -> None:
         self._finished[name] = finished
@@ -98,7 +107,7 @@ class _Saver:
             del self._finished[name]
             self._failures.record(name, EDITED)
         results = {
-            write_record(self._store, self._orders[name].cell.key, used): result
+            write_record(self._store, final_key(self._orders[name].cell.key), used): result
             for name, (result, used) in self._finished.items()
         }
         if results:

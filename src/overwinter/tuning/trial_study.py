@@ -58,7 +58,7 @@ def _params(component: Component) -> dict[str, Any]:
     """The parameters that differ from their defaults. Some defaults would fail validation."""
     declared = parameters_of(getattr(load_module(component.source), component.class_name))
     data = {str(each.path): _source(each) for each in component.data}
-    params = {}
+    params: dict[str, Any] = {name: _item(name, part) for name, part in component.parts.items()}
     for name, value in component.params.items():
         default = declared[name].default
         if name in component.file_params:

@@ -21,6 +21,7 @@ from overwinter.report.findings import Finding, read_finding
 from overwinter.study.lock import read_lock
 from overwinter.study.registration import lock_path, plan_hash, standing
 from overwinter.study.study import Study
+from overwinter.sweep.cell import final_key
 from overwinter.sweep.study_cells import cells_of
 from overwinter.sweep.tables import write_tables
 from overwinter.verification.cells import sample, simulate
@@ -68,7 +69,7 @@ def _figures(
     exported = files.replies if files.replies.exists() and not export else None
     with recording() as replies:
         results = simulate(study, [cells[row] for row in rows], exported, cores)
-    keys = [cell.key for cell in cells]
+    keys = [final_key(cell.key) for cell in cells]
     name_of = manifest_of(study, keys).name_of
     fresh = {
         row: each for row, each in zip(rows, results, strict=True) if not isinstance(each, str)

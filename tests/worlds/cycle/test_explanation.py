@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter.logs.schedules.log import Log
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.worlds.cycle.attempts import ABSENT
 from overwinter.worlds.cycle.description import DESCRIPTION
 from overwinter.worlds.cycle.explanation import explain
 from overwinter.worlds.cycle.play import harness_for, play
+from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.simulation import Cycle
 
 ONE_SKILL = {"rules": 1, "needs": 1, "distil": 1, "follow_up": 0}

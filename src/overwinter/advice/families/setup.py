@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 from overwinter.advice.returns import Returns
 from overwinter.advice.setup import Setup
 from overwinter.logs.options import LogOptions
-from overwinter.logs.reading import Reading
-from overwinter.logs.schedules.log import Log
 from overwinter.streams.silence import find_active, find_returns
+from overwinter.tables.families import FamilyLog
+from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.simulation import Cycle
 
 _LEAST_ACTIVE_SHARE = 0.1
@@ -29,7 +29,7 @@ class FamilySetup(Setup):
         return Log(self.path, **self.log_options)
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> FamilyLog:
         return self.log.read()
 
     @property

@@ -8,9 +8,9 @@ from overwinter.advice.families.found import FoundSetup
 from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.plain import counted, paragraph, shortened, table
 from overwinter.arrays import Floats, Ints
-from overwinter.logs.reading import Reading
 from overwinter.streams.dormancy import silent_days
 from overwinter.streams.stream import name_day
+from overwinter.tables.families import FamilyLog
 
 _FAMILIES_SHOWN = 5
 
@@ -62,7 +62,7 @@ def why_none_returns(setup: FamilySetup) -> str:
     return ""
 
 
-def _by_length(returns: Silences, shortest: int, reading: Reading) -> str:
+def _by_length(returns: Silences, shortest: int, reading: FamilyLog) -> str:
     edges = [edge for power in range(8) for edge in (10**power, 3 * 10**power) if edge >= shortest]
     band = np.searchsorted(edges, returns.tasks)
     rows = [
@@ -77,7 +77,7 @@ def _by_length(returns: Silences, shortest: int, reading: Reading) -> str:
     return _table(["Silence (tasks)", "Returns", "Families", "Median length"], rows, reading)
 
 
-def _by_family(returns: Silences, reading: Reading) -> str:
+def _by_family(returns: Silences, reading: FamilyLog) -> str:
     counts = np.bincount(returns.family)
     rows = [
         [
@@ -92,7 +92,7 @@ def _by_family(returns: Silences, reading: Reading) -> str:
     return _table(["Back most often", "Returns", "Median silence", "Median length"], rows, reading)
 
 
-def _table(header: list[str], rows: list[list[str]], reading: Reading) -> str:
+def _table(header: list[str], rows: list[list[str]], reading: FamilyLog) -> str:
     """The last column is a time, which is real only if the log has times."""
     columns = slice(None if reading.has_times else -1)
     return table(header[columns], [row[columns] for row in rows])

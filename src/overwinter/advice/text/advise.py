@@ -21,9 +21,9 @@ from overwinter.advice.text.figure import draw_hits
 from overwinter.advice.text.hits import YARDSTICK, Hits
 from overwinter.advice.text.setup import TextSetup
 from overwinter.layout import Layout
-from overwinter.logs.cases import CaseLog
 from overwinter.models.embedding import estimate_tokens
 from overwinter.study.study import load_study
+from overwinter.tables.cases import CaseLog
 
 _SEEDS = [1000]  # it matters only to a policy that draws
 _SMALLEST_BUDGET, _AMPLE = 75, 10**12

@@ -14,8 +14,8 @@ from overwinter.datasets.recipes import LATEST_COMMITS, changed_files
 from overwinter.errors import OverwinterError
 from overwinter.files import write_if_changed
 from overwinter.layout import Layout
-from overwinter.logs.cases import CaseLog
 from overwinter.plugins.signature import parameters_of
+from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.schedules.log import Log
 from overwinter.worlds.cases.script import silences
 from overwinter.worlds.cases.simulation import Cases

@@ -2,6 +2,7 @@ import json
 import os
 import time
 
+from overwinter.cache.log_tables import tables_for
 from overwinter.layout import Layout
 from overwinter.models.vectors import embedded
 from overwinter.pipeline.job_status import JobStatus, write_status
@@ -14,7 +15,8 @@ from overwinter.worlds.finding import describe
 def run(layout: Layout, name: str) -> None:
     step = layout.preparation("embed", name)
     settings = json.loads(step.settings.read_bytes())
-    parts = [Component.from_data(part).build() for part in settings["parts"]]
+    components = list(map(Component.from_data, settings["parts"]))
+    parts = [component.build() for component in components]
     if texts := describe(settings["world"]).texts(*parts):
         started = time.monotonic()
 
@@ -24,5 +26,6 @@ def run(layout: Layout, name: str) -> None:
             write_status(step.stamp, JobStatus(activity=activity))
 
         threads = int(os.environ.get("OMP_NUM_THREADS") or 1)  # Snakemake sets it to the job's
-        embedded(load_embedder(texts.embedder), texts.read(), threads, report)
+        with tables_for(components, layout.tables):
+            embedded(load_embedder(texts.embedder), texts.read(), threads, report)
     step.stamp.touch()

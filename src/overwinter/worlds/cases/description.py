@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from overwinter.errors import InapplicableError
-from overwinter.logs.cases import CaseColumns, CaseLog
 from overwinter.memory.policy import Policy
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.systems.system import MemorySystem
+from overwinter.tables.cases import CaseColumns, CaseLog
 from overwinter.worlds.cases.explanation import explain
 from overwinter.worlds.cases.recorded import Recorded
 from overwinter.worlds.cases.schedules.logs import Logs

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from overwinter.arrays import Ints, Mask
-from overwinter.logs.cases import CaseLog
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Policy, Task
 from overwinter.streams.stream import Schedule, name_day
 from overwinter.systems.system import MemorySystem
+from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.play import HIT, play
 from overwinter.worlds.cases.play_system import play_system
 from overwinter.worlds.cases.script import Script

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from overwinter.logs.cases import CaseLog
 from overwinter.seeding import generator
+from overwinter.tables.cases import CaseLog
 
 _TICKETS_AN_ANSWER = 100
 _SYSTEMS = (

@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from overwinter.logs.cases import CaseLog
 from overwinter.seeding import generator
 from overwinter.streams.stream import Stream
+from overwinter.tables.cases import CaseLog
 
 
 def deal(pool: CaseLog, stream: Stream, seed: int) -> CaseLog:

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.bounds import Count, Positive
-from overwinter.logs.cases import CaseColumns, CaseLog, read_cases
-from overwinter.logs.options import TimeFormat
 from overwinter.streams.stream import Schedule, Stream
+from overwinter.tables.cases import CaseColumns, CaseLog
+from overwinter.tables.log_file import LogFile, ReadsLogs, TimeFormat, options_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recorded(CaseColumns, Schedule):
+class Recorded(CaseColumns, Schedule, ReadsLogs):
     """Nothing in it is drawn, so a seed only picks which real sample is replayed."""
 
     time_column: str | None = None  # by default `time`, if there is such a column
@@ -37,15 +37,14 @@ class Recorded(CaseColumns, Schedule):
     def check_seeds(self, seeds: Sequence[int]) -> None:
         """Raises unless each seed is a sample of its own."""
 
+    def logs(self) -> list[LogFile[CaseLog]]:
+        return list(map(self._log, self.files))
+
     def read(self, path: Path) -> CaseLog:
-        return read_cases(
-            path,
-            self,
-            time_column=self.time_column,
-            time_format=self.time_format,
-            tasks_per_day=self.tasks_per_day,
-            last=self.last,
-        )
+        return self._log(path).read()
+
+    def _log(self, path: Path) -> LogFile[CaseLog]:
+        return LogFile(CaseLog, path, options_of(self, Recorded))
 
     def stream(self, families: int, rng: np.random.Generator) -> Stream:
         log = self.read(self.files[0])

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from overwinter.arrays import Floats, Ints
-from overwinter.logs.cases import CaseLog
 from overwinter.memory.answers import note_text
 from overwinter.memory.policy import Task
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.signals.clustering import OnlineClusters
 from overwinter.streams.dormancy import ends_dormancy
+from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.embedders import load_embedder
 

@@ -1,11 +1,12 @@
 """The `cases` world, as the sweep runs it."""
 
 from overwinter.errors import OverwinterError
-from overwinter.logs.cases import CaseLog, read_cases
 from overwinter.measures import Result
 from overwinter.memory.policy import Policy
 from overwinter.streams.stream import Schedule
 from overwinter.systems.system import MemorySystem
+from overwinter.tables.cases import CaseColumns, CaseLog
+from overwinter.tables.log_file import LogFile, ReadsLogs, options_of
 from overwinter.worlds.cases.generated import generated_pool
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.play_system import play_system
@@ -17,7 +18,7 @@ from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.task_record import RecordingWorld, TaskRecord
 
 
-class Cases(Settings, RecordingWorld):
+class Cases(Settings, RecordingWorld, ReadsLogs):
     """Real texts, each with the answer that resolved it. A hit is a shown note with that answer."""
 
     def prepare(self, schedule: Schedule, seed: int) -> Script:
@@ -47,8 +48,11 @@ class Cases(Settings, RecordingWorld):
         log = deal(self.read_pool(), schedule.drawn(self.families, seed), seed)
         return log, range(len(log))
 
+    def logs(self) -> list[LogFile[CaseLog]]:
+        return [LogFile(CaseLog, self.pool, options_of(self, CaseColumns))] if self.pool else []
+
     def read_pool(self) -> CaseLog:
-        return read_cases(self.pool, self) if self.pool else generated_pool()
+        return self.logs()[0].read() if self.pool else generated_pool()
 
     @property
     def notes(self) -> list[str]:

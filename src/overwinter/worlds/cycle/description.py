@@ -44,7 +44,7 @@ DESCRIPTION = Description(
     simulation=Cycle,
     policies=Catalog("policy", Policy, "overwinter.memory.policies"),
     schedules=Catalog(
-        "schedule", Schedule, "overwinter.logs.schedules", "overwinter.streams.schedules"
+        "schedule", Schedule, "overwinter.worlds.cycle.schedules", "overwinter.streams.schedules"
     ),
     budget_unit="tokens",
     evidence=lambda *_: "Simulated success",

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from overwinter.logs.schedules.log import Log
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy
 from overwinter.memory.store import Memory
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.play import Watcher, harness_for, play
+from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.script import Step
 from overwinter.worlds.cycle.simulation import Cycle
 from overwinter.worlds.cycle.skill_history import Loss, SkillHistory

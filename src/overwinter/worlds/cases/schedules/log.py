@@ -4,7 +4,7 @@ from pathlib import Path
 
 from overwinter.bounds import Count
 from overwinter.errors import OverwinterError
-from overwinter.logs.cases import CaseLog
+from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.recorded import Recorded
 
 

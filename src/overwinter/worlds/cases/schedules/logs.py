@@ -7,7 +7,7 @@ from annotated_types import MinLen
 
 from overwinter.errors import OverwinterError
 from overwinter.files import file_digest
-from overwinter.logs.cases import CaseLog
+from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.recorded import Recorded
 
 

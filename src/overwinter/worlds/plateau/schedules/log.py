@@ -7,20 +7,19 @@ import numpy as np
 from overwinter.arrays import Floats, unit
 from overwinter.bounds import Count
 from overwinter.errors import OverwinterError
-from overwinter.logs.opening import parsed
-from overwinter.logs.options import TimeFormat
-from overwinter.logs.texts import TextOptions, Texts, parse_texts
 from overwinter.models.embedder import DIMENSIONS
 from overwinter.models.embedders.minilm import embedder
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
+from overwinter.tables.log_file import LogFile, ReadsLogs, TimeFormat
+from overwinter.tables.texts import TextLog
 from overwinter.worlds.plateau.history import History, history_of
 from overwinter.worlds.plateau.schedule import PlateauSchedule
 from overwinter.worlds.plateau.settings import Settings
 
 
 @dataclass(frozen=True)
-class Log(PlateauSchedule):
+class Log(PlateauSchedule, ReadsLogs):
     """Real embeddings of a log's text. Each row is a memory, and each seed a stretch of rows.
 
     The texts are embedded by MiniLM, the topics are the centres of k-means, and the world's two
@@ -62,9 +61,7 @@ class Log(PlateauSchedule):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        empty = self._read().empty_rows
-        note = f"{self.path.name}: left out {empty:,} row{'s' * (empty > 1)} with no text."
-        return (note,) if empty else ()
+        return self._read().notes
 
     def texts(self) -> Sequence[str]:
         return self._read().texts
@@ -72,15 +69,12 @@ class Log(PlateauSchedule):
     def _stretches(self) -> int:
         return len(self._read().texts) // self.steps
 
-    def _read(self) -> Texts:
-        options = TextOptions(
-            family_column=self.text_column,
-            time_column=self.time_column,
-            time_format=self.time_format,
-            encoding=self.encoding,
-            sheet=self.sheet,
-        )
-        return parsed(self.path, options, parse_texts)
+    def logs(self) -> list[LogFile[TextLog]]:
+        options = ("text_column", "time_column", "time_format", "encoding", "sheet")
+        return [LogFile(TextLog, self.path, {name: getattr(self, name) for name in options})]
+
+    def _read(self) -> TextLog:
+        return self.logs()[0].read()
 
 
 def _topics(memories: Floats, count: int, seed: int) -> Floats:
