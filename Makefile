@@ -54,13 +54,13 @@ lint: setup
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/snakefmt --check workflow
+	.venv/bin/snakefmt --check Snakefile workflow
 	.venv/bin/snakemake --lint --config quick=true
 
 format: setup
 	.venv/bin/ruff check --fix-only -q .
 	.venv/bin/ruff format -q .
-	.venv/bin/snakefmt workflow
+	.venv/bin/snakefmt Snakefile workflow
 
 bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/policies.py

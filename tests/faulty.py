@@ -105,7 +105,7 @@ class FaultyFolder(Folder):
         plan = make_plan(config, invocation or Invocation())
         os.close(folder_lock.lock_folder())
         folder_lock.lock_folder.cache_clear()
-        plan.clear_the_way()
+        plan.begin()
         return plan
 
     def work(self, plan, jobs=None):

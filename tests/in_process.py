@@ -12,7 +12,7 @@ from overwinter.layout import Layout
 from overwinter.pipeline.config import Config
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.planner import make_plan
-from overwinter.pipeline.steps import draw, gather, judge, plot, publish, simulate
+from overwinter.pipeline.steps import finish, publish, simulate
 from overwinter.plugins.fingerprint import fingerprint
 
 
@@ -37,15 +37,12 @@ class Here(Folder):
     def run(self, *studies, **settings):
         """Returns the first study's verdict."""
         plan = self.plan(*studies, **settings)
-        plan.clear_the_way()
+        plan.begin()
         for job in plan.jobs:
             simulate.run(plan.layout, job)
         for name, study in plan.studies.items():
-            gather.run(plan.layout, name)
-            judge.run(plan.layout, name)
-            for figure in study.figures:
-                plot.run(plan.layout, f"{name}/{figure}")
-            draw.run(plan.layout, name)
+            finish.run(plan.layout, f"{name}/draw")
+            study.finished.touch()
         publish.run(plan.layout, "")
         return self.verdict(Path(studies[0]).stem) if plan.layout == Layout() else None
 

@@ -13,8 +13,9 @@ class Checkout(Folder):
 
     @classmethod
     def create(cls, path):
-        for name in ("src", "workflow", "envs"):
+        for name in ("src", "workflow", "profiles", "envs"):
             shutil.copytree(ROOT / name, path / name)
+        shutil.copy(ROOT / "Snakefile", path)
         (path / "config").mkdir()
         (path / "config" / "config.yaml").write_text("studies: [main]\n")
         return cls(path)

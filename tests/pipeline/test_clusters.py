@@ -13,7 +13,7 @@ from support import ROOT, small_study, write_study
 
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.pipeline import conda, profiles
+from overwinter.pipeline import conda, launch
 from overwinter.pipeline.config import Config
 from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.launch import step_command
@@ -47,15 +47,15 @@ def test_a_cell_that_searches_a_large_memory_is_allowed_longer(faulty):
 
 def test_a_shipped_profile_is_found_by_name_unless_the_user_has_their_own(faulty, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(faulty.path / "none"))
-    monkeypatch.setattr(profiles, "find_spec", lambda _: None)
+    monkeypatch.setattr(launch, "find_spec", lambda _: None)
     with pytest.raises(OverwinterError, match="pip install snakemake-executor-plugin-slurm"):
-        profiles.with_profiles(["--profile", "slurm"])
-    monkeypatch.setattr(profiles, "find_spec", lambda _: find_spec("os"))
+        launch.with_profiles(["--profile", "slurm"])
+    monkeypatch.setattr(launch, "find_spec", lambda _: find_spec("os"))
     shipped = str(ROOT / "workflow" / "profiles" / "slurm")
     options = ["--executor", "slurm", "--profile=slurm"]
-    assert profiles.with_profiles(options) == ["--executor", "slurm", "--profile", shipped]
+    assert launch.with_profiles(options) == ["--executor", "slurm", "--profile", shipped]
     write_study(faulty.path / "slurm" / "config.yaml", "jobs: 3")
-    assert profiles.with_profiles(["--profile", "slurm"]) == ["--profile", "slurm"]
+    assert launch.with_profiles(["--profile", "slurm"]) == ["--profile", "slurm"]
 
 
 def test_the_conda_environment_pins_every_dependency_as_the_lock_does():

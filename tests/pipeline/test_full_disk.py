@@ -56,15 +56,8 @@ def test_a_full_disk_ends_in_a_clear_error_and_loses_nothing(faulty, clean_runs,
     stored = sorted(faulty.stored_cells())
     command = ["overwinter", "run", "main.yaml", "--cores", "1"]
     if when == "gathering":
-        command = [
-            "python",
-            "-m",
-            "overwinter.pipeline.steps",
-            "gather",
-            "results",
-            "figures",
-            "main",
-        ]
+        step = ["finish", "results", "figures", "main/draw"]
+        command = ["python", "-m", "overwinter.pipeline.steps", *step]
     faulty.cue({2000: "fills_the_disk"})
     with_room(faulty, 1_000_000 if when == "simulating" else 0, *command)
     assert sorted(faulty.stored_cells()) == stored

@@ -37,15 +37,15 @@ def test_a_job_adopts_ours_from_a_private_file_and_keeps_its_own(environment, fa
     assert environment == SHARED | {"HF_HOME": "/the/nodes"}
 
 
-def test_no_secret_is_written_where_files_cannot_be_private(environment, monkeypatch, capsys):
+def test_no_secret_is_written_where_files_cannot_be_private(environment, monkeypatch):
     monkeypatch.setattr(
         Path, "touch", lambda path, *_, **__: path.write_text("") or path.chmod(0o644)
     )
-    job_environment.share()
+    (note,) = job_environment.share()
     environment.clear()
     job_environment.adopt()
     assert environment.keys() == SHARED.keys() - {"OVERWINTER_MODEL_KEY"}
-    assert "OVERWINTER_MODEL_KEY only if the scheduler" in capsys.readouterr().err
+    assert "OVERWINTER_MODEL_KEY only if the scheduler" in note
 
 
 def test_a_job_with_a_bare_environment_reaches_the_model(faulty, stub, monkeypatch):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from support import small_study, write_study
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.pipeline import ending, launch, progress_line
-from overwinter.pipeline.invocation import DueJob, Invocation
+from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.job_status import JobStatus, write_status
 from overwinter.pipeline.progress import Progress
-from overwinter.pipeline.progress_line import RELAY_PREFIX, ProgressLine
+from overwinter.pipeline.progress_line import RELAY, Terminal
 from overwinter.sweep.failures import LIMIT_OPTION
 
 GATE = {"metric": "post_reactivation", "policy": "quota", "versus": "lru", "test": "greater"}
@@ -28,9 +29,7 @@ def clock(monkeypatch):
 
 
 def progress_of(plan, **invocation):
-    receipts = {name: Layout().receipt(name) for name in plan.jobs}
-    jobs = [DueJob("simulate", name, path, path.exists) for name, path in receipts.items()]
-    return Progress(plan, jobs, Invocation(**invocation))
+    return Progress(plan, Invocation(**invocation))
 
 
 def test_it_counts_the_cells_that_jobs_have_finished(faulty):
@@ -72,22 +71,26 @@ def test_jobs_run_in_mixed_order_so_that_the_first_show_the_pace_of_the_rest(her
 
 
 def test_a_terminal_gets_one_line_that_fits_and_is_erased(monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr("sys.stderr", terminal)
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    monkeypatch.setattr("sys.stderr", screen)
     monkeypatch.setenv("TERM", "xterm")
-    line = ProgressLine()
-    line.show("a\n\033b")
-    line.show("x" * 500)
-    line.erase()
-    assert terminal.getvalue().split("\r\033[K") == ["", "a  b", "x" * 79, ""]
+    monkeypatch.setenv("COLUMNS", "40")
+    terminal = Terminal()
+    terminal.show_progress("a\n\033[b]")
+    terminal.show_progress("x" * 500)
+    terminal.stop_progress()
+    assert "a  [b]" in screen.getvalue()
+    assert "x" * 39 in screen.getvalue()
+    assert "x" * 41 not in screen.getvalue()
+    assert screen.getvalue().endswith("\033[2K")
 
 
 def test_a_log_gets_a_line_now_and_then(clock, capsys):
-    line = ProgressLine()
+    terminal = Terminal()
     for second in range(24 * 3600):
         clock[0] = second
-        line.show(str(second))
+        terminal.show_progress(str(second))
     lines = capsys.readouterr().err.splitlines()
     assert lines[:3] == ["30", "60", "90"]
     assert len(lines) < 80
@@ -106,7 +109,9 @@ def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
     assert report == "Report: results/report.html"
 
     here.edit(mixed, "0.99", "0.01")
-    (only,) = ending.findings(here.plan(held, mixed))
+    plan = here.plan(held, mixed)
+    plan.begin()
+    (only,) = ending.findings(plan)
     assert only.startswith("held: ACCEPT (exploratory). quota is ")
 
 
@@ -138,10 +143,19 @@ def test_a_study_that_is_left_out_of_the_report_is_named_at_the_end(here, capsys
     ],
 )
 def test_the_hint_for_a_hung_cell_suits_the_command(monkeypatch, capsys, call, hint, shown):
-    said = f"Note: x\n{RELAY_PREFIX}half\nReport: y\nError: allow more with `{LIMIT_OPTION}`.\n"
-    failing = ["sh", "-c", 'printf %s "$0"; exit 1', said]
+    said = [("note", "Note: x"), ("result", "Report: y"), ("error", f"allow `{LIMIT_OPTION}`.")]
+    code = f"""
+import os
+from overwinter.pipeline.progress_line import Relay
+print("Error: what a policy printed")
+for message in {said}:
+    Relay(int(os.environ["{RELAY}"])).say(*message)
+raise SystemExit(1)
+"""
+    failing = [sys.executable, "-c", code]
     monkeypatch.setattr(launch, "snakemake_command", lambda *_: failing)
     with pytest.raises(OverwinterError) as raised:
         call()
     assert hint in str(raised.value)
+    assert "policy printed" not in str(raised.value)
     assert capsys.readouterr().err == shown

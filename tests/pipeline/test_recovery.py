@@ -1,17 +1,14 @@
 """The same command recovers from whatever state a run, or its user, has left."""
 
-from argparse import Namespace
 from types import SimpleNamespace
 
 import pytest
 from faulty import CELLS
-from support import ROOT, small_study, write_study
+from support import small_study, write_study
 
 from overwinter.cache.shards import shard_paths
-from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.pipeline import receipts
-from overwinter.pipeline.invocation import read_invocation
 from overwinter.sweep import isolation
 
 pytestmark = pytest.mark.integration
@@ -44,7 +41,7 @@ def test_one_folder_through_a_lost_verdict_damage_and_edits(folder):
     assert "edited or damaged" in folder.overwinter("verdict", "s.yaml", ok=False)
 
     verdict.unlink()
-    for name in ("drawn.json", "folders.json", "draw.stamp", "judge.json"):
+    for name in ("folders.json", "draw.stamp", "judge.json"):
         write_study(folder.path / "results" / "_work" / "studies" / "s" / name, "[1")
     write_study(folder.path / "results" / "_work" / "publish.stamp", "[]")
     folder.overwinter(*run)
@@ -64,31 +61,26 @@ def test_gathering_waits_for_a_shard_that_shows_after_its_receipt(faulty, monkey
     assert len(faulty.gathered()) == CELLS
 
 
-def test_the_terminal_gets_why_a_step_failed_and_nothing_that_a_policy_printed(faulty, capsys):
-    plan = faulty.plan(job_size=5)
-    done, stopped = plan.jobs
-    faulty.work(plan, 1)
-    write_study(Layout().log(done), "Error: 0.3\n" * 100_000)
-    write_study(Layout().log(stopped), "Error: 0.3\n" * 100_000 + "Error: stopped.\n")
-    plan.announce_failures()
-    assert capsys.readouterr().err == "\nError: stopped.\n\nNo verdict for: main.\n"
+def test_the_terminal_gets_why_a_step_failed_and_nothing_that_a_policy_printed(faulty):
+    with (faulty.path / "faulty.py").open("a") as policy:
+        policy.write("    def shouts(self):\n        print('Error: 0.3')\n        1 / 0\n")
+    faulty.cue({3000: "shouts"})
+    said = faulty.overwinter("run", "main.yaml", "--cores", "1", ok=False)
+    assert "Error: main gets no verdict: 1 of its 10 cells" in said
+    assert said.endswith("No verdict for: main.\n")
+    assert "Error: 0.3" not in said
 
 
-def invocation_under(module, **arguments):
-    workflow = SimpleNamespace(deployment_settings=SimpleNamespace(deployment_method=()))
-    names = {"__name__": module, "read": read_invocation, "workflow": workflow}
-    return eval("lambda renamed: read(workflow)", names)(Namespace(**arguments))
-
-
-def test_a_local_run_is_never_assumed_in_silence():
-    usual = {"targets": [], "retries": 0, "cores": 4, "latency_wait": 60, "nolock": True}
-    found = invocation_under("snakemake.cli", executor="slurm", **usual)
-    assert (found.on_cluster, found.latency_wait, found.notes) == (True, 60, [])
-    with pytest.raises(OverwinterError, match="where jobs are to run"):
-        invocation_under("snakemake.cli", backend="slurm", **usual)
-    assert "one local core" in invocation_under("snakemake.api").notes[0]
-    displaced = invocation_under("snakemake.cli", executor=None, **usual | {"nolock": False})
-    assert "--workflow-profile" in displaced.notes[0]
+def test_a_figure_that_fails_leaves_the_verdict_and_the_next_run_draws_it(folder):
+    figures = {"means": {"type": "metric", "y": "overall"}}
+    write_study(folder.path / "s.yaml", small_study(figures=figures))
+    work = folder.path / "results" / "_work" / "studies" / "s"
+    (work / "plots" / "means.stamp").mkdir(parents=True)
+    assert "Is a directory" in folder.overwinter("run", "s.yaml", "--cores", "1", ok=False)
+    assert folder.verdict("s")
+    (work / "plots" / "means.stamp").rmdir()
+    assert "Report:" in folder.overwinter("run", "s.yaml", "--cores", "1")
+    assert (folder.path / "figures" / "s" / "means.png").exists()
 
 
 def test_on_macos_a_forked_child_need_not_ask_the_system_for_proxies(monkeypatch):
@@ -97,8 +89,3 @@ def test_on_macos_a_forked_child_need_not_ask_the_system_for_proxies(monkeypatch
     monkeypatch.setattr("urllib.request.getproxies", lambda: {"https": "http://localhost:3128"})
     isolation._settle_proxies()
     assert isolation.os.environ.keys() == {"https_proxy", "no_proxy"}
-
-
-def test_the_workflow_catalog_finds_what_it_asks_for():
-    for name in ("workflow/Snakefile", "config/README.md", ".snakemake-workflow-catalog.yml"):
-        assert (ROOT / name).is_file()

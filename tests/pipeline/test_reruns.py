@@ -1,7 +1,8 @@
 """Which cells each kind of change simulates again. Every test drives real Snakemake."""
 
-import re
+import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 import yaml
@@ -40,6 +41,16 @@ def finished(tmp_path_factory):
 def checkout(finished, tmp_path):
     """In another folder, so each test also shows that a store can be moved."""
     return finished.copy_to(tmp_path / "copy")
+
+
+def written_by(checkout, *options):
+    """The outputs that a run writes anew, which gives each another inode, or deletes."""
+    folders = [checkout.path / name for name in ("results/main", "figures/main", "results")]
+    outputs = [path for folder in folders for path in folder.glob("*.*")]
+    with ExitStack() as held:  # so that no inode is used again
+        files = {path: held.enter_context(path.open("r+b")) for path in outputs}
+        assert checkout.sweep(*options) == 0
+        return {path.name for path, file in files.items() if not os.fstat(file.fileno()).st_nlink}
 
 
 def change_grid(checkout, **axes):
@@ -110,10 +121,11 @@ def test_editing_a_gate_redraws_only_the_figure_that_shows_it(checkout):
     checkout.sweep()
     before = (checkout.path / "figures/main/tested.png").read_bytes()
     checkout.write(checkout.study() | {"gates": {"retains": GATE | {"margin": 0.99}}})
-    checkout.sweep()
-    assert "figure=tested" in checkout.log
-    assert "figure=means" not in checkout.log
+    written = written_by(checkout)
+    assert {"tested.png", "verdict.json", "gates.tex"} <= written
+    assert not {"means.png", "runs.parquet"} & written
     assert (checkout.path / "figures/main/tested.png").read_bytes() != before
+    assert {"means.png", "runs.parquet"} <= written_by(checkout, "--forceall")
 
 
 def test_a_run_that_stops_early_announces_no_old_verdict_and_gives_detail_if_asked(checkout):
@@ -121,7 +133,7 @@ def test_a_run_that_stops_early_announces_no_old_verdict_and_gives_detail_if_ask
     assert "ACCEPT" not in checkout.snakemake("--cores", "1", "--until", "gather_tables")
     assert "rule judge_study:" in checkout.snakemake("-n")
     output = checkout.snakemake("--cores", "1", "-p", "--until", "judge_study")
-    assert "overwinter.pipeline.steps judge" in output
+    assert "overwinter.pipeline.steps finish" in output
     assert "main: REJECT" in output
     assert "Report:" not in output
 
@@ -129,8 +141,7 @@ def test_a_run_that_stops_early_announces_no_old_verdict_and_gives_detail_if_ask
 def test_editing_a_figure_only_draws(checkout):
     for name in ("first", "second"):
         checkout.write(checkout.study() | {"figures": {name: {"type": "metric", "y": "overall"}}})
-        assert checkout.sweep() == 0
-        assert "judge_study" not in checkout.log
+        assert not {"runs.parquet", "verdict.json"} & written_by(checkout)
         drawn = {path.name for path in (checkout.path / "figures" / "main").glob("*.[pc]??")}
         assert drawn == {f"{name}.png", f"{name}.pdf", f"{name}.csv"}
 
@@ -169,8 +180,7 @@ def test_comments_and_docstrings_change_only_the_report(checkout):
     checkout.edit(LRU, "        while", "        # Make room.\n\n        while")
     checkout.edit("config/studies/mine.py", "class", '"""Mine."""\n# First in, first out.\nclass')
     checkout.edit("config/studies/main.yaml", "world:", "# A note.\nworld:")
-    assert checkout.sweep() == 0
-    assert set(re.findall(r"rule (\w+):", checkout.log)) == {"publish_pages", "all"}
+    assert written_by(checkout) == {"report.html"}
 
 
 def test_reordered_and_respelt_yaml_simulates_nothing(checkout, finished):

@@ -16,5 +16,10 @@ def test_a_target_plans_the_study_that_it_names(here):
     assert planned("draw_short") == planned("results/short/verdict.json") == ["short"]
     assert planned("draw_lots") == planned("draw_draw_lots") == ["draw_lots"]
     assert planned("all") == planned("results/report.html") == ["usual"]
-    with pytest.raises(OverwinterError, match="Did you mean 'dissociation'"):
-        planned("draw_disociation")
+
+
+def test_a_study_may_not_take_the_results_folder_of_one_in_the_checkout(here):
+    shipped = here.write("config/studies/topic/budget.yaml", small_study())
+    assert requested_studies(Config(study_files=[shipped.resolve()]), [])
+    with pytest.raises(OverwinterError, match="would share one results folder"):
+        requested_studies(Config(study_files=[here.write("budget.yaml", small_study())]), [])

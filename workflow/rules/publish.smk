@@ -1,9 +1,10 @@
 rule publish_pages:
     input:
         LAYOUT.publish.settings,
-        [study.outputs for study in PLAN.studies.values()],
+        study_outputs,
     output:
-        PLAN.pages,
+        LAYOUT.report,
+        LAYOUT.publish.stamp,
     log:
         LAYOUT.log("publish"),
     localrule: True

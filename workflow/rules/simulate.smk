@@ -7,7 +7,6 @@ rule simulate_cells:
         ANY.receipt("{job}"),
     log:
         ANY.log("{job}"),
-    retries: INVOCATION.retries
     conda:
         "../../envs/overwinter.yaml"
     resources:

@@ -7,8 +7,7 @@ import typer
 
 from overwinter.cli.arguments import CoresOption, study_path
 from overwinter.errors import OverwinterError
-from overwinter.pipeline.launch import snakemake_command
-from overwinter.pipeline.profiles import with_profiles
+from overwinter.pipeline.launch import snakemake_command, with_profiles
 
 _DETAIL = {"-p", "--printshellcmds", "--verbose", "-q", "--quiet"}
 _COUNTS_ONLY = ("--quiet", "rules", "host", "reason")

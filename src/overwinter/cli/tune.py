@@ -20,8 +20,7 @@ def tune(
     Trials are ordinary cells on tuning seeds or logs, so running again resumes. Other options go
     to Snakemake, as for `run`.
     """
-    from overwinter.pipeline.launch import run_workflow
-    from overwinter.pipeline.profiles import with_profiles
+    from overwinter.pipeline.launch import run_workflow, with_profiles
     from overwinter.report.tuning import tuning_notes
     from overwinter.study.document import read_document
     from overwinter.tuning.tune import tune_study

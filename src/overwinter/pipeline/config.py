@@ -1,7 +1,6 @@
 """The workflow's own settings, and which studies a command asks for."""
 
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -37,15 +36,17 @@ def read_config(values: Mapping[str, Any]) -> Config:
 
 def requested_studies(config: Config, targets: Sequence[str]) -> list[Path]:
     """A target is STUDY, draw_STUDY, or a file of a study. Any other means the default studies."""
+    available = named_studies()
+    for path in config.study_files:
+        if (named := available.get(path.stem, path)).resolve() != path.resolve():
+            raise OverwinterError(f"{named} and {path} would share one results folder. Rename one.")
     if config.study_files:
         return config.study_files
-    available = named_studies()
     names = [] if targets else list(config.studies)
     for target in targets:
         name = Path(target).parent.name or target
         name = name if name in available else name.removeprefix("draw_")
-        is_misspelt = "/" not in target and get_close_matches(name, available, cutoff=0.75)
-        names += [name] if name in available or is_misspelt else config.studies
+        names += [name] if name in available else config.studies
     for name in names:
         if name not in available:
             raise OverwinterError(f"{STUDIES_FOLDER}: {unknown('study', name, available)}")

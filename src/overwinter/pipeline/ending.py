@@ -1,8 +1,7 @@
-"""What a run says last: its steps' notes, each study's answer, and where the report is."""
+"""What a run says last: its steps' notes, each study's answer, and why any step failed."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from overwinter.layout import StudyFiles
 from overwinter.pipeline.plan import Plan, stored_verdict
@@ -23,13 +22,22 @@ def notes(plan: Plan) -> list[str]:
 
 
 def findings(plan: Plan) -> list[str]:
-    """Only what is up to date, since a run may fail or be told to stop early."""
-    judged = {name: s.files for name, s in plan.studies.items() if _is_judged(s.files)}
+    """Only what is up to date, since the run began by deleting the rest."""
+    judged = {name: s.files for name, s in plan.studies.items() if s.files.verdict.exists()}
     if len(judged) > MOST_IN_FULL:
         lines = list(_by_topic(judged))
     else:
         lines = [line for name, files in judged.items() for line in _in_full(name, files)]
-    return lines + [f"Report: {plan.layout.report}"] * _is_published(plan)
+    return [*lines, f"Report: {plan.layout.report}"] if plan.is_done() else lines
+
+
+def failures(plan: Plan) -> list[str]:
+    reasons = {path.read_text(errors="replace") for path in plan.layout.logs.glob("*.error")}
+    return sorted(reasons)
+
+
+def unjudged(plan: Plan) -> list[str]:
+    return [name for name, study in plan.studies.items() if not study.files.verdict.exists()]
 
 
 def _in_full(name: str, files: StudyFiles) -> Iterator[str]:
@@ -63,17 +71,3 @@ def _in_short(files: StudyFiles) -> str:
 def _lapses(files: StudyFiles, indent: str) -> Iterator[str]:
     for reason in (stored_verdict(files)["registration"] or {}).get("differences", []):
         yield f"{indent}Not registered: {reason}."
-
-
-def _is_judged(files: StudyFiles) -> bool:
-    stamps = (files.step(step).stamp for step in ("gather", "judge"))
-    return all(map(Path.exists, (*stamps, files.verdict)))
-
-
-def _is_published(plan: Plan) -> bool:
-    outputs = [path for study in plan.studies.values() for path in study.outputs]
-    try:
-        published_at = plan.layout.publish.stamp.stat().st_mtime_ns
-        return all(path.stat().st_mtime_ns <= published_at for path in outputs)
-    except FileNotFoundError:
-        return False

@@ -14,7 +14,7 @@ from overwinter.cache.studies import recorded_studies
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.memo import Memo
-from overwinter.pipeline.stamps import stamp_files, was_altered
+from overwinter.pipeline.stamps import was_altered
 from overwinter.plugins.loading import is_built_in
 from overwinter.study.named import named_studies
 from overwinter.study.registration import lock_path, plan_hash, registration_of, standing
@@ -38,7 +38,7 @@ def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> s
         if record["plan"] != plan_hash(study):
             return "the study has changed"
         if record["cells"] != cells_now(study, store).hash:
-            needs = ", and it needs a real model to be run again" * bool(study.models)
+            needs = ", and it needs a real model to be run again" if study.models else ""
             return f"its code or its input has changed{needs}"
         lock = standing(study, files)
         # A clone lacks the largest summaries. Its verdicts' numbers are left to `verify`.
@@ -79,7 +79,7 @@ def _why_stale_now(path: Path, files: StudyFiles, store: Lookup) -> str | None:
     reason = why_stale(study, files, store)
     if (inputs := _inputs(study)) is not None:
         read = [path, lock_path(study), files.verdict, files.summary, files.runs, *inputs]
-        memo.keep({"path": str(path), "reason": reason}, [*read, *stamp_files(files.step("judge"))])
+        memo.keep({"path": str(path), "reason": reason}, [*read, files.step("judge").stamp])
     return reason
 
 

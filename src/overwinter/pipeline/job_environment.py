@@ -8,7 +8,6 @@ import atexit
 import json
 import os
 import stat
-import sys
 from pathlib import Path
 
 from overwinter.files import replacing
@@ -19,25 +18,26 @@ _OF_ONE_PROCESS = "_PID"
 _MAYBE_SECRET = ("KEY", "TOKEN", "SECRET", "PASSWORD", "URL", "ENDPOINT")
 
 
-def share() -> None:
-    """Called on the submit host, just before jobs start."""
+def share() -> list[str]:
+    """Called on the submit host, just before jobs start. Returns any notes."""
     path = _path().resolve()
     path.unlink(missing_ok=True)  # left by a killed run
     variables = {name: value for name, value in os.environ.items() if _is_shared(name)}
+    notes: list[str] = []
     if not variables:
-        return
+        return notes
     atexit.register(_remove, path, os.getpid())
     with replacing(path) as partial:
         partial.touch(0o600, exist_ok=False)
         secrets = [name for name in variables if any(word in name for word in _MAYBE_SECRET)]
         if secrets and partial.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
             variables = {name: variables[name] for name in variables if name not in secrets}
-            print(
-                f"Note: no file in {path.parent} can be private, so a cluster's jobs get "
-                f"{', '.join(secrets)} only if the scheduler passes them on, as with `qsub -V`.",
-                file=sys.stderr,
+            notes.append(
+                f"no file in {path.parent} can be private, so a cluster's jobs get "
+                f"{', '.join(secrets)} only if the scheduler passes them on, as with `qsub -V`."
             )
         partial.write_text(json.dumps(variables))
+    return notes
 
 
 def adopt() -> None:

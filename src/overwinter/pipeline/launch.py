@@ -2,22 +2,22 @@
 
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from overwinter.errors import OverwinterError, require_unix
 from overwinter.layout import Layout
-from overwinter.pipeline.progress_line import RELAY, RELAY_PREFIX, ProgressLine
+from overwinter.pipeline.progress_line import RELAY, Terminal
 from overwinter.sweep.failures import LIMIT_OPTION
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PYTHON = [sys.executable, "-P", "-m"]  # -P: a file in the user's folder must not hide a module
-_NOTES = ("Note: ", "Warning: ", "In all: ", "To download ")
-_OWN_ERROR = re.compile(r"^Error: (.*?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
+_PLUGINS = {"slurm": "slurm", "generic": "cluster-generic"}  # by the profile that needs each
 
 
 def step_command(step: str, layout: Layout, with_conda: bool) -> list[str]:
@@ -31,12 +31,17 @@ def snakemake_command(studies: Sequence[Path], options: Sequence[str]) -> list[s
     files = f"study_files={json.dumps([str(path) for path in studies], ensure_ascii=False)}"
     snakemake = [*_PYTHON, "snakemake", "--snakefile", str(shipped("workflow") / "Snakefile")]
     # Otherwise Snakemake would take a user's `default` or `profiles/default` as the profile.
-    snakemake += ["--workflow-profile", str(default_profile())]
+    snakemake += ["--workflow-profile", str(_profiles() / "default" / "config.yaml")]
     return [*snakemake, *_with_config(options, files)]
 
 
-def default_profile() -> Path:
-    return shipped("workflow") / "profiles" / "default" / "config.yaml"
+def with_profiles(options: Sequence[str]) -> list[str]:
+    """Lets `--profile NAME` find the cluster profiles that come with the package."""
+    words = _split_option(options, "--profile")
+    return [
+        _profile(word) if before == "--profile" and word in _PLUGINS else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]
 
 
 def run_workflow(
@@ -48,7 +53,7 @@ def run_workflow(
     """
     longer = _with_config(options, LIMIT_OPTION.split()[1])
     by_hand = shlex.join(["overwinter", "run", *map(str, studies), *longer])
-    _run(studies, options, _NOTES, "", LIMIT_OPTION if takes_config else by_hand)
+    _run(studies, options, LIMIT_OPTION if takes_config else by_hand, is_quiet=False)
 
 
 def run_quietly(
@@ -62,45 +67,45 @@ def run_quietly(
 
     With `tables_only`, it stops at the runs and curves tables.
     """
-    options = ["--cores", cores, *["--until", "gather_tables"] * tables_only]
+    options = ["--cores", cores]
+    if tables_only:
+        options += ["--until", "gather_tables"]
     if cell_seconds is not None:
         options += ["--config", f"cell_seconds={cell_seconds}"]
-    _run(studies, options, (), f"{studies[0].name}: ", "--cell-seconds N")
+    _run(studies, options, "--cell-seconds N", is_quiet=True)
 
 
 def _run(
-    studies: Sequence[Path],
-    options: Sequence[str],
-    shown: tuple[str, ...],
-    label: str,
-    limit_option: str,
+    studies: Sequence[Path], options: Sequence[str], limit_option: str, *, is_quiet: bool
 ) -> None:
-    """`shown` holds the first words of the lines to pass on. `label` starts the progress line."""
+    """`limit_option` is how the user's command allows a cell more time."""
     require_unix()
-    printed, progress = [], ProgressLine()
-    with subprocess.Popen(
-        snakemake_command(studies, options),
-        env=os.environ | {RELAY: "1"},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as process:
+    label = f"{studies[0].name}: " if is_quiet else ""
+    errors, terminal = [], Terminal()
+    reader, writer = os.pipe()
+    with tempfile.TemporaryFile("w+", errors="replace") as output, os.fdopen(reader) as messages:
+        process = subprocess.Popen(
+            snakemake_command(studies, options),
+            env=os.environ | {RELAY: str(writer)},
+            pass_fds=[writer],
+            stdout=output,
+            stderr=output,
+        )
+        os.close(writer)
         try:
-            for line in process.stdout or ():
-                if line.startswith(RELAY_PREFIX):
-                    progress.show(label + line.removeprefix(RELAY_PREFIX).strip())
-                    continue
-                printed.append(line)
-                if line.startswith(shown):
-                    progress.erase()
-                    print(line, end="", file=sys.stderr)
+            for kind, text in map(json.loads, messages):
+                if kind == "progress":
+                    terminal.show_progress(label + text)
+                elif kind == "error":
+                    errors.append(text)
+                elif kind == "note" and not is_quiet:
+                    terminal.say(kind, text)
         finally:
-            progress.erase()
-    if process.returncode:
-        output = "".join(printed).replace(LIMIT_OPTION, limit_option)
-        own_message = _OWN_ERROR.search(output)
-        raise OverwinterError(own_message[1].strip() if own_message else output)
+            terminal.stop_progress()
+        if process.wait():
+            output.seek(0)
+            message = "\n".join(errors) or output.read()
+            raise OverwinterError(message.replace(LIMIT_OPTION, limit_option))
 
 
 def shipped(name: str) -> Path:
@@ -109,7 +114,24 @@ def shipped(name: str) -> Path:
     return (packaged if packaged.exists() else _PACKAGE.parents[1]) / name
 
 
-def split_option(options: Sequence[str], flag: str) -> list[str]:
+def _profiles() -> Path:
+    return shipped("workflow") / "profiles"
+
+
+def _profile(name: str) -> str:
+    from snakemake.cli import get_profile_dir
+
+    if get_profile_dir(name):
+        return name  # the user's own, or their site's
+    plugin = f"snakemake-executor-plugin-{_PLUGINS[name]}"
+    if not find_spec(plugin.replace("-", "_")):
+        raise OverwinterError(
+            f"--profile {name} needs Overwinter's `{name}` extra: pip install {plugin}"
+        )
+    return str(_profiles() / name)
+
+
+def _split_option(options: Sequence[str], flag: str) -> list[str]:
     """`--flag=value` becomes two words."""
     return [
         word
@@ -120,7 +142,7 @@ def split_option(options: Sequence[str], flag: str) -> list[str]:
 
 def _with_config(options: Sequence[str], setting: str) -> list[str]:
     """Snakemake keeps only the last `--config`, so the setting joins the user's if there is one."""
-    words = split_option(options, "--config")
+    words = _split_option(options, "--config")
     places = [place for place, word in enumerate(words) if word in ("--config", "-C")]
     if not places:
         return [*words, "--config", setting]

@@ -1,6 +1,5 @@
 """What the missing cells need of real models, found out before any job starts."""
 
-import sys
 from collections import Counter
 from importlib.util import find_spec
 
@@ -38,17 +37,17 @@ class ModelNeeds:
             return "its calls cannot be counted until a data set is fetched"
         return f"at most {self._calls[model]:,} calls, less those that repeat or are cached"
 
-    def check_servers(self) -> None:
-        """See that jobs can reach their models. With cached replies, they may need no server."""
+    def check_servers(self) -> list[str]:
+        """See that jobs can reach their models, or have cached replies. Returns any notes."""
+        notes = []
         for model, study in self._waiting.items():
             try:
                 connect(model).check()
             except OverwinterError as error:
                 if not has_replies(model):
                     raise OverwinterError(f"{study.path}: {error}") from None
-                print(f"Note: only cached replies will work, as {error}", file=sys.stderr)
-        if self._may_use_cluster:
-            job_environment.share()
+                notes.append(f"only cached replies will work, as {error}")
+        return notes + (job_environment.share() if self._may_use_cluster else [])
 
 
 def check_extra(study: Study) -> None:

@@ -1,8 +1,7 @@
-"""What a run has to do, and what it says before it starts and if it fails."""
+"""What a run has to do, and how it begins."""
 
 import json
 import shutil
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,10 +9,9 @@ from typing import Any
 
 from overwinter.layout import Layout, StudyFiles
 from overwinter.models import allowance
-from overwinter.pipeline.faults import last_error
 from overwinter.pipeline.model_needs import ModelNeeds
 from overwinter.pipeline.preparation import Receipts
-from overwinter.pipeline.resources import Request
+from overwinter.pipeline.resources import JobResources
 from overwinter.study.lock import record_numbers
 from overwinter.study.registration import Standing
 
@@ -21,27 +19,24 @@ from overwinter.study.registration import Standing
 @dataclass
 class StudyPlan:
     files: StudyFiles
-    figures: dict[str, bool]  # by name, whether it shows the gates
+    figures: list[str]
     cells: int
     missing: set[str]
-    outdated: bool  # whether its present results came from other cells, or lack some
-    up_to_date: bool
+    stale: list[Path]  # the outputs that are to be made again
     standing: Standing | None
     receipts: list[Path] = field(default_factory=list)
 
     @property
-    def plots(self) -> list[Path]:
-        """The files of its figures, and their stamps."""
-        stamps = [self.files.plot(name).stamp for name in self.figures]
-        return [*self.files.drawings(list(self.figures)), *stamps]
+    def finished(self) -> Path:
+        """The output of `finish_study`. The planner deletes it to make that rule run."""
+        return self.files.step("finish").stamp
 
     @property
     def outputs(self) -> list[Path]:
-        """Tables and stamps count too, or a fresh clone's committed files would look complete."""
         files = self.files
         tables = [files.runs, files.runs_csv, files.curves, files.summary, files.tests]
-        steps = [files.step(name).stamp for name in ("gather", "judge", "draw")]
-        return [*tables, files.verdict, *self.plots, *files.typeset_tables, *steps]
+        drawings = [*files.drawings(self.figures), *files.typeset_tables]
+        return [*tables, files.verdict, *drawings, self.finished]
 
 
 @dataclass
@@ -49,52 +44,46 @@ class Plan:
     layout: Layout
     models: ModelNeeds = field(default_factory=ModelNeeds)
     studies: dict[str, StudyPlan] = field(default_factory=dict)
-    jobs: dict[str, Request] = field(default_factory=dict)
+    jobs: dict[str, JobResources] = field(default_factory=dict)
     waits: dict[str, Receipts] = field(default_factory=dict)  # what must come before each job
     notes: list[str] = field(default_factory=list)
     downloads: list[str] = field(default_factory=list)
-    pages: list[Path] = field(default_factory=list)
 
-    def describe(self, by_study: bool = True) -> str:
+    def describe(self, by_study: bool = True) -> list[str]:
         lines = [f"Note: {note}" for note in dict.fromkeys(self.notes)]
-        lines += [
-            f"{name}: {len(study.missing):,} of {study.cells:,} cells missing"
-            + "; up to date" * study.up_to_date
-            for name, study in self.studies.items()
-            if by_study
-        ]
+        for name, study in self.studies.items() if by_study else ():
+            state = "" if study.stale else "; up to date"
+            lines.append(f"{name}: {len(study.missing):,} of {study.cells:,} cells missing{state}")
         missing = set().union(*(study.missing for study in self.studies.values()))
         lines.append(f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs.")
-        return "\n".join(lines + self.downloads + self.models.lines())
+        return lines + self.downloads + self.models.lines()
 
-    def clear_the_way(self) -> None:
-        """Delete outdated outputs and old logs. It runs just before jobs, so never in a dry run."""
-        self.models.check_servers()
+    def is_done(self) -> bool:
+        return self.layout.publish.stamp.exists()
+
+    def begin(self) -> None:
+        """Get ready for the jobs. A dry run does not call it."""
+        if self.is_done():
+            return
+        self.notes += self.models.check_servers()
         allowance.grant(self.layout.allowance, self.models.cap)
-        for study in (study for study in self.studies.values() if study.outdated):
-            if (lock := study.standing) and lock.numbers:  # save them before the results go
-                with suppress(PermissionError):
-                    record_numbers(Path(lock.lock), lock.hash, lock.numbers)
-            if study.files.verdict.exists():
-                self.layout.report.unlink(missing_ok=True)
-            for path in (*study.outputs, *study.files.advice):
-                path.unlink(missing_ok=True)
+        self._delete_stale_outputs()
         shutil.rmtree(self.layout.failures, ignore_errors=True)
         shutil.rmtree(self.layout.logs, ignore_errors=True)
         for path in self.layout.job("").parent.glob("*"):
             if path.stem not in self.jobs:
                 path.unlink(missing_ok=True)
 
-    def announce_failures(self) -> None:
-        """Print the reason at the end of each failed step's log."""
-        failed = (log for log in self.layout.logs.rglob("*.log") if not self._succeeded(log))
-        for text in sorted(set(map(last_error, failed)) - {""}):
-            print(f"\n{text}\n", file=sys.stderr)
-        if unjudged := [name for name, s in self.studies.items() if not s.files.verdict.exists()]:
-            print(f"No verdict for: {', '.join(unjudged)}.", file=sys.stderr)
-
-    def _succeeded(self, log: Path) -> bool:
-        return log.stem in self.jobs and self.layout.receipt(log.stem).exists()
+    def _delete_stale_outputs(self) -> None:
+        for study in self.studies.values():
+            verdict, lock = study.files.verdict, study.standing
+            if verdict in study.stale and lock and lock.numbers:  # save them before the results go
+                with suppress(PermissionError):
+                    record_numbers(Path(lock.lock), lock.hash, lock.numbers)
+            if study.stale and verdict.exists():
+                self.layout.report.unlink(missing_ok=True)
+            for path in study.stale:
+                path.unlink(missing_ok=True)
 
 
 def stored_verdict(files: StudyFiles) -> dict[str, Any]:

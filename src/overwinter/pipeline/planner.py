@@ -19,9 +19,8 @@ from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.model_needs import ModelNeeds, check_extra
 from overwinter.pipeline.plan import Plan, StudyPlan, stored_verdict
 from overwinter.pipeline.preparation import Preparations, Receipts
-from overwinter.pipeline.resources import Request, cell_limit, job_sizes
-from overwinter.pipeline.stamps import withdraw
-from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps, shows_gates
+from overwinter.pipeline.resources import JobResources, cell_limit, job_sizes
+from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
 from overwinter.plugins.loading import drop_outrun_bytecode
 from overwinter.study.registration import FIRST_TUNING_SEED, Standing, standing
 from overwinter.study.study import Study, load_quietly, on_tuning_seeds
@@ -53,7 +52,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
         _order_missing(study, config, now, orders, plan.models)
         _remember_tables(study)
         record_study(plan.layout.store, study.path, now.keys)
-        planned = _plan_study(study, plan.layout.of(study.name), now, registration)
+        planned = _plan_study(study, plan.layout.of(study.name), now, registration, invocation)
         plan.studies[study.name] = planned
         if planned.missing:
             planned.receipts = preparations.of_study(study)
@@ -63,7 +62,9 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     if invocation.with_conda:
         prepare_conda(order.cell for order in orders.values())
     others = {} if config.quick else other_verdicts(plan.layout, plan.studies, store)
-    plan.pages = prepare_publishing(plan.layout, config, studies, others)
+    is_published = prepare_publishing(plan.layout, config, studies, others)
+    if not (is_published and all(study.finished.exists() for study in plan.studies.values())):
+        plan.layout.publish.stamp.unlink(missing_ok=True)
     return plan
 
 
@@ -86,24 +87,23 @@ def _remember_tables(study: Study) -> None:
 
 
 def _plan_study(
-    study: Study, files: StudyFiles, now: CellsNow, registration: Standing | None
+    study: Study,
+    files: StudyFiles,
+    now: CellsNow,
+    registration: Standing | None,
+    invocation: Invocation,
 ) -> StudyPlan:
-    missing = now.missing
-    outdated = bool(missing) or stored_verdict(files).get("cells") != now.hash
     write_if_changed(files.folders, json.dumps(now.folders))
-    is_current = prepare_steps(study, files, now.keys, registration)
-    if outdated:
-        # All its outputs will be withdrawn, so Snakemake must not count on any step being done.
-        withdraw(files.step("gather"))
-    return StudyPlan(
-        files=files,
-        figures={name: shows_gates(figure) for name, figure in study.figures.items()},
-        cells=len(set(now.names)),
-        missing=missing,
-        outdated=outdated,
-        up_to_date=is_current and not outdated,
-        standing=registration,
-    )
+    stale = prepare_steps(study, files, now.keys, registration)
+    cells, figures = len(set(now.names)), list(study.figures)
+    planned = StudyPlan(files, figures, cells, now.missing, stale, registration)
+    if now.missing or stored_verdict(files).get("cells") != now.hash:
+        planned.stale = [*planned.outputs, *files.advice]
+    elif invocation.is_forced:
+        planned.stale = planned.outputs
+    if planned.stale:
+        planned.finished.unlink(missing_ok=True)
+    return planned
 
 
 def _order_missing(
@@ -153,7 +153,7 @@ def _prepare_jobs(
     )
     for job, receipts in jobs:
         name = job.name
-        plan.jobs[name], plan.waits[name] = Request.of(job), receipts
+        plan.jobs[name], plan.waits[name] = JobResources.of(job), receipts
         write_if_changed(plan.layout.job(name), job.text)
         plan.layout.receipt(name).unlink(missing_ok=True)  # its cells failed, or were lost since
         for study in plan.studies.values():

@@ -1,56 +1,67 @@
-"""Show progress as one line that rewrites itself, or in a log as a line now and then."""
+"""Where a run's lines and its progress go: to the terminal, or to the command that started it."""
 
+import json
 import os
 import signal
 import sys
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
 
-# A command that captures the workflow's output sets this variable. The workflow then prints every
-# update with the prefix, and that command shows them.
-RELAY, RELAY_PREFIX = "_OVERWINTER_RELAY_PROGRESS", "Progress: "
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+RELAY = "_OVERWINTER_RELAY"  # the descriptor of the pipe that a starting command reads
+Kind = Literal["note", "result", "error"]
 
 _LEAST_SECONDS_APART = 30
-_ERASE = "\r\033[K"
 
 
-class ProgressLine:
+class Terminal:
+    """Progress is one line that rewrites itself or, in a log, a line now and then."""
+
     def __init__(self) -> None:
-        self._rewrites = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._started = time.monotonic()
         self._next_at = self._started + _LEAST_SECONDS_APART
-        self._is_shown = False
+        self._live: Progress | None = None
 
-    def show(self, text: str) -> None:
+    def say(self, kind: Kind, text: str) -> None:
+        with suppress(OSError):  # a closed pipe or a full disk is no reason to stop the run
+            print(f"Error: {text}" if kind == "error" else text, file=sys.stderr, flush=True)
+
+    def show_progress(self, text: str) -> None:
         text = "".join(letter if letter.isprintable() else " " for letter in text)
-        if self._rewrites:
-            self._is_shown = True
-            _write(_ERASE + text[: _width() - 1])  # a line that wraps cannot be erased
+        if self._live or sys.stderr.isatty():
+            self._live = self._live or _start_live_line()
+            self._live.update(self._live.task_ids[0], description=text, refresh=True)
         elif (now := time.monotonic()) >= self._next_at:
             # Ever more seldom, so that a run of days does not fill its log.
             self._next_at = now + max(_LEAST_SECONDS_APART, (now - self._started) / 10)
-            _write(f"{text}\n")
+            self.say("note", text)
 
-    def erase(self) -> None:
-        """Call it before printing anything else."""
-        if self._is_shown:
-            self._is_shown = False
-            _write(_ERASE)
+    def stop_progress(self) -> None:
+        if self._live:
+            self._live.stop()
+            self._live = None
 
 
-class RelayedLine(ProgressLine):
-    """For a command that reads the workflow's output. If it dies, the workflow stops too."""
+class Relay(Terminal):
+    """Sends each message as a line of JSON. If the reader dies, the workflow stops too."""
 
-    _is_read = True
+    def __init__(self, descriptor: int) -> None:
+        super().__init__()
+        self._pipe: int | None = descriptor
 
-    def show(self, text: str) -> None:
-        if self._is_read:
+    def say(self, kind: Kind | Literal["progress"], text: str) -> None:
+        if self._pipe is not None:
             try:
-                sys.stderr.write(f"{RELAY_PREFIX}{' '.join(text.split())}\n")
-                sys.stderr.flush()
+                os.write(self._pipe, json.dumps([kind, text]).encode() + b"\n")
             except BrokenPipeError:
-                self._is_read = False
+                self._pipe = None
                 os.kill(os.getpid(), signal.SIGTERM)  # Snakemake then starts no more jobs
+
+    def show_progress(self, text: str) -> None:
+        self.say("progress", text)
 
 
 def time_left(seconds: float) -> str:
@@ -60,13 +71,15 @@ def time_left(seconds: float) -> str:
     return f"about {5 * round(seconds / 5)} s left" if seconds > 5 else "a few seconds left"
 
 
-def _width() -> int:
-    with suppress(OSError, ValueError):
-        return os.get_terminal_size(sys.stderr.fileno()).columns or 80
-    return 80
+def _start_live_line() -> "Progress":
+    from rich.console import Console  # only here, since every job imports `time_left`
+    from rich.progress import Progress, TextColumn
 
-
-def _write(text: str) -> None:
-    with suppress(OSError):  # a closed pipe or a full disk is no reason to stop the run
-        sys.stderr.write(text)
-        sys.stderr.flush()
+    column = TextColumn("{task.description}", markup=False)
+    console = Console(stderr=True, soft_wrap=True)
+    live = Progress(
+        column, console=console, transient=True, auto_refresh=False, redirect_stdout=False
+    )
+    live.add_task("")
+    live.start()
+    return live

@@ -35,7 +35,7 @@ def cell_limit(config: Config, estimate: float) -> float:
 
 
 @dataclass(frozen=True)
-class Request:
+class JobResources:
     """A job's size, and what it asks for at first. Each further attempt asks for double."""
 
     seconds: float = _START_SECONDS
@@ -44,7 +44,7 @@ class Request:
     estimate: float = 0  # the seconds of its cells
 
     @classmethod
-    def of(cls, job: Job) -> "Request":
+    def of(cls, job: Job) -> "JobResources":
         estimates = [order.seconds for order in job.orders.values()]
         work = _TIME_OVER_ESTIMATE * sum(estimates)
         # Add the time to detect one hung cell, but no more than the job's whole work.

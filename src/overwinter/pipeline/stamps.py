@@ -1,11 +1,10 @@
-"""A step's record of what it made, and from which settings.
+"""A step's settings, and its record of what it made from them.
 
-Snakemake goes by times alone, so an output that a checkout has replaced would pass for fresh.
+Snakemake never checks an output's content, so one that a checkout replaced would pass for fresh.
 """
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,34 +18,23 @@ from overwinter.plugins.fingerprint import fingerprint
 S = TypeVar("S", bound=StepSettings)
 
 
-def prepare(step: Step, name: str, settings: StepSettings) -> bool:
+def prepare(step: Step, module: str, settings: StepSettings) -> bool:
     """Hand a step its settings, with its code's fingerprint. Returns whether it is up to date."""
-    code = [*settings.code, _code_of(name)]
-    write_settings(step, settings.model_copy(update={"code": code}))
-    made = _made(step.stamp)
-    if step.settings in made and all(
+    write_settings(step, settings.model_copy(update={"code": [*settings.code, _code_of(module)]}))
+    return is_current(step)
+
+
+def is_current(step: Step) -> bool:
+    made = _made(step)
+    return step.settings in made and all(
         path.is_file() and file_digest(path) == was for path, was in made.items()
-    ):
-        return True
-    withdraw(step)
-    return False
-
-
-def withdraw(step: Step) -> None:
-    """Make the step run again. The stamp is renamed, so that `was_altered` can still read it."""
-    with suppress(FileNotFoundError):
-        step.stamp.replace(_withdrawn(step))
+    )
 
 
 def was_altered(step: Step, output: Path) -> bool:
     """Whether the file differs from what the step last wrote in this folder, if that is known."""
-    was = (_made(step.stamp) or _made(_withdrawn(step))).get(output)
+    was = _made(step).get(output)
     return was is not None and was != file_digest(output)
-
-
-def stamp_files(step: Step) -> list[Path]:
-    """Those that `was_altered` reads."""
-    return [step.stamp, _withdrawn(step)]
 
 
 def write_settings(step: Step, settings: StepSettings) -> None:
@@ -66,21 +54,17 @@ def stamp(step: Step, outputs: Iterable[Path]) -> None:
 
 
 @cache
-def _code_of(step: str) -> Any:
+def _code_of(module: str) -> Any:
     """Remembered between runs, since parsing the steps' code took half of a plan's time."""
-    memo = Memo(f"steps/{step}")
+    memo = Memo(f"steps/{module}")
     if (code := memo.recall()) is None:
-        code = list(fingerprint(f"overwinter.pipeline.steps.{step}"))
+        code = list(fingerprint(f"overwinter.pipeline.steps.{module}"))
         memo.keep(code)
     return code
 
 
-def _withdrawn(step: Step) -> Path:
-    return step.stamp.with_suffix(".withdrawn")
-
-
-def _made(stamp: Path) -> dict[Path, str]:
+def _made(step: Step) -> dict[Path, str]:
     try:
-        return {Path(path): was for path, was in json.loads(stamp.read_bytes()).items()}
+        return {Path(path): was for path, was in json.loads(step.stamp.read_bytes()).items()}
     except (OSError, ValueError, AttributeError):
         return {}

@@ -19,8 +19,7 @@ from overwinter.pipeline.settings import (
 )
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import legend_of, main_metrics
-from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE
-from overwinter.study.figures import Figure
+from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE, read_project_text
 from overwinter.study.named import named_studies
 from overwinter.study.registration import Standing, plan_hash
 from overwinter.study.study import Study
@@ -31,25 +30,28 @@ _TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 
 def prepare_steps(
     study: Study, files: StudyFiles, keys: list[str], standing: Standing | None
-) -> bool:
-    """Returns whether all the study's steps are up to date."""
+) -> list[Path]:
+    """Returns the stale outputs: those of each step that has changed, or rests on one that has."""
     shown: dict[str, Any] = dict(_study_settings(study))
     shown.update(evidence=study.evidence, labels=study.labels)
-    steps = {
-        "gather": GatherSettings(manifest=manifest_of(study, keys)),
-        "judge": judge_settings(study, keys, standing),
-        "draw": DrawSettings(**shown, figures=study.figures),
-    }
-    current = [stamps.prepare(files.step(name), name, each) for name, each in steps.items()]
+    gathering = GatherSettings(manifest=manifest_of(study, keys))
+    is_gathered = stamps.prepare(files.step("gather"), "gather", gathering)
+    judging = judge_settings(study, keys, standing)
+    is_judged = stamps.prepare(files.step("judge"), "judge", judging) and is_gathered
+    drawing = DrawSettings(**shown, figures=study.figures)
+    is_typeset = stamps.prepare(files.step("draw"), "draw", drawing) and is_judged
+    parts = [
+        (is_gathered, [files.runs, files.curves]),
+        (is_judged, [files.summary, files.runs_csv, files.tests, files.verdict]),
+        (is_typeset, files.typeset_tables),
+    ]
     for name, figure in study.figures.items():
-        shown["gates"] = study.file.gates if shows_gates(figure) else {}
-        settings = PlotSettings(**shown, figure=figure)
-        current.append(stamps.prepare(files.plot(name), "plot", settings))
-    return all(current)
-
-
-def shows_gates(figure: Figure) -> bool:
-    return figure.type == "gates"
+        shows_gates = figure.type == "gates"
+        shown["gates"] = study.file.gates if shows_gates else {}
+        is_drawn = stamps.prepare(files.plot(name), "draw", PlotSettings(**shown, figure=figure))
+        has_inputs = is_judged if shows_gates else is_gathered
+        parts.append((is_drawn and has_inputs, files.drawings([name])))
+    return [path for is_current, outputs in parts if not is_current for path in outputs]
 
 
 def manifest_of(study: Study, keys: list[str]) -> Manifest:
@@ -110,8 +112,8 @@ def _study_settings(study: Study) -> StudySettings:
 
 def prepare_publishing(
     layout: Layout, config: Config, studies: list[Study], others: Mapping[str, str | None]
-) -> list[Path]:
-    """Returns the pages to write. `others` have a verdict here, each with why it is stale."""
+) -> bool:
+    """Returns whether they are up to date. `others` have a verdict, each with why it is stale."""
     planned = {study.name: legend_of(study) for study in studies}
     names = {*planned, *others}
     in_order = [name for name in config.studies if name in names]
@@ -121,20 +123,20 @@ def prepare_publishing(
     text = TEXT_FILE if TEXT_FILE.is_file() and not config.quick else None
     remarks = page.with_name(REMARKS_FILE.name) if page else REMARKS_FILE if text else None
     read += [path for path in (text, remarks) if path and path.exists()]
-    shipped = named_studies() if page else {}
+    # A user's own study in a clone is not on the project's page, and must not rewrite it.
+    shipped = (read_project_text(text).answers if text else named_studies()) if page else {}
     settings = PublishSettings(
         studies=in_order,
         stale={name: reason for name, reason in sorted(others.items()) if reason},
         planned=planned,
         text=str(text) if text else None,
         remarks=str(remarks) if remarks else None,
-        results_page=str(page) if page else None,
+        results_page=str(page) if planned.keys() & shipped else None,
         shipped=[name for name in in_order if name in shipped],
         files={str(path): file_digest(path) for path in read}
         | {path.name: file_digest(path) for path in sorted(_TEMPLATES.glob("*"))},
     )
-    stamps.prepare(layout.publish, "publish", settings)
-    return [layout.report, *([page] if page else []), layout.publish.stamp]
+    return stamps.prepare(layout.publish, "publish", settings)
 
 
 def _files_shown(files: StudyFiles) -> list[Path]:

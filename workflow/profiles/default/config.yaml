@@ -1,4 +1,4 @@
-# Snakemake reads this by itself, because it lies beside the Snakefile.
+# Snakemake reads this by itself. profiles/default, beside the root's Snakefile, links to it.
 
 # The planner decides what is stale by content, and rewrites only the settings that changed.
 rerun-triggers: [mtime]
@@ -11,3 +11,5 @@ keep-going: true
 scheduler: greedy
 # Mix the jobs. By file size, one policy runs first, and the time left follows its pace alone.
 scheduler-greedy-omit-prioritize-by-temp-and-input: true
+# One line of progress, in place of a paragraph for each job.
+logger: [overwinter]

@@ -1,12 +1,35 @@
 """What the rules call: `python -m overwinter.pipeline.steps STEP RESULTS FIGURES NAME`."""
 
 import sys
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
 
-from overwinter.pipeline.step_client import run_on_server
+from overwinter.files import write_atomically
+from overwinter.layout import Layout
+from overwinter.pipeline import job_environment
+from overwinter.pipeline.faults import error_file, exit_on_fault, print_error, stop_with_parent
 
-if (status := run_on_server(sys.argv[1:])) is not None:
-    sys.exit(status)
 
-from overwinter.pipeline.step_runner import run_step  # only now: it would slow the request
+def main(step: str, results: str, figures: str, name: str) -> None:
+    layout = Layout(Path(results), Path(figures))
+    reason = error_file(layout, step, name)
+    reason.unlink(missing_ok=True)  # an earlier attempt's
 
-run_step(*sys.argv[1:])
+    def report(message: str) -> None:
+        with suppress(OSError):  # a full disk
+            write_atomically(reason, message.encode(errors="backslashreplace"))
+        print_error(message)
+
+    stop_with_parent()
+    try:
+        with exit_on_fault(report):
+            job_environment.adopt()  # before the imports: some libraries read variables only then
+            import_module(f"overwinter.pipeline.steps.{step}").run(layout, name)
+    except Exception:
+        report(f"the step `{step}` failed on {name}.\n{traceback.format_exc().strip()}")
+        sys.exit(1)
+
+
+main(*sys.argv[1:])

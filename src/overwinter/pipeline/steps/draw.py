@@ -1,13 +1,10 @@
-"""Finish a study's folder of figures: typeset its tables, and remove figures that it dropped."""
-
-import json
-from contextlib import suppress
+"""Bring a study's folder of figures up to date: its typeset tables, and each figure."""
 
 from overwinter.analysis.pooled import metrics_in
 from overwinter.files import write_atomically
 from overwinter.layout import Layout, StudyFiles
-from overwinter.pipeline.settings import DrawSettings
-from overwinter.pipeline.stamps import read_settings, stamp
+from overwinter.pipeline.settings import DrawSettings, PlotSettings
+from overwinter.pipeline.stamps import is_current, read_settings, stamp
 from overwinter.pipeline.study_data import filled_in, read_data, with_verdict
 from overwinter.report.tables import gates_table, metrics_of_interest, summary_table
 from overwinter.report.typeset import TYPESETTERS
@@ -15,24 +12,40 @@ from overwinter.report.typeset import TYPESETTERS
 
 def run(layout: Layout, study: str) -> None:
     files = layout.of(study)
-    step = files.step("draw")
-    settings = read_settings(step, DrawSettings)
+    settings = read_settings(files.step("draw"), DrawSettings)
+    _delete_dropped_figures(files, settings)
+    if not is_current(files.step("draw")):
+        _typeset(files, settings)
+    for name in settings.figures:
+        if not is_current(files.plot(name)):
+            _plot(files, name)
+
+
+def _typeset(files: StudyFiles, settings: DrawSettings) -> None:
     data = with_verdict(read_data(files, settings), files)
     figures = {name: filled_in(each, data, settings) for name, each in settings.figures.items()}
-    _remove_dropped_figures(files, list(figures))
     measured = metrics_in(data.runs, settings.axes, settings.metrics)
     metrics = metrics_of_interest(figures, data, measured)
     tables = {"summary": summary_table(data, metrics), "gates": gates_table(data)}
     for path in files.typeset_tables:
         write_atomically(path, TYPESETTERS[path.suffix](tables[path.stem]))
-    stamp(step, files.typeset_tables)
+    stamp(files.step("draw"), files.typeset_tables)
 
 
-def _remove_dropped_figures(files: StudyFiles, names: list[str]) -> None:
+def _plot(files: StudyFiles, name: str) -> None:
+    from overwinter.report.figures import draw_figures  # Matplotlib is slow to import
+
+    settings = read_settings(files.plot(name), PlotSettings)
+    data = read_data(files, settings)
+    if settings.gates:
+        data = with_verdict(data, files)
+    draw_figures({name: filled_in(settings.figure, data, settings)}, data, files.figures)
+    stamp(files.plot(name), files.drawings([name]))
+
+
+def _delete_dropped_figures(files: StudyFiles, settings: DrawSettings) -> None:
     """One that the study no longer asks for would go stale. Files put there by others stay."""
-    drawn = files.work / "drawn.json"
-    with suppress(FileNotFoundError, ValueError, TypeError):  # none yet, or a damaged list
-        for name in set(json.loads(drawn.read_bytes())).difference(names):
-            for path in (*files.drawings([name]), files.plot(name).settings):
+    for old in files.plot("any").stamp.parent.glob("*.stamp"):
+        if old.stem not in settings.figures:
+            for path in (*files.drawings([old.stem]), files.plot(old.stem).settings, old):
                 path.unlink(missing_ok=True)
-    write_atomically(drawn, json.dumps(names))
