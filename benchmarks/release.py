@@ -4,7 +4,7 @@
 
 Both run the release's own study files, from an empty store to the report, with this environment's
 libraries. They run at the same time, so that a slow spell of the machine falls on both. It exits
-with 1 if a cell or a number of the release is missing or has changed beyond rounding.
+with 1 if a cell or a number of the release is missing or has changed.
 """
 
 import argparse
@@ -24,9 +24,7 @@ import yaml
 
 from overwinter.measures import is_measured_time
 
-RELEASE = "e943c0a"
-# The ridge models behind this metric are now updated, not refitted, so they round differently.
-ROUNDED, ROUNDING = "foreign_weight", 1e-12
+RELEASE = "4f9ec21"
 ROOT = Path(__file__).resolve().parents[1]
 # Every process of a run imports this. A simulation job notes its CPU time, with its children's.
 SITECUSTOMIZE = """
@@ -49,15 +47,14 @@ def unpack_release(folder):
         shutil.rmtree(folder / outputs)
 
 
-def run_cold(folder, source, snakefile, cores, niceness):
+def run_cold(folder, source, snakefile, cores):
     """CPU seconds: of the simulation jobs, and in all."""
     hook, times, log = folder / "hook", folder / "simulation_times.txt", folder / "run.log"
     hook.mkdir()
     (hook / "sitecustomize.py").write_text(SITECUSTOMIZE)
     compileall.compile_dir(source, quiet=1)  # as installing does
     settings = {"PYTHONPATH": f"{hook}{os.pathsep}{source}", "SIMULATION_TIMES": str(times)}
-    command = ["nice", "-n", str(niceness), sys.executable, "-m", "snakemake", "-s", snakefile]
-    command += ["--cores", str(cores)]
+    command = [sys.executable, "-m", "snakemake", "-s", snakefile, "--cores", str(cores)]
     with log.open("w") as file:
         run = subprocess.Popen(
             command, cwd=folder, env=os.environ | settings, stdout=file, stderr=file
@@ -70,26 +67,17 @@ def run_cold(folder, source, snakefile, cores, niceness):
 
 
 def differences(then, now):
-    """Between two runs tables, bit for bit: each in words, and whether it is more than rounding.
-
-    A column that was added since is no difference.
-    """
+    """Between two runs tables, bit for bit, in words. A column that was added since is none."""
     if len(then) != len(now):
-        yield f"it had {len(then)} cells, and has {len(now)}", True
+        yield f"it had {len(then)} cells, and has {len(now)}"
         return
     for name in filterfalse(is_measured_time, then):
         if name not in now:
-            yield f"`{name}` is gone", True
+            yield f"`{name}` is gone"
             continue
         old, new = (table[name].astype(object) for table in (then, now))
-        if not (changed := ~(old.eq(new) | (old.isna() & new.isna()))).any():
-            continue
-        words = f"`{name}` differs in {changed.sum()} of {len(then)} cells"
-        if name == ROUNDED:
-            gap = (then[name] - now[name])[changed].abs().max(skipna=False)
-            yield f"{words}, by up to {gap:.1g}", not gap <= ROUNDING
-        else:
-            yield words, True
+        if (changed := ~(old.eq(new) | (old.isna() & new.isna()))).any():
+            yield f"`{name}` differs in {changed.sum()} of {len(then)} cells"
 
 
 def compare(folder, studies, cores):
@@ -102,11 +90,10 @@ def compare(folder, studies, cores):
     shutil.copytree(released / "config", present / "config")
     (present / "docs").mkdir()
 
-    # A niceness of 2 gives it 0.64 of the other's share, so that the two end at about one time.
     with ThreadPoolExecutor() as pool:
         runs = [
-            pool.submit(run_cold, released, released / "src", released / "Snakefile", cores, 0),
-            pool.submit(run_cold, present, ROOT / "src", ROOT / "workflow/Snakefile", cores, 2),
+            pool.submit(run_cold, work, code / "src", code / "workflow/Snakefile", cores)
+            for work, code in ((released, released), (present, ROOT))
         ]
     then, now = (run.result() for run in runs)
     print(f"{'CPU seconds':12}{RELEASE:>10}{'present':>10}{'ratio':>8}")
@@ -121,11 +108,11 @@ def compare(folder, studies, cores):
             pd.read_parquet(f / "results" / study / "runs.parquet") for f in (released, present)
         )
         cells += len(old)
-        for words, is_fault in differences(old, new):
+        for words in differences(old, new):
             print(f"{study}: {words}")
-            has_changed |= is_fault
+            has_changed = True
     if not has_changed:
-        print(f"All else is the same, bit for bit, in the {cells:,} rows of the runs tables.")
+        print(f"Every number is the same, bit for bit, in the {cells:,} rows of the runs tables.")
     return has_changed
 
 

@@ -6,6 +6,7 @@ It uses two cores, and needs them otherwise idle. `rerun` needs the default swee
 With no names, it runs them all.
 """
 
+import compileall
 import itertools
 import multiprocessing
 import os
@@ -29,6 +30,7 @@ TO_RUNS_TABLE = ["--until", "gather_tables"]
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_gb: float  # of the largest process
 
 
@@ -40,7 +42,9 @@ def timed(*command, folder):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed in {folder}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 2**20)
+    return Cost(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+    )
 
 
 def cold_run(folder, cells, *options, schedule="cyclic"):
@@ -54,12 +58,12 @@ def cold_run(folder, cells, *options, schedule="cyclic"):
 def over_empty_snakefile(folder, run):
     """The arms take turns, and each counts by its quickest run."""
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
-    pairs = [
-        (run().seconds, timed(BIN / "snakemake", "--cores", "2", folder=folder).seconds)
-        for _ in range(5)
-    ]
+    pairs = [(run(), timed(BIN / "snakemake", "--cores", "2", folder=folder)) for _ in range(5)]
     ours, empty = map(min, zip(*pairs, strict=True))
-    return f"{ours / empty:.2f} ({ours:.1f} s over {empty:.1f} s)"
+    return (
+        f"{ours.seconds / empty.seconds:.2f} ({ours.seconds:.1f} s over {empty.seconds:.1f} s; "
+        f"of CPU time, {ours.cpu_seconds:.1f} s and {empty.cpu_seconds:.1f} s)"
+    )
 
 
 def small_study(folder, margin):
@@ -151,6 +155,7 @@ def main(names):
             workers.map(bare_seed, range(1000, 1100), chunksize=1)
         return
     parts = {part.__name__: part for part in (gate, cold, pool, packing, rerun, planning, scale)}
+    compileall.compile_dir(ROOT / "src", quiet=1)  # as installing does
     for name in names or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))
