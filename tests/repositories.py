@@ -4,6 +4,13 @@ import os
 import subprocess
 
 
+def commit(*names):
+    """In the working folder, which becomes a repository if it is none."""
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=0"]
+    for arguments in (["init", "-q"], ["add", *names], [*who, "commit", "-qm", "A step"]):
+        subprocess.run(["git", *arguments], check=True)
+
+
 def make_repository(folder, commits):
     """`commits` are pairs of a subject and the files that it changes, a day apart. Gives HEAD."""
     script = []

@@ -11,8 +11,14 @@ from overwinter.study.registration import plan_hash, registration_of, standing
 from overwinter.study.study import load_study
 
 STUDIES = shipped_studies()
-EXPLORATORY = {"arena_parts", "arena_settings", "evergreen_parts", "regime_trace"}
-WITHOUT_SUMMARY = {"arena", "arena_settings", "evergreen_arena"}  # see .gitignore
+EXPLORATORY = {
+    *("arena_parts", "arena_settings", "evergreen_parts"),  # never registered
+    *("cases_acted", "cases_rates", "histories", "histories_ranking", "outside_systems"),  # seen
+    *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
+    *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
+    *("arena", "arena_logs", "evergreen_arena", "example_log"),  # reruns of one log's order
+    *("go_tools", "histories_predicted"),
+}
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -21,10 +27,9 @@ def test_a_shipped_study_is_registered_and_has_its_verdict_and_figures(name):
     verdict = read_verdict(ROOT / "results" / name / "verdict.json")
     assert verdict["registered"] == (name not in EXPLORATORY)
     files = Layout(ROOT / "results").of(name)
-    if name not in WITHOUT_SUMMARY:
-        summary = files.summary.read_text()
-        now = registration_of(standing(study, files), summary, verdict["comparisons"])
-        assert now["registered"] == verdict["registered"]
+    summary = files.summary.read_text() if files.summary.exists() else ""  # see .gitignore
+    now = registration_of(standing(study, files), summary, verdict["comparisons"])
+    assert now.items() <= verdict.items()
     assert verdict["plan"] == plan_hash(study)
     assert {path.stem for path in (ROOT / "figures" / name).glob("*.png")} <= study.figures.keys()
 

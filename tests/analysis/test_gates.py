@@ -34,9 +34,9 @@ def judge(arms, *gates, metric="score", shares=()):
     points = Points(runs[AXES].drop_duplicates().to_dict("records"))
     named = {f"gate{n}": Gate(metric=metric, **gate) for n, gate in enumerate(gates)}
     comparisons = {n: compare(g, points, Measures([metric, "law"], [])) for n, g in named.items()}
-    verdict = build_verdict(
-        apply_gates(runs, AXES, named, comparisons, 0.05, shares), named, {}, lambda _: {}
-    )
+    tests = apply_gates(runs, AXES, named, comparisons, 0.05, shares)
+    about = {"seeds": runs["seed"].nunique(), "ran_on": {"one_order": False}}
+    verdict = build_verdict(tests, named, about, lambda _: {})
     return json.loads(json.dumps(verdict, allow_nan=False))
 
 

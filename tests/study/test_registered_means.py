@@ -8,7 +8,7 @@ import pytest
 from support import small_study
 
 from overwinter.pipeline.ending import findings
-from overwinter.study.numbers import moved, numbers_of
+from overwinter.study.lock import moved, numbers_of
 
 POLICY = """
 from dataclasses import dataclass
@@ -47,14 +47,14 @@ def as_format_1(lock=Path("s.lock")):
 
 def test_a_refactoring_is_proved_harmless(here):
     registered_and_run(here)
-    assert here.plan("s.yaml").studies["s"].up_to_date
+    assert not here.plan("s.yaml").studies["s"].stale
     here.edit("mine.py", "entry.used_at +", "0 + entry.used_at +")
     assert here.cli("verdict", "s.yaml")[0] == 1
     verdict = here.run("s.yaml")
     assert (verdict["registered"], verdict["registration"]["code_changed"]) == (True, [])
 
 
-def test_moved_numbers_are_exploratory_everywhere_until_amended(here):
+def test_moved_numbers_are_exploratory_everywhere(here):
     registered_and_run(here)
     here.edit("mine.py", "int = 0", "int = 400")
     shutil.rmtree("results")
@@ -66,8 +66,8 @@ def test_moved_numbers_are_exploratory_everywhere_until_amended(here):
         assert "moved the numbers of Mine from" in text
 
     here.cli("register", "s.yaml", "--amend", "Tuned.")
-    assert here.run("s.yaml")["registered"]
-    assert here.cli("verdict", "s.yaml")[0] == 0
+    assert not here.run("s.yaml")["registered"]
+    assert here.cli("verdict", "s.yaml")[0] == 5
 
 
 def test_undoing_the_change_restores_the_registration(here):
@@ -93,7 +93,7 @@ def test_a_lock_of_format_1_takes_its_numbers_from_its_results(here, has_results
     registered_and_run(here)
     as_format_1()
     if not has_results:
-        shutil.rmtree("results")
+        shutil.rmtree("results"), shutil.rmtree(".overwinter")
     here.edit("mine.py", "int = 0", "int = 400")
     for _ in range(2):
         verdict = here.run("s.yaml")
@@ -159,7 +159,13 @@ def test_tuning_does_not_hide_that_the_seeds_had_been_run(here):
 def test_a_copy_of_a_study_does_not_hide_that_its_seeds_had_been_run(here):
     here.run("s.yaml")
     here.edit("mine.py", "int = 0", "int = 400")
-    for name, study, is_seen in (("copy", plan(), True), ("other", plan(budget=999), False)):
+    for name, study, is_seen in (
+        ("copy", plan(), True),
+        ("nudged", plan(budget=4801) | {"world": {"type": "cycle", "drift": 0.001}}, True),
+        ("overlapping", plan(seed=[2, 3, 4]), True),
+        ("fresh", plan(seed=[3, 4, 5]), False),
+        ("other", plan(schedule="zipf"), False),
+    ):
         here.write(f"{name}.yaml", study)
         assert ("had been run before" in here.cli("register", f"{name}.yaml")[1]) == is_seen
 

@@ -8,8 +8,11 @@ from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study import registration
-from overwinter.study.registration import register
 from overwinter.study.study import load_study
+
+
+def register(study, simulated, reason=None):
+    return registration.register(study, Layout().of(study.name), reason, simulated)
 
 
 def standing(study):
@@ -24,7 +27,8 @@ MOVED = small_study(gates={"ahead": GATE | {"margin": 0.05}})
 
 
 @pytest.fixture
-def load(tmp_path):
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     return lambda study: load_study(write_study(tmp_path / "s.yaml", study))
 
 
@@ -99,7 +103,7 @@ def test_changed_code_is_reported_and_a_changed_log_ends_the_registration(load, 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("0.1", "0.0", "does not match its hash"), ('t": 2', 't": 3', "newer"), ("{", "<", "be read")],
+    [("0.1", "0.0", "does not match its hash"), ('t": 3', 't": 4', "newer"), ("{", "<", "be read")],
 )
 def test_a_lock_that_was_edited_is_refused(load, tmp_path, old, new, message):
     register(load(PLAN), 0)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from repositories import commit
 from support import small_study
 
 POLICY = """
@@ -15,12 +16,6 @@ class Mine(ScoredPolicy):
 """
 GATE = {"metric": "post_reactivation", "policy": "Mine", "versus": "lru", "test": "greater"}
 STUDY = small_study(gates={"g": GATE}, grid={"policy": ["lru", "mine.py:Mine"]})
-
-
-def commit(*names):
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=0"]
-    for arguments in (["init", "-q"], ["add", *names], [*who, "commit", "-qm", "A step"]):
-        subprocess.run(["git", *arguments], check=True)
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ from overwinter.plugins.loading import contained, describe_failure
 from overwinter.report.figures import save_figure
 from overwinter.report.style import marked, privilege_key
 from overwinter.study.grid import Coordinates
+from overwinter.study.looks import keep_look, look_at_cell
 from overwinter.study.parameters import instantiate
 from overwinter.study.selection import FLAGS, select_point
 from overwinter.study.study import Study
@@ -62,6 +63,8 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
         fetch(data)
     with contained():
         policy = point.policy.component.build()
+    seed = study.seeds[0] if seed is None else seed
+    keep_look(look_at_cell(study, point, seed))
     return Subject(
         source=study.name,
         at={
@@ -72,7 +75,7 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
         schedule=point.schedule.instance,
         policy=policy,
         budget=point.budget,
-        seed=study.seeds[0] if seed is None else seed,
+        seed=seed,
     )
 
 

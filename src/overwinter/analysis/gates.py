@@ -11,10 +11,9 @@ from overwinter.analysis.limits import ANY, SHARE, Limits
 from overwinter.analysis.statistics import evidence_for, holm, interval, tolerance
 from overwinter.arrays import Floats
 from overwinter.study.comparisons import Comparison
-from overwinter.study.gates import Gate
+from overwinter.study.gates import FAIL, INCONCLUSIVE, PASS, Gate
 from overwinter.study.grid import as_label
 
-PASS, FAIL, INCONCLUSIVE = "PASS", "FAIL", "INCONCLUSIVE"
 CONSTANT, COARSE, TOO_FEW = "constant difference", "few distinct values", "too few seeds to decide"
 
 _LABELS = ("metric", "test", "claim")
@@ -69,10 +68,6 @@ def apply_gates(
     starved = at_floor & (tests["outcome"] == INCONCLUSIVE)
     tests.loc[starved, "note"] = (tests["note"] + f"; {TOO_FEW}").str.removeprefix("; ")
     return tests
-
-
-def worst(outcomes: Sequence[str]) -> str:
-    return next((outcome for outcome in (FAIL, INCONCLUSIVE) if outcome in outcomes), PASS)
 
 
 class _Arms:

@@ -7,13 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from overwinter.analysis.gates import FAIL, INCONCLUSIVE, PASS, worst
 from overwinter.measures import is_measured_time
-from overwinter.study.gates import Gate
+from overwinter.study.gates import Gate, gate_outcomes, verdict_of
 
 FORMAT = 1
 
-_VERDICTS = {PASS: "ACCEPT", FAIL: "REJECT", INCONCLUSIVE: INCONCLUSIVE}
 _WIDTH = 100
 _MEASURED = ("mean", "versus_mean", "difference", "ci_low", "ci_high")
 
@@ -24,23 +22,26 @@ def build_verdict(
     about: Mapping[str, Any],
     registration: Callable[[list[dict[str, Any]]], Mapping[str, Any]],
 ) -> dict[str, Any]:
-    """A study with no gates is INCONCLUSIVE, since it claims nothing.
-
-    `registration` takes the comparisons, to check their figures against those in the lock.
-    """
+    """`registration` takes the comparisons, to check their figures against those in the lock."""
     comparisons = [_for_the_record(row) for row in tests.to_dict("records")]
-    outcomes = {name: worst(tests["outcome"][tests["gate"] == name].tolist()) for name in gates}
+    outcomes = gate_outcomes(comparisons)
     return {
         "format": FORMAT,
-        "verdict": _VERDICTS[worst(list(outcomes.values()))] if outcomes else INCONCLUSIVE,
+        "verdict": verdict_of(outcomes),
         "gates": outcomes,
         **about,
+        "could_miss": could_miss(1 if about["ran_on"]["one_order"] else about["seeds"]),
         **registration(comparisons),
         "published": {
             name: gate.published.model_dump() for name, gate in gates.items() if gate.published
         },
         "comparisons": comparisons,
     }
+
+
+def could_miss(samples: int) -> float:
+    """The commonest failure, as a share of samples, that so many all escape 5% of the time."""
+    return round(1 - math.pow(0.05, 1 / samples), 4)
 
 
 def verdict_text(verdict: Mapping[str, Any]) -> str:

@@ -30,6 +30,7 @@ def replay(
 
     It has no time limit, and adds nothing to the store. Ctrl-C shows where a policy hangs.
     """
+    from overwinter.study.looks import keep_look, look_at_cell
     from overwinter.study.selection import select_point
     from overwinter.study.study import load_study
     from overwinter.sweep.record_file import RecordKeeper
@@ -48,5 +49,6 @@ def replay(
         raise typer.Exit(1) from None
     if isinstance(simulator, RecordKeeper):
         simulator.write(cell.seed)
+    keep_look(look_at_cell(loaded, point, cell.seed))
     for name, value in result.metrics.items():
         print(f"{name}: {'null' if value is None else value}")

@@ -30,12 +30,14 @@ def verdict(study: StudyArgument) -> None:
         raise OverwinterError(f"{files.verdict} is out of date: {reason}. Run it again.")
     record = finding.record
 
-    print(f"{verdict_word(record)} ({finding.standing})")
+    print(f"{verdict_word(record)} ({finding.status})")
     for gate in finding.gates:
         worst = in_words(gate.rows[0], gate.axes)
         figure = "; ".join(filter(None, [worst.figure, worst.note]))
         print(f"  {gate.outcome:12} {gate.name} ({gate.claim}): {worst.who}: {figure}")
     print(answer_of(record, files.summary))
+    if finding.gates:
+        print(finding.blind_spot)
     for caveat in finding.caveats:
         print(caveat)
     has_lapsed = record["registration"] and not record["registered"]

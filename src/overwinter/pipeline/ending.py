@@ -5,7 +5,13 @@ from collections.abc import Iterator
 
 from overwinter.layout import StudyFiles
 from overwinter.pipeline.plan import Plan, stored_verdict
-from overwinter.report.answers import OUTCOME_WORDS, one_line_answer, verdict_word
+from overwinter.report.answers import (
+    OUTCOME_WORDS,
+    blind_spot,
+    one_line_answer,
+    registration_notes,
+    verdict_word,
+)
 from overwinter.report.quantities import listed
 from overwinter.study.named import named_studies
 
@@ -42,9 +48,10 @@ def unjudged(plan: Plan) -> list[str]:
 
 def _in_full(name: str, files: StudyFiles) -> Iterator[str]:
     record = stored_verdict(files)
-    standing = "registered" if record["registered"] else "exploratory"
-    yield f"{name}: {verdict_word(record)} ({standing}). {one_line_answer(files.verdict)}"
-    yield from _lapses(files, indent="  ")
+    status = "registered" if record["registered"] else "exploratory"
+    answer = one_line_answer(files.verdict) + (f" {blind_spot(record)}" if record["gates"] else "")
+    yield f"{name}: {verdict_word(record)} ({status}). {answer}"
+    yield from _notes_on(files, indent="  ")
 
 
 def _by_topic(judged: dict[str, StudyFiles]) -> Iterator[str]:
@@ -56,7 +63,7 @@ def _by_topic(judged: dict[str, StudyFiles]) -> Iterator[str]:
         yield f"{topic}:"
         for name in names:
             yield f"  {name:{longest}}  {_in_short(judged[name])}"
-            yield from _lapses(judged[name], indent="    ")
+            yield from _notes_on(judged[name], indent="    ")
 
 
 def _in_short(files: StudyFiles) -> str:
@@ -68,6 +75,5 @@ def _in_short(files: StudyFiles) -> str:
     return " ".join(sentences) or one_line_answer(files.verdict)
 
 
-def _lapses(files: StudyFiles, indent: str) -> Iterator[str]:
-    for reason in (stored_verdict(files)["registration"] or {}).get("differences", []):
-        yield f"{indent}Not registered: {reason}."
+def _notes_on(files: StudyFiles, indent: str) -> Iterator[str]:
+    return (indent + note for note in registration_notes(stored_verdict(files)))

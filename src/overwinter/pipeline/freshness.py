@@ -16,12 +16,12 @@ from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.memo import Memo
 from overwinter.pipeline.stamps import was_altered
 from overwinter.plugins.loading import is_built_in
+from overwinter.study.gates import gate_outcomes, verdict_of
 from overwinter.study.named import named_studies
 from overwinter.study.registration import lock_path, plan_hash, registration_of, standing
 from overwinter.study.study import Study, load_quietly
 from overwinter.sweep.study_cells import cells_now
 
-_OUTCOMES = {"REJECT": "FAIL", "INCONCLUSIVE": "INCONCLUSIVE", "ACCEPT": "PASS"}  # worst first
 DAMAGED = "its files were edited or damaged"
 
 
@@ -40,13 +40,10 @@ def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> s
         if record["cells"] != cells_now(study, store).hash:
             needs = ", and it needs a real model to be run again" if study.models else ""
             return f"its code or its input has changed{needs}"
-        lock = standing(study, files)
         # A clone lacks the largest summaries. Its verdicts' numbers are left to `verify`.
         is_left_out = not (files.summary.exists() or files.runs.exists())
-        if lock and is_left_out and record["registered"]:
-            lock = lock.model_copy(update={"numbers": None})
         summary = "" if is_left_out else files.summary.read_bytes().decode()
-        now = registration_of(lock, summary, record["comparisons"])
+        now = registration_of(standing(study, files), summary, record["comparisons"])
         return None if now.items() <= record.items() else "its lock has changed"
     except (OSError, LookupError, TypeError, ValueError, AttributeError):
         return DAMAGED
@@ -115,13 +112,5 @@ def _study_files(layout: Layout) -> dict[str, Path]:
 
 def _follows_from_its_comparisons(record: Mapping[str, Any]) -> bool:
     """Whether the outcomes agree. A fresh clone has no stamps, so no more can be checked."""
-
-    def worst(outcomes: Collection[str]) -> str:
-        return min(outcomes, key=list(_OUTCOMES.values()).index, default="INCONCLUSIVE")
-
-    rows = record["comparisons"]
-    gates = {
-        name: worst({row["outcome"] for row in rows if row["gate"] == name})
-        for name in {row["gate"] for row in rows}
-    }
-    return bool(gates == record["gates"] and worst(gates.values()) == _OUTCOMES[record["verdict"]])
+    gates = gate_outcomes(record["comparisons"])
+    return (gates, verdict_of(gates)) == (record["gates"], record["verdict"])

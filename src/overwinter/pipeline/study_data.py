@@ -17,7 +17,7 @@ _MOST_DRAWN = 4
 
 
 def read_data(files: StudyFiles, settings: DisplaySettings) -> StudyData:
-    """Without the tests and the verdict, which may not be written yet."""
+    """Load the runs and curves. `with_verdict` adds the tests."""
     runs = with_pooled(pd.read_parquet(files.runs), settings.axes, settings.pooled)
     unlabelled = {name: Metric(name) for name in metrics_in(runs, settings.axes, settings.metrics)}
     return StudyData(
@@ -34,7 +34,7 @@ def read_data(files: StudyFiles, settings: DisplaySettings) -> StudyData:
 def with_verdict(data: StudyData, files: StudyFiles) -> StudyData:
     finding = read_finding(files.verdict, [], files.runs)
     tests = pd.read_parquet(files.tests)
-    return replace(data, tests=tests, standing=finding.standing_in_full, lacking=finding.lacking)
+    return replace(data, tests=tests, status=finding.status_in_full, lacking=finding.lacking)
 
 
 def filled_in(figure: Figure, data: StudyData, settings: DisplaySettings) -> Figure:

@@ -28,6 +28,41 @@ def tally(record: Row) -> str:
     return ", ".join(parts) or "no gates"
 
 
+def registration_notes(record: Row) -> list[str]:
+    """What must stand beside a verdict: why its lock does not hold, and any earlier outcome."""
+    lock = record["registration"] or {}
+    notes = [f"Not registered: {reason}." for reason in lock.get("differences", ())]
+    if earlier := earlier_verdicts(record):
+        notes.append(f"Before it was amended: {', then '.join(earlier)}.")
+    return notes + [
+        f"The same gates were registered as {each['study']} on {each['date'][:10]}: "
+        f"{each['verdict']}."
+        for each in lock.get("other_attempts", ())
+    ]
+
+
+def earlier_verdicts(record: Row) -> list[str]:
+    amendments = (record["registration"] or {}).get("amendments", ())
+    return [each["earlier_verdict"] for each in amendments if each.get("earlier_verdict")]
+
+
+def reruns_one_order(record: Row) -> bool:
+    return bool(record.get("ran_on", {}).get("one_order"))
+
+
+def blind_spot(record: Row) -> str:
+    """How rare a failure its seeds could miss. Nothing, for a verdict that does not say."""
+    if reruns_one_order(record):
+        return "Reruns of one log's order could miss any failure on other work."
+    if "could_miss" not in record:
+        return ""
+    noun = "sample" if "samples" in record else "seed"
+    return (
+        f"Its {counted(record['seeds'], noun)} could miss a failure that strikes up to "
+        f"{100 * record['could_miss']:.2g}% of {noun}s."
+    )
+
+
 def one_line_answer(verdict: Path) -> str:
     """From the path of a verdict.json, and for a study with no gates, the summary beside it."""
     return answer_of(json.loads(verdict.read_bytes()), verdict.with_name("summary.csv"))

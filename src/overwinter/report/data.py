@@ -27,7 +27,7 @@ class StudyData:
     runs: pd.DataFrame
     tests: pd.DataFrame
     curves_file: Path
-    standing: str = ""  # the verdict, and whether it is registered
+    status: str = ""  # the verdict, and whether it is registered
     lacking: Sequence[str] = ()  # sentences on policies that ran without what they require
 
     def means(self, runs: pd.DataFrame, metric: str, by_seed: bool = False) -> pd.DataFrame:

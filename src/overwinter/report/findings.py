@@ -14,12 +14,19 @@ import pyarrow.parquet as pq
 
 from overwinter.cache.parquet import stamp_of
 from overwinter.errors import OverwinterError
-from overwinter.report.answers import verdict_word
+from overwinter.report.answers import (
+    blind_spot,
+    earlier_verdicts,
+    registration_notes,
+    reruns_one_order,
+    verdict_word,
+)
 from overwinter.report.comparisons import Gated, gates_of
 from overwinter.report.decision import Decision
 from overwinter.report.quantities import Row
 from overwinter.report.ranking import read_summary
 from overwinter.report.tuning import tuning_notes
+from overwinter.study.schema import ENOUGH_SEEDS
 
 _FORMAT = 1
 _SHOWN = (
@@ -60,15 +67,20 @@ class Finding:
         return "; ".join(dict.fromkeys(kind.partition(", ")[0] for kind in kinds))
 
     @property
-    def standing(self) -> str:
+    def status(self) -> str:
         if self.stale:
             return "out of date"
         return "registered" if self.record["registered"] else "exploratory"
 
     @property
-    def standing_in_full(self) -> str:
+    def status_in_full(self) -> str:
         """For a table or a figure, which will be seen with nothing around it."""
-        return " ".join([f"{verdict_word(self.record)}, {self.standing}.", *self._lapses])
+        verdict = f"{verdict_word(self.record)}, {self.status}."
+        return " ".join([verdict, *registration_notes(self.record), self.blind_spot])
+
+    @property
+    def blind_spot(self) -> str:
+        return blind_spot(self.record)
 
     @property
     def lacking(self) -> list[str]:
@@ -79,18 +91,21 @@ class Finding:
         return [f"{', '.join(policies)} ran without {lack}." for lack, policies in by_lack.items()]
 
     @property
-    def _lapses(self) -> list[str]:
-        reasons = (self.record["registration"] or {}).get("differences", [])
-        return [f"Not registered: {reason}." for reason in reasons]
-
-    @property
     def flags(self) -> list[str]:
         """Its caveats, in a few words each."""
         lock = self.record["registration"] or {}
+        earlier = earlier_verdicts(self.record)
+        earlier += [each["verdict"] for each in lock.get("other_attempts", ())]
+        other = " and ".join(sorted(set(earlier) - {self.record["verdict"]}))
+        is_generated = not ("samples" in self.record or reruns_one_order(self.record))
+        is_few = is_generated and self.record["seeds"] < ENOUGH_SEEDS
+        amended = "amended after its result was seen" if lock.get("seeds_seen") else "amended"
         flags = {
             "out of date": self.stale,
             "exploratory": not self.record["registered"],
-            "amended": lock.get("amendments"),
+            "too few seeds to confirm": is_few and self.record["verdict"] == "ACCEPT",
+            amended: lock.get("amendments"),
+            f"earlier {other}": other,
             "some cells ran before registering": lock.get("cells_already_simulated"),
             "code changed after registering": lock.get("code_changed"),
             "a policy lacked an input": self.lacking,
@@ -103,7 +118,7 @@ class Finding:
 
     @property
     def registration_warnings(self) -> list[str]:
-        warnings, lock = self._lapses, self.record["registration"]
+        warnings, lock = registration_notes(self.record), self.record["registration"]
         if lock is None:
             return warnings
         warnings += [f"Amended on {a['date'][:10]}: {a['reason']}" for a in lock["amendments"]]

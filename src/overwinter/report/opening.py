@@ -75,7 +75,8 @@ def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Ent
         return finding
 
     def see(name: str) -> str:
-        state = ", out of date" * bool(checked(name).stale)
+        status = checked(name).status
+        state = "" if status == "registered" else f", {status}"
         return f"{entries[name].answer.removesuffix('.')} ({name}{state})."
 
     finding = checked(headline.study)
@@ -94,7 +95,7 @@ def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Ent
         recommendation=fill(headline.recommendation),
         code=fill(headline.code),
         scope=fill(headline.scope),
-        limits=[*map(fill, headline.limits), *finding.registration_warnings],
+        limits=[*map(fill, headline.limits), finding.blind_spot, *finding.registration_warnings],
         measures=[Measure.of(finding.record, metric) for metric in headline.metrics],
         policies=[
             PolicyRow(
@@ -182,6 +183,8 @@ def _ranking_limits(rankings: list[Ranking], summary: list[dict[str, str]]) -> l
 def _limits(finding: Finding) -> list[str]:
     record = finding.record
     limits = [f"Evidence: {record['evidence']}, over {counted(record['seeds'], 'seed')}."]
+    if finding.gates:
+        limits.append(finding.blind_spot)
     if record["registration"] is None:
         limits.append("It is exploratory: its plan was not registered before it ran.")
     return limits + finding.warnings

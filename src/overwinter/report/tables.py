@@ -49,7 +49,7 @@ def gates_table(data: StudyData) -> Table:
         claim = f"{row['metric']}: {row['claim']}"
         rows.append([row["gate"], claim, words.who, words.figure, words.p_holm, words.outcome])
     header = ["gate", "claim", "comparison", "figure [95% interval]", "p (Holm)", "outcome"]
-    return Table(header, rows, _note(data, f"Paired by seed. {data.standing}"))
+    return Table(header, rows, _note(data, f"Paired by seed. {data.status}"))
 
 
 def _cell(mean: float, low: float, high: float) -> str:

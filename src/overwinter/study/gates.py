@@ -1,12 +1,33 @@
-"""A gate, as a study file gives it."""
+"""A gate, as a study file gives it, and how outcomes combine."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
 from overwinter.study.document import Misplaced
 from overwinter.study.validation import StrictModel, Text, Texts, Where, as_list
+
+PASS, FAIL, INCONCLUSIVE = "PASS", "FAIL", "INCONCLUSIVE"
+
+
+def worst(outcomes: Collection[str]) -> str:
+    return next((outcome for outcome in (FAIL, INCONCLUSIVE) if outcome in outcomes), PASS)
+
+
+def gate_outcomes(comparisons: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    by_gate = defaultdict(set)
+    for row in comparisons:
+        by_gate[row["gate"]].add(row["outcome"])
+    return {name: worst(outcomes) for name, outcomes in by_gate.items()}
+
+
+def verdict_of(gates: Mapping[str, str]) -> str:
+    """From each gate's outcome. A study with no gates is INCONCLUSIVE, since it claims nothing."""
+    outcome = worst(gates.values()) if gates else INCONCLUSIVE
+    return {PASS: "ACCEPT", FAIL: "REJECT", INCONCLUSIVE: INCONCLUSIVE}[outcome]
 
 
 def _as_coordinates(value: Any) -> Any:

@@ -11,54 +11,95 @@ from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest
 from overwinter.layout import StudyFiles
 from overwinter.plugins.fingerprint import fingerprint
+from overwinter.study.gates import PASS, gate_outcomes, verdict_of
 from overwinter.study.lock import (
     FORMAT,
     Amendment,
+    Attempt,
+    Comparisons,
     Lock,
     Numbers,
-    Registration,
+    lock_from,
+    moved,
+    numbers_of,
     read_lock,
     write_lock,
 )
-from overwinter.study.numbers import moved, numbers_of
+from overwinter.study.looks import (
+    Look,
+    committed_versions,
+    known_looks,
+    registered_on,
+    samples_overlap,
+    was_seen,
+)
+from overwinter.study.registration_rules import last_unseen, why_exploratory
+from overwinter.study.schema import FIRST_TUNING_SEED as FIRST_TUNING_SEED
 from overwinter.study.study import Study
 from overwinter.study.validation import StrictModel, as_list
 
-FIRST_TUNING_SEED = 1000
-
 _ABSENT = object()
+_DELETED = "Its lock was deleted, and it was registered again."
 
 
 class Standing(StrictModel):
     """How a study compares with its lock, as far as that is known before it runs."""
 
     lock: str
-    date: str
+    date: str  # of its first registration
     hash: str
     cells_already_simulated: int
-    differences: list[str]  # any of them ends the registration
+    seeds_seen: bool
+    differences: list[str]  # any of them makes the verdict exploratory
     code_changed: list[str]  # changed parts whose effect no recorded numbers can check
-    amendments: list[dict[str, str]]
-    numbers: Numbers | None
+    amendments: list[dict[str, str | None]]
+    other_attempts: list[Attempt]
+    # The rest is not for the verdict.
+    follows_plan: bool
+    numbers: Numbers | None  # of the first run of the registration in force
+    earlier: list[Numbers]  # of the same plan and seeds, before it was amended
+    gates_not_passed: list[str]
 
-    def given(self, summary: str, comparisons: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def given(self, summary: str, comparisons: Comparisons) -> dict[str, Any]:
         """The verdict's fields on registration, given the run's results."""
-        record = self.model_dump(exclude={"lock", "numbers"})
-        if self.numbers and not self.differences:
-            names = moved(self.numbers, summary, comparisons)
-            record["differences"] = bool(names) * [
+        hidden = {"lock", "follows_plan", "numbers", "earlier", "gates_not_passed"}
+        differences = self.differences or self._lapses(summary, comparisons)
+        record = self.model_dump(exclude=hidden) | {"differences": differences}
+        return {"registered": not differences, "registration": record}
+
+    def _lapses(self, summary: str, comparisons: Comparisons) -> list[str]:
+        if summary and self.numbers and (names := moved(self.numbers, summary, comparisons)):
+            return [
                 "its code, a default, a library or the processor changed, and moved the numbers of "
                 f"{', '.join(names)} from those of its first run"
             ]
-        return {"registered": not record["differences"], "registration": record}
+        passing = {name for name, outcome in gate_outcomes(comparisons).items() if outcome == PASS}
+        gained = passing.intersection(self.gates_not_passed)
+        for known in filter(None, (*self.earlier, self.numbers)):
+            if known.gates is not None:
+                gained |= {name for name in passing if known.gates.get(name) != PASS}
+            elif summary and moved(known, summary, comparisons):  # any of them may be new
+                gained |= passing
+        if not gained:
+            return []
+        return [f"{', '.join(sorted(gained))} gained a pass after the result was seen"]
+
+    def after_run(self, summary: str, comparisons: Comparisons) -> "Standing":
+        """With this run's numbers, if it is the first of the registration in force."""
+        if self.numbers or not self.follows_plan:
+            return self
+        update = {"code_changed": self.code_changed, "seeds_seen": self.seeds_seen}
+        numbers = numbers_of(summary, comparisons).model_copy(update=update)
+        return self.model_copy(update={"numbers": numbers})
 
 
 def registration_of(
-    standing: Standing | None, summary: str, comparisons: Sequence[Mapping[str, Any]]
+    status: Standing | None, summary: str, comparisons: Comparisons
 ) -> dict[str, Any]:
-    if standing is None:
+    """With no `summary`, as where a clone lacks it, the numbers are taken to be the lock's."""
+    if status is None:
         return {"registered": False, "registration": None}
-    return standing.given(summary, comparisons)
+    return status.given(summary, comparisons)
 
 
 def lock_path(study: Study) -> Path:
@@ -66,10 +107,16 @@ def lock_path(study: Study) -> Path:
 
 
 def register(
-    study: Study, already_simulated: int, amendment: str | None = None, seeds_seen: bool = False
+    study: Study,
+    files: StudyFiles,
+    amendment: str | None = None,
+    already_simulated: int = 0,
+    is_result_stored: bool = False,
 ) -> bool:
     """Write the study's lock. Returns False if the same plan was registered before."""
     earlier = read_lock(lock_path(study))
+    if earlier is None and (earlier := _deleted_lock(lock_path(study))) and amendment is None:
+        amendment = _DELETED
     if amendment is not None and earlier is None:
         raise OverwinterError(f"{study.path} has no lock to amend. Register it without --amend.")
     if amendment is not None and not amendment.strip():
@@ -84,25 +131,51 @@ def register(
 
     date, amendments = datetime.now(UTC).isoformat(timespec="seconds"), []
     if earlier is not None and amendment is not None:
-        replaced = Registration(**{key: getattr(earlier, key) for key in Registration.model_fields})
+        replaced = _with_stored_numbers(earlier, files).registrations[-1]
         amendments = [*earlier.amendments, Amendment(date=date, reason=amendment, earlier=replaced)]
-        # An amendment is expected to follow a result, so it keeps the earlier lock's answer: seeds
-        # seen before the first registration still count as seen.
-        seeds_seen = earlier.seeds_seen and seeds_seen
+    looks, plan = known_looks(), plan_hash(study)
+    of_plan = [look for look in looks if look.plan == plan and look.logs == study.ran_on["logs"]]
     lock = Lock(
         format=FORMAT,
         date=date,
-        hash=plan_hash(study),
+        hash=plan,
         cells=len(study.points) * len(study.seeds),
         cells_already_simulated=already_simulated,
-        seeds_seen=seeds_seen,
+        seeds_seen=is_result_stored or was_seen(study, looks),
+        gates_not_passed=sorted(
+            {name for look in of_plan for name, outcome in look.gates.items() if outcome != PASS}
+        ),
+        samples_overlap=samples_overlap(study),
         plan=_plan(study),
         code=_code(study),
         inputs=_inputs(study),
         amendments=amendments,
+        other_attempts=_other_attempts(study, looks, amendments),
     )
     write_lock(lock_path(study), lock)
     return True
+
+
+def _deleted_lock(path: Path) -> Lock | None:
+    """The lock that git last had here, so that deleting it erases no earlier result."""
+    for _, content in committed_versions(f":(literal){path.name}", folder=path.parent):
+        with suppress(OverwinterError):
+            return lock_from(content)
+    return None
+
+
+def _other_attempts(study: Study, looks: Sequence[Look], own: Sequence[Amendment]) -> list[Attempt]:
+    """Registered results of the same gates, under another name or in a lock that is gone."""
+    in_lock, world = {(each.earlier.date, each.earlier.hash) for each in own}, study.ran_on["world"]
+    attempts = {
+        Attempt(study=look.study, date=look.registered_on, verdict=verdict_of(look.gates))
+        for look in looks
+        if look.registered_on
+        and look.gates
+        and (look.world, set(look.gates)) == (world, set(study.file.gates))
+        and (look.registered_on, look.plan) not in in_lock
+    }
+    return sorted(attempts, key=lambda each: (each.date, each.study, each.verdict))
 
 
 def standing(study: Study, files: StudyFiles) -> Standing | None:
@@ -110,39 +183,61 @@ def standing(study: Study, files: StudyFiles) -> Standing | None:
     lock = read_lock(lock_path(study))
     if lock is None:
         return None
-    differences = _differences(study, lock)
-    # Seeds counted from 0 are confirming seeds, even if the count goes past 1000.
-    if max(study.seeds) >= FIRST_TUNING_SEED and study.seeds != list(range(len(study.seeds))):
-        differences.append(f"its seeds are tuning seeds, as are all from {FIRST_TUNING_SEED} up")
-    elif lock.seeds_seen:
-        differences.append("its seeds or logs had been run before it was registered")
-    if any(log in canonical(study.written.get("tuned")) for log in study.ran_on["logs"]):
-        differences.append("a policy was tuned on one of its logs")
-    numbers, code = lock.numbers or _stored_numbers(lock, files), _code(study)
+    lock, code = _with_stored_numbers(lock, files), _code(study)
     changed = [part for part in code if lock.code.get(part, code[part]) != code[part]]
+    if changed and not (lock.numbers or lock.seeds_seen):
+        # Code may change before the first run, but not once any study has shown these seeds.
+        judged = [look for look in known_looks() if look.study]
+        lock = lock.model_copy(update={"seeds_seen": was_seen(study, judged)})
+    differences, registrations = _differences(study, lock), lock.registrations
+    # These share its seeds, so what was known at any of them was known at the last.
+    related = registrations[last_unseen(registrations) or 0 :]
     return Standing(
         lock=str(lock_path(study)),
-        date=lock.date,
+        date=registrations[0].date,
         hash=lock.hash,
-        cells_already_simulated=lock.cells_already_simulated,
-        differences=differences,
-        code_changed=numbers.code_changed if numbers else changed,
-        amendments=[{"date": each.date, "reason": each.reason} for each in lock.amendments],
-        numbers=numbers,
+        cells_already_simulated=max(each.cells_already_simulated for each in related),
+        seeds_seen=lock.followed_a_result or len(related) > 1,
+        differences=differences + why_exploratory(study, registrations),
+        code_changed=lock.numbers.code_changed if lock.numbers else changed,
+        amendments=list(map(_as_shown, lock.amendments)),
+        other_attempts=lock.other_attempts,
+        follows_plan=not differences,
+        numbers=lock.numbers,
+        earlier=[each.numbers for each in related[:-1] if each.numbers],
+        gates_not_passed=lock.gates_not_passed if len(related) > 1 else [],
     )
 
 
-def _stored_numbers(lock: Lock, files: StudyFiles) -> Numbers | None:
-    """For a lock with no numbers, take them from its stored results, if those are here."""
+def _as_shown(amendment: Amendment) -> dict[str, str | None]:
+    numbers = amendment.earlier.numbers
+    verdict = verdict_of(numbers.gates) if numbers and numbers.gates else None
+    return {"date": amendment.date, "reason": amendment.reason, "earlier_verdict": verdict}
+
+
+def _with_stored_numbers(lock: Lock, files: StudyFiles) -> Lock:
+    """Where a lock lacks its numbers or their outcomes, take them from its stored results."""
+    if lock.numbers and lock.numbers.gates is not None:
+        return lock
     with suppress(OSError, ValueError, LookupError, TypeError):
         verdict = json.loads(files.verdict.read_bytes())
-        registration = verdict["registration"]
-        is_its = (registration["hash"], registration["date"]) == (lock.hash, lock.date)
-        if is_its and verdict["registered"]:
-            numbers = numbers_of(files.summary.read_bytes().decode(), verdict["comparisons"])
-            changed = registration["code_changed"] if lock.format > 1 else []
-            return numbers.model_copy(update={"code_changed": changed})
-    return None
+        if is_verdict_of(lock, verdict) and verdict["registered"]:
+            changed = verdict["registration"]["code_changed"] if lock.format > 1 else []
+            numbers = lock.numbers or numbers_of(
+                files.summary.read_bytes().decode(), verdict["comparisons"]
+            )
+            update = {"code_changed": changed, "gates": gate_outcomes(verdict["comparisons"])}
+            return lock.model_copy(update={"numbers": numbers.model_copy(update=update)})
+    return lock
+
+
+def is_verdict_of(lock: Lock, verdict: Mapping[str, Any]) -> bool:
+    """Whether it was reached under the registration that is in force."""
+    record = verdict.get("registration")
+    if not record:
+        return False
+    then = record["hash"], registered_on(verdict), len(record["amendments"])
+    return then == (lock.hash, lock.date, len(lock.amendments))
 
 
 def plan_hash(study: Study) -> str:
@@ -177,6 +272,8 @@ def _code(study: Study) -> dict[str, str]:
         code["world"] = point.world.component.source
         code[f"schedule {point.at['schedule']}"] = point.schedule.component.source
         code[f"policy {point.at['policy']}"] = point.policy.component.source
+        for part in (point.world, point.schedule, point.policy):  # an embedder, say
+            code |= {f"parameter {name}": each for name, each in part.component.code.items()}
     return {part: fingerprint(code[part]).syntax for part in sorted(code)}
 
 

@@ -10,6 +10,8 @@ from overwinter.study.tuning import Direction, Space, TunedOrNot, check_records,
 from overwinter.study.validation import StrictModel, Text, as_list
 
 MOST_CELLS = 2_000_000
+FIRST_TUNING_SEED = 1000
+ENOUGH_SEEDS = 24  # to confirm on. Half as many miss a one-in-ten failure 28% of the time.
 PARAMETER_AXES = ("world.", "schedule.", "policy.")
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -57,7 +59,7 @@ class SeedRange(StrictModel):
     count: int = Field(ge=1, le=MOST_CELLS)
 
 
-def _as_seeds(value: Any) -> Any:
+def as_seeds(value: Any) -> Any:
     if isinstance(value, list):
         return value
     seeds = SeedRange.model_validate(value if isinstance(value, dict) else {"count": value})
@@ -86,7 +88,7 @@ class Grid(StrictModel):
     seed: Annotated[
         list[Seed],
         Field(min_length=1),
-        BeforeValidator(_as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
+        BeforeValidator(as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
     ]
     """A count from 0, a list, or `{from: 1000, count: 24}`."""
     world: Annotated[
@@ -114,7 +116,7 @@ class Tune(StrictModel):
     seed: Annotated[
         list[Seed],
         Field(min_length=1),
-        BeforeValidator(_as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
+        BeforeValidator(as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
     ]
     """As in the grid. A count starts at 1000, or at 0 if each seed is a log or part of one."""
     schedule: Items | None = None

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from overwinter.errors import OverwinterError, unknown
-from overwinter.files import canonical, digest
 from overwinter.models.endpoint import Model
+from overwinter.plugins.loading import is_built_in
 from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.default_figures import fitted
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure
 from overwinter.study.gates import curve_point
-from overwinter.study.grid import Point, expand, unless_absent
+from overwinter.study.grid import Choice, Point, expand, unless_absent
 from overwinter.study.schema import StudyFile
 from overwinter.study.validation import Scalar, validate
 from overwinter.worlds.description import Description
@@ -26,6 +26,7 @@ from overwinter.worlds.labels import CurveAxes, Labels, Metric
 # These become names of files, within patterns in which Snakemake reads braces as wildcards.
 _USABLE_NAME = re.compile(r"[^\s._\-{}/\\][^{}/\\\x00-\x1f]{0,99}(?<! )")
 _RESERVED_NAMES = ("all", "store")
+OWN_CLASS = "(own)"  # stands for every class of the user's, since those can be renamed and copied
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,13 +104,32 @@ class Study:
         return {schedule: each for schedule, each in names.items() if all(each)}
 
     @property
+    def reruns_one_order(self) -> bool:
+        """Whether a gate's seeds all replay one log's order, and vary only what is simulated."""
+        compared = (each for listed in self.comparisons.values() for each in listed)
+        schedules = {self.points[each.point].schedule for each in compared}
+        is_fixed = any(self.description.is_one_order(each.instance) for each in schedules)
+        return is_fixed and len(self.seeds) > 1
+
+    @property
+    def recorded(self) -> list[Choice]:
+        """Its schedules whose tasks are on record."""
+        schedules = dict.fromkeys(point.schedule for point in self.points)
+        return [each for each in schedules if self.description.sample_name(each.instance, 0)]
+
+    @property
     def ran_on(self) -> dict[str, Any]:
-        """Digests, by which a later study can tell whether it meets the same tasks."""
-        samples = self.samples
-        named = (p.schedule.component for p in self.points if p.at["schedule"] in samples)
-        logs = {each for schedule in set(named) for each in schedule.file_digests.values()}
-        streams = [self.written["world"], self.written["grid"].get("schedule")]
-        return {"streams": digest(canonical(streams)), "logs": sorted(logs)}
+        """What a later study needs to tell whether it meets the same tasks. See `looks.Look`."""
+        schedules, recorded = {point.schedule for point in self.points}, self.recorded
+        logs = {log for each in recorded for log in each.component.file_digests.values()}
+        return {
+            "world": kind_of(self.points[0].world),
+            "schedules": sorted(set(map(kind_of, schedules))),
+            "policies": sorted(policy_names({point.policy for point in self.points})),
+            "seeds": self.seeds if schedules.difference(recorded) else [],
+            "logs": sorted(logs),
+            "one_order": self.reruns_one_order,
+        }
 
     @property
     def runs_without(self) -> dict[str, list[str]]:
@@ -124,6 +144,18 @@ class Study:
             ):
                 lacking.setdefault(str(policy.at["policy"]), set()).update(absent)
         return {policy: sorted(lacking[policy]) for policy in sorted(lacking)}
+
+
+def kind_of(choice: Choice) -> str:
+    """A built-in's name, which is that of its module or, for a world, of its package."""
+    source = choice.component.source
+    name = source.removesuffix(".simulation").rpartition(".")[2]
+    return name if is_built_in(source) else OWN_CLASS
+
+
+def policy_names(policies: Iterable[Choice]) -> set[str]:
+    """What the study calls them, and what they are."""
+    return {name for each in policies for name in (str(each.at["policy"]), kind_of(each))}
 
 
 def load_study(path: Path) -> Study:

@@ -8,8 +8,7 @@ from overwinter.errors import OverwinterError
 from overwinter.files import file_digest
 from overwinter.study.document import Document, Misplaced, Place
 from overwinter.study.grid import Choice, Point, expand, unless_absent
-from overwinter.study.registration import FIRST_TUNING_SEED
-from overwinter.study.schema import Item, Tune
+from overwinter.study.schema import FIRST_TUNING_SEED, Item, Tune
 from overwinter.study.study import Study
 from overwinter.worlds.finding import find_world
 

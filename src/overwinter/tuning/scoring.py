@@ -12,6 +12,7 @@ from overwinter.errors import OverwinterError, unknown
 from overwinter.layout import Layout
 from overwinter.measures import Result
 from overwinter.study.document import Misplaced
+from overwinter.study.looks import keep_look, look_of
 from overwinter.study.study import Study, load_study
 from overwinter.sweep.failures import EDITED, Failures
 from overwinter.sweep.study_cells import cells_now
@@ -26,6 +27,7 @@ def measure(path: Path, metric: str, run: Run) -> dict[str, list[float] | str]:
     if now.missing:
         run(path)
         now = cells_now(study)
+    keep_look(look_of(load_study(path)))  # loaded again, since the run may have fetched its logs
     results = read_results(Layout().store, set(now.keys))
     _check_measured(study, metric, list(results.values()))
     values: dict[str, list[float]] = defaultdict(list)

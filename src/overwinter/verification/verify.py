@@ -49,7 +49,7 @@ def verify(study: Study, count: int | None, cores: int, export: bool = False) ->
     except (ValueError, LookupError, FileNotFoundError) as error:
         yield Check("Tables", False, f"a file in {files.results} is damaged: {error!r:.200}")
     if lock := read_lock(lock_path(study)):
-        yield lock_came_first(lock_path(study), lock, files.verdict)
+        yield lock_came_first(study, lock, files.verdict, record["registered"])
     else:
         yield Check("Lock first", None, "it has no lock, so its verdict is exploratory.")
 
@@ -181,11 +181,12 @@ def _recomputed(
         faults.append(f"{files.runs_csv.name} is not what {files.runs.name} holds")
     claimed = {key: value for key, value in record.items() if key not in _NOT_FIGURES}
     claimed |= {"gates": sorted(record["gates"].items())}
-    if (lock := read_lock(lock_path(study))) and lock.format == 1:
-        del claimed["registration"]  # it was written by other rules
+    if "could_miss" not in record:
+        del claimed["registration"]  # an early release wrote its details by other rules
     found = json.loads(json.dumps(verdict)) | {"gates": sorted(verdict["gates"].items())}
     words = f"{verdict_word(verdict)} ({'registered' if verdict['registered'] else 'exploratory'})"
-    caveats = "".join(f"\n{each}" for each in Finding(verdict, [], [], None).caveats)
+    finding = Finding(verdict, [], [], None)
+    caveats = "".join(f"\n{each}" for each in (finding.blind_spot, *finding.caveats))
     return [
         Check.of("Tables", faults, "recomputed, they are as stored.")
         if has_summary

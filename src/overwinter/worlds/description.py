@@ -76,6 +76,10 @@ class Description(Labels):
     texts: Callable[[Any, Any], TextsToEmbed | None] = lambda *_: None
     # The name of the log or stretch that a seed stands for, given a schedule and the seed.
     sample_name: Callable[[Any, int], str | None] = lambda *_: None
+    # For such a schedule and a seed, the text of each task that is scored, and its time if it has
+    # one. They tell which tasks an earlier study has seen.
+    tasks: Callable[[Any, int], Sequence[tuple[str, str]]] = lambda *_: ()
+    is_one_order: Callable[[Any], bool] = lambda _: False  # a schedule that no seed changes
     least_budget: int = 0
     # Given a schedule and a study's seeds, it raises if they would not be separate samples.
     check_seeds: Callable[[Any, Sequence[int]], None] = lambda *_: None

@@ -15,10 +15,10 @@ from overwinter.cache.parquet import stamped
 from overwinter.files import replacing, write_atomically
 from overwinter.layout import Layout
 from overwinter.measures import is_measured_time
-from overwinter.pipeline.settings import JudgeSettings
+from overwinter.pipeline.settings import GatherSettings, JudgeSettings
 from overwinter.pipeline.stamps import read_settings, stamp, write_settings
 from overwinter.study.lock import record_numbers
-from overwinter.study.numbers import numbers_of
+from overwinter.study.looks import keep_look_at
 from overwinter.study.registration import registration_of
 
 
@@ -33,6 +33,8 @@ def run(layout: Layout, study: str) -> None:
     step = files.step("judge")
     settings, runs = read_settings(step, JudgeSettings), pd.read_parquet(files.runs)
     summary, tests, verdict = judgement = judge(settings, runs, files.curves)
+    manifest = read_settings(files.step("gather"), GatherSettings).manifest
+    keep_look_at(verdict, Path(manifest.path), manifest.seeds)
     write_settings(step, _with_numbers_recorded(settings, judgement))
 
     write_atomically(files.runs_csv, as_csv(runs))
@@ -63,15 +65,12 @@ def judge(settings: JudgeSettings, runs: pd.DataFrame, curves: Path) -> Judgemen
 
 def _with_numbers_recorded(settings: JudgeSettings, judgement: Judgement) -> JudgeSettings:
     """Record a first confirming run in the lock. Returns the settings that the next plan gives."""
-    standing = settings.standing
-    if standing is None or standing.differences:
+    if settings.standing is None:
         return settings
-    numbers = standing.numbers or numbers_of(judgement.summary, judgement.verdict["comparisons"])
-    numbers = numbers.model_copy(update={"code_changed": standing.code_changed})
+    status = settings.standing.after_run(judgement.summary, judgement.verdict["comparisons"])
     try:
-        record_numbers(Path(standing.lock), standing.hash, numbers)
+        if status.numbers:
+            record_numbers(Path(status.lock), status.hash, status.numbers)
     except OSError as error:
-        print(f"Warning: {standing.lock} cannot take its numbers: {error}", file=sys.stderr)
-    return settings.model_copy(
-        update={"standing": standing.model_copy(update={"numbers": numbers})}
-    )
+        print(f"Warning: {status.lock} cannot take its numbers: {error}", file=sys.stderr)
+    return settings.model_copy(update={"standing": status})

@@ -6,12 +6,11 @@ import textwrap
 import pandas as pd
 from matplotlib.axes import Axes
 
-from overwinter.analysis.gates import FAIL, INCONCLUSIVE, PASS
 from overwinter.report.canvas import Canvas, Drawing
 from overwinter.report.data import StudyData
 from overwinter.report.style import marked
 from overwinter.study.figures import Figure
-from overwinter.study.gates import Gate
+from overwinter.study.gates import FAIL, INCONCLUSIVE, PASS, Gate
 
 _MOST_ROWS = 60
 _RECORDED = ("versus", "metric", "claim", "n", "difference", "ci_low", "ci_high", "outcome")
@@ -46,7 +45,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         axes.set_title(f"{textwrap.fill(gate, 36)}\n{textwrap.fill(claim, 36)}")
         axes.set_xlabel(_quantity(data, data.gates[gate], rows))
     canvas.add_to_legend("claimed region", color=_REGION, linewidth=8)
-    method = f"Plain 95% intervals, paired by seed; outcomes are Holm-adjusted. {data.standing}"
+    method = f"Plain 95% intervals, paired by seed; outcomes are Holm-adjusted. {data.status}"
     canvas.record(tests[["gate", *data.axes, *_RECORDED]])
     finding = " ".join(
         f"{gate}: {(rows['outcome'] == PASS).sum()} of {len(rows)} comparisons pass."

@@ -6,6 +6,8 @@ from dataclasses import astuple, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from overwinter.errors import InapplicableError
 from overwinter.memory.policy import Policy
 from overwinter.models.endpoint import Model
@@ -151,6 +153,15 @@ def _sample_name(schedule: Schedule, seed: int) -> str | None:
     return schedule.sample_name(seed) if isinstance(schedule, Recorded) else None
 
 
+def _tasks(schedule: Recorded, seed: int) -> list[tuple[str, str]]:
+    log, scored = schedule.sample(seed)
+    if log.start is None:
+        return [(log.texts[task], "") for task in scored]
+    seconds = np.round(log.day * 86400).astype("timedelta64[s]")
+    minutes = np.datetime_as_string(log.start + seconds, "m")
+    return [(log.texts[task], minutes[task]) for task in scored]
+
+
 def _for_policies(check: Callable[[Any], None], make: Callable[[], Any]) -> None:
     """These are about entries, which an outside system does not have."""
     if isinstance(make(), MemorySystem):
@@ -174,6 +185,7 @@ DESCRIPTION = Description(
     texts=_texts,
     check_seeds=_check_seeds,
     sample_name=_sample_name,
+    tasks=_tasks,
     metrics={
         "overall": Metric("Hits on all tasks (share)"),
         "post_reactivation": Metric("Hits on a return (share)"),

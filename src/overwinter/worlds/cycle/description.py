@@ -5,6 +5,7 @@ from overwinter.memory.policy import Policy
 from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.explanation import explain
+from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.simulation import Cycle
 from overwinter.worlds.description import Description, Estimate, Trial
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
@@ -51,6 +52,7 @@ DESCRIPTION = Description(
     estimate_seconds=_estimate_seconds,
     provides=_provides,
     more_metrics=_users_metrics,
+    is_one_order=lambda schedule: isinstance(schedule, Log),
     checks=CHECKS,
     explain=explain,
     metrics={

@@ -35,6 +35,10 @@ def _check_seeds(schedule: PlateauSchedule, seeds: Sequence[int]) -> None:
         schedule.check_seeds(seeds)
 
 
+def _sample_name(schedule: PlateauSchedule, seed: int) -> str | None:
+    return f"stretch {seed + 1} from the end" if isinstance(schedule, Log) else None
+
+
 def _texts(world: Plateau, schedule: PlateauSchedule) -> TextsToEmbed | None:
     if not isinstance(schedule, Log):
         return None
@@ -50,6 +54,8 @@ DESCRIPTION = Description(
     evidence=_evidence,
     texts=_texts,
     check_seeds=_check_seeds,
+    sample_name=_sample_name,
+    tasks=lambda log, seed: [(text, "") for text in log.stretch(seed)],
     estimate_seconds=_estimate_seconds,
     metrics={
         "recall": Metric("Nearest memories kept (share)"),

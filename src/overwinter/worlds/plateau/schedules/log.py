@@ -36,13 +36,16 @@ class Log(PlateauSchedule, ReadsLogs):
     sheet: str | None = None
 
     def history(self, settings: Settings, seed: int) -> History:
-        texts = self._read().texts
-        # Counted from the end, and with no overlap, so that seeds are separate samples.
-        end = len(texts) - seed % self._stretches() * self.steps
-        memories = embedded(embedder(""), texts[end - self.steps : end]).vectors
+        memories = embedded(embedder(""), self.stretch(seed)).vectors
         sums = np.cumsum(memories, axis=0)
         sums[self.window :] -= sums[: -self.window].copy()
         return history_of(settings, _topics(memories, settings.topics, seed), unit(sums), memories)
+
+    def stretch(self, seed: int) -> Sequence[str]:
+        """Counted from the end, and with no overlap, so that seeds are separate samples."""
+        texts = self._read().texts
+        end = len(texts) - seed % self._stretches() * self.steps
+        return texts[end - self.steps : end]
 
     def shape(self, settings: Settings) -> tuple[int, int]:
         if not self._stretches():
