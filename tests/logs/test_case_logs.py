@@ -17,7 +17,7 @@ FRAME = pd.DataFrame(RECORDS)
 AS_JSON = FRAME.assign(answer=FRAME["answer"].map(json.dumps))
 WRITERS = {
     "csv": lambda path: AS_JSON.to_csv(path, index=False),
-    "utf16": lambda path: AS_JSON.to_csv(path, index=False, sep="\t", encoding="utf-16"),
+    "tsv": lambda path: AS_JSON.to_csv(path, index=False, sep="\t", encoding="utf-8-sig"),
     "xlsx": lambda path: AS_JSON.to_excel(path, index=False),
     "jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "parquet": lambda path: FRAME.to_parquet(path),

@@ -17,7 +17,6 @@ from overwinter.worlds.cycle.schedules.log import Log
     ("name", "family", "time", "tasks", "note"),
     [
         ("athena.csv", "family", "time", 12, None),
-        ("excel_half_swapped.xlsx", "family", "time", 12, "swapped day and month"),
         ("gh_labels.jsonl", "labels.name", "createdAt", 12, None),
         ("gh_labels.jsonl", "labels", "createdAt", 12, None),
         ("gh_zero_time.jsonl", "kind", "mergedAt", 10, "2 rows whose time is not set"),

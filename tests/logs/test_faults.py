@@ -61,14 +61,20 @@ def read(tmp_path):
         ('[\n{"family": "a"}\n{"family": "b"}]', {}, "line 3: it is not valid JSON"),
         ('{"result": []}', {}, "no column 'family'"),
         ("time,family\n1/13/24 9:30 Pacific Standard Time,a", {}, "zone 'PACIFIC STANDARD TIME'"),
-        ("time,family\n45325,a\n14/03/2024,b", {"time_format": "days"}, "line 3: a spreadsheet"),
+        ("time,family\n45325,a\n14/03/2024,b", {"time_format": "days"}, "line 2: a spreadsheet"),
         ("[]", {}, "it has no records"),
         ("[" * 5000, {}, "nested too deeply"),
         ('meta\n"{""a"": 1}"', {"family_column": "meta.b"}, "no column 'meta.b'"),
         (gzip.compress(AMBIGUOUS.encode(), mtime=0)[:-12], {}, "cannot read it"),
         (b"PAR1 and no more", {}, "not a whole Parquet file"),
         (b"PK\x03\x04 and no more", {}, "cannot open it as a workbook"),
-        (b"family\n\xe9", {"encoding": "utf-8"}, "not utf-8 text.*--encoding"),
+        (b"family\n" + b"a\n" * 9000 + b"\xe9\n", {}, "line 9002: it is not UTF-8.*--encoding"),
+        (b"family\n\xe9\n", {"encoding": "ascii"}, "line 2: it is not ascii text"),
+        ("family\na\n", {"encoding": "utf-16"}, "not utf-16 text"),
+        ('# exported\n{"family": "a"}\n', {}, "line 2: JSON seems to start here"),
+        ('{"family": "a"}\n# done\n', {}, "line 2: each line must be one whole JSON object"),
+        ('{"family": "a"},\n{"family": "b"}', {}, "line 1: it is not valid JSON"),
+        ('{"calls": [{"family": "a"}]}', {}, "known shapes of JSON.*'calls.queue'"),
         ("family\na", {"encoding": "utf-9"}, "unknown `encoding`"),
     ],
 )
@@ -93,12 +99,11 @@ def test_two_sheets_that_hold_a_log_need_a_choice(tmp_path):
 
 
 def test_whatever_is_left_out_or_assumed_is_noted(read):
-    reading = read(b"date,family\n1,caf\xe9\n2, \n3,CAF\xc9\n\n4\n5,b\n", tasks_per_day=2)
+    reading = read("date,family\n1,café\n2, \n3,CAFÉ\n\n4\n5,b\n", tasks_per_day=2)
     assert reading.stream.family.tolist() == [0, 0, 1]
     assert reading.stream.day.tolist() == [0, 0.5, 1]
     assert not reading.has_times
-    encoding, merged, nameless, no_times = reading.notes
-    assert "Windows-1252" in encoding
+    merged, nameless, no_times = reading.notes
     assert "'café' and 'CAFÉ' count as one" in merged
     assert nameless == "log.csv: left out 2 rows with no family (first at line 3)."
     assert "'date' holds times, name it with `time_column`" in no_times

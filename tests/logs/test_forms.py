@@ -16,6 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import shared_data
 
+from overwinter.errors import OverwinterError
 from overwinter.worlds.cycle.schedules.log import Log
 
 EVENTS = [
@@ -87,9 +88,7 @@ FORMS = {
     "spaces after separators": CLEAN.replace(",", " , "),
     "windows line ends": text(lineterminator="\r\n"),
     "old mac line ends": text(lineterminator="\r"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
-    "cp1252": CLEAN.encode("cp1252"),
-    "two encodings": CLEAN.encode().replace("é".encode(), b"\xe9", 1),
+    "byte-order mark": text(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
     "title": 'Tickets "by family\nFamily,all\n\n' + CLEAN,
     "excel's separator line": "sep=;\n" + text(delimiter=";"),
     "blank rows": CLEAN.replace("\n", "\n\n  \n,\n"),
@@ -105,7 +104,7 @@ FORMS = {
     .replace("\n", "\ttext\n")
     .replace("NA\ttext", 'NA\t"Fix" it'),
     "json lines": json_lines(),
-    "json lines below a comment": "# exported\n" + json_lines(),
+    "json lines, joined": "\ufeff" + json_lines().replace("\n", "\r\n\ufeff"),
     "json lines, epoch": json_lines(lambda t, family: {"Time": epoch(t), "FAMILY": family}),
     "parquet": parquet(pa.timestamp("ns")),
     "parquet with a zone": parquet(pa.timestamp("ms", "Europe/Paris")),
@@ -145,13 +144,52 @@ def test_every_spelling_of_times_gives_the_same_stream(tmp_path, spelling):
     assert_is_the_log(read(tmp_path, text(SPELLINGS[spelling])))
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "content", [CLEAN, json_lines().replace("\\u00e9", "é")], ids=["csv", "json"]
+)
+def test_another_encoding_must_be_given(tmp_path, content, encoding):
+    with pytest.raises(OverwinterError, match=r"not UTF-8 text.*`encoding` \(--encoding\)"):
+        read(tmp_path, content.encode(encoding))
+    assert_is_the_log(read(tmp_path, content.encode(encoding), encoding=encoding))
+
+
+@pytest.mark.parametrize(("saved", "given"), [("utf-8", "cp1252"), ("utf-16-le", "utf-16-le")])
+def test_a_mark_is_no_part_of_the_header(tmp_path, saved, given):
+    content = f"\ufeff{text(quoting=csv.QUOTE_ALL)}".encode(saved)
+    assert_is_the_log(read(tmp_path, content, encoding=given))
+
+
+@given(
+    st.lists(st.datetimes(datetime(1975, 1, 1), datetime(2060, 1, 1)), min_size=1, max_size=5),
+    st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y"]),
+    st.sampled_from([" %H:%M:%S.%f", ", %I:%M:%S.%f %p"]),
+)
+def test_a_local_time_is_read_as_it_was_meant_or_is_ambiguous(
+    tmp_path_factory, moments, day, clock
+):
+    folder, events = tmp_path_factory.mktemp("log"), [(each, "a") for each in sorted(moments)]
+    content = text(lambda each: each.strftime(day + clock), events=events)
+    if (
+        day.endswith("/%Y")
+        and all(m.day <= 12 for m in moments)
+        and any(m.day != m.month for m in moments)
+    ):
+        with pytest.raises(OverwinterError, match="time_format"):
+            read(folder, content)
+        found = read(folder, content, time_format="day_first" if day[1] == "d" else "month_first")
+    else:
+        found = read(folder, content)
+    iso = read(folder, text(events=events))
+    assert (found.start, found.stream.day.tolist()) == (iso.start, iso.stream.day.tolist())
+
+
 def test_options_name_columns_sheets_and_units(tmp_path):
     columns = {"family_column": "task.queue", "time_column": "opened"}
     nested = json_lines(lambda t, family: {"opened": epoch(t), "task": {"queue": family}})
     assert_is_the_log(read(tmp_path, nested, **columns))
     assert_is_the_log(read(tmp_path, text(header=("Opened", "Task.Queue")), **columns))
     assert_is_the_log(read(tmp_path, workbook(old=SHEET[:4], new=SHEET), sheet="New"))
-    assert_is_the_log(read(tmp_path, CLEAN.encode("mac_roman"), encoding="mac_roman"))
     serial = text(lambda t: (t.replace(minute=0) - datetime(1899, 12, 30)) / timedelta(days=1))
     assert_is_the_log(read(tmp_path, serial, time_format="days"))
 

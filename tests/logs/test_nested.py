@@ -1,4 +1,4 @@
-"""Lists of labels in a cell, and JSON however it is wrapped."""
+"""Lists of labels in a cell, and the shapes of JSON."""
 
 import io
 import json
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from logs.readings import RECORDS, families
 
 from overwinter.advice.choice import setup_for
+from overwinter.errors import OverwinterError
 from overwinter.logs.formats import json_text
 from overwinter.worlds.cycle.schedules.log import Log
 
@@ -71,7 +72,7 @@ PAGES = [{"errors": [{"code": 0}], "total": 2, "data": {"issues": [each]}} for e
     "content",
     [
         json.dumps(RECORDS),
-        "\n# exported\n" + json.dumps(RECORDS, indent="\t"),
+        "\n" + json.dumps(RECORDS, indent="\t"),
         json.dumps({"links": [{"rel": "self"}] * 9, "hits": {"hits": RECORDS}}, indent=1),
         "".join(json.dumps([each]) for each in RECORDS),
         json.dumps([[each] for each in RECORDS]),
@@ -83,9 +84,24 @@ PAGES = [{"errors": [{"code": 0}], "total": 2, "data": {"issues": [each]}} for e
         *(pd.DataFrame(RECORDS).to_json(orient=o) for o in ("columns", "split", "index", "table")),
     ],
 )
-def test_json_is_read_however_it_is_wrapped(saved, content):
+def test_json_is_read_in_every_known_shape(saved, content):
     reading = Log(saved(content)).read()
     assert (families(reading), reading.stream.day.tolist()) == (["a", "b"], [0, 2])
+
+
+def test_an_array_elsewhere_is_read_only_by_its_path(saved):
+    path = saved(json.dumps({"export": {"Calls": RECORDS}, "count": 2}))
+    reading = Log(path, family_column="export.calls.family").read()
+    assert (families(reading), reading.stream.day.tolist()) == (["a", "b"], [0, 2])
+    with pytest.raises(OverwinterError, match="known shapes"):
+        Log(path).read()
+
+
+def test_a_chat_s_citations_are_not_its_tasks(saved):
+    cited = [{"title": "A page", "text": "What the page says", "answer": "None of ours"}]
+    path = saved(json.dumps([{"mapping": {"m1": {"metadata": {"citations": cited}}}}]))
+    with pytest.raises(OverwinterError, match="known shapes"):
+        setup_for(path, {})
 
 
 VALUES = st.recursive(
@@ -100,5 +116,5 @@ def test_the_scanner_agrees_with_python_wherever_its_chunks_end(items, chunk, in
     text = json.dumps({"before": items, "wanted": items, "after": 1.5e10}, indent=indent)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_text, "_CHUNK", chunk)
-        found = list(json_text.Scanner(io.StringIO(text), 0).records(("wanted",)))
+        found = list(json_text.Scanner(io.StringIO(text)).records(("wanted",)))
     assert found == json_text.DECODER.decode(text)["wanted"]

@@ -163,3 +163,11 @@ def test_regimes_embeds_the_requests_and_finds_the_return(tmp_path, monkeypatch)
     found = find_regimes(saved(tmp_path / "runs.json", transcripts(runs=runs)), embedder="lexical")
     assert [(s.regime, s.is_return) for s in found.segments] == [(0, False), (1, False), (0, True)]
     assert [s.first_step for s in found.segments] == pytest.approx([0, 80, 160], abs=2)
+
+
+def test_a_folder_in_another_encoding_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(Path("runs/all.json"), "").write_text(json.dumps(transcripts()), "utf-16")
+    with pytest.raises(OverwinterError, match=r"all\.json.*--encoding"):
+        setup_for(Path("runs"), {})
+    assert_is_the_runs(setup_for(Path("runs"), {"encoding": "utf-16"}).reading)

@@ -66,7 +66,7 @@ def test_a_log_may_start_in_1970(saved):
 
 
 def test_rounded_epoch_times_are_noted_even_when_written_in_full(saved):
-    assert "rounded to 167 minutes" in Log(SAMPLES / "epoch_sci.csv").read().notes[0]
+    assert "lost precision" in Log(SAMPLES / "epoch_sci.csv").read().notes[0]
     rows = "time,family\n1709390000000,a\n1709740000000,b\n1710090000000,c"
     assert "lost precision" in Log(saved(rows)).read().notes[0]
     assert not Log(saved("time,family\n1.709391901e9,a\n1.709391977e9,b")).read().notes
@@ -77,9 +77,8 @@ def test_windows_ticks_are_not_taken_for_nanoseconds(saved, year):
     ticks = [
         (time - datetime(year, 1, 1)) // timedelta(seconds=1) * 10**7 for time in (FIRST, LAST)
     ]
-    reading = Log(saved("time,family\n{},a\n{},b".format(*ticks))).read()
-    assert times(reading) == [FIRST, LAST]
-    assert "Windows ticks" in reading.notes[0]
+    with pytest.raises(OverwinterError, match="Windows ticks"):
+        Log(saved("time,family\n{},a\n{},b".format(*ticks))).read()
 
 
 @pytest.mark.parametrize("unit", ["s", "ms", "us", "ns", "csv", "xlsx"])
@@ -95,7 +94,10 @@ def test_a_duration_gives_its_span_and_no_date(saved, unit):
     assert (reading.stream.day.tolist(), reading.start) == ([0, 40.5], None)
 
 
-def test_half_converted_dates_that_no_order_can_confirm_are_refused(saved):
+def test_half_converted_dates_are_refused(saved):
     rows = "time,family\n14/03/2024,a\n2024-02-03,b\n15/04/2024,c\n2024-07-04,d"
     with pytest.raises(OverwinterError, match=r"line 3: a spreadsheet.*swapped"):
         Log(saved(rows)).read()
+    with pytest.raises(OverwinterError, match=r"row \d+: a spreadsheet.*swapped"):
+        Log(SAMPLES / "excel_half_swapped.xlsx").read()
+    assert len(Log(saved(f"{rows}\n2024-07-14,e")).read().stream) == 5  # two exports, joined

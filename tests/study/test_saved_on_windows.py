@@ -22,7 +22,7 @@ def load(folder, content):
 
 
 @pytest.mark.parametrize("space", [" ", "\xa0"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_encodings_line_ends_pasted_spaces_and_backslashes(tmp_path, encoding, space):
     study = load(tmp_path, STUDY.replace("\n", "\r\n").replace(" ", space).encode(encoding))
     assert study.file.question == "Café?"
@@ -33,3 +33,9 @@ def test_encodings_line_ends_pasted_spaces_and_backslashes(tmp_path, encoding, s
 def test_a_path_in_double_quotes_gets_advice(tmp_path):
     with pytest.raises(OverwinterError, match=r"line 5.*Windows path"):
         load(tmp_path, STUDY.replace("logs\\tickets.csv", '"C:\\Users\\log.csv"').encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252"])
+def test_another_encoding_is_refused(tmp_path, encoding):
+    with pytest.raises(OverwinterError, match=r"study\.yaml.*Save it as UTF-8"):
+        load(tmp_path, STUDY.encode(encoding))

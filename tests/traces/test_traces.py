@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter import validate_stream
+from overwinter import find_regimes, validate_stream
 from overwinter.errors import OverwinterError
 from overwinter.logs.traces import reading
 from overwinter.logs.traces.events import EventParser
@@ -37,13 +37,11 @@ TWO = f"{line(0)}\n{line(1, metadata={'user': 'a'}, extra=None)}\n"
     [
         TWO.rstrip(),
         TWO.encode("utf-8-sig"),
-        TWO.encode("utf-16"),
-        TWO.encode("cp1252"),
         TWO.replace("\n", "\r\n \r\n"),
         TWO.replace("\n", "\n\ufeff"),
         gzip.compress(TWO.encode(), mtime=0),
     ],
-    ids=["unended", "mark", "utf-16", "cp1252", "crlf and blanks", "joined", "gzip"],
+    ids=["unended", "mark", "crlf and blanks", "joined", "gzip"],
 )
 def test_ordinary_files_are_read(tmp_path, content):
     validation = validated(tmp_path, content)
@@ -106,3 +104,14 @@ def test_an_endless_line_is_skipped_unread(tmp_path, monkeypatch):
 def test_a_file_with_nothing_to_check_is_an_error(tmp_path, content, message):
     with pytest.raises(OverwinterError, match=message):
         validated(tmp_path, content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_must_be_given(folder, encoding):
+    path = folder.path / "trace.jsonl"
+    path.write_text("\n".join(map(line, range(20))), encoding)
+    for read in (validate_stream, find_regimes):
+        with pytest.raises(OverwinterError, match=r"not UTF-8 text.*--encoding"):
+            read(path)
+    assert [each.events for each in find_regimes(path, encoding=encoding).segments] == [20]
+    assert "20 events" in folder.overwinter("validate-stream", path, "--encoding", encoding)

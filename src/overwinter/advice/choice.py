@@ -13,8 +13,9 @@ from overwinter.advice.text.setup import TextSetup
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.logs.names import is_unset
-from overwinter.logs.opening import MissingColumnError, holds_runs
+from overwinter.logs.opening import holds_runs
 from overwinter.logs.runs.folder import write_index
+from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
 
 _OF_FAMILIES = ("family_column", "family_separator", "several_families")
@@ -27,7 +28,8 @@ _OF_READING = ("text_column", "time_column", "time_format", "encoding", "sheet",
 
 def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup:
     """Unless a flag says otherwise: text with answers, or else families, or else text alone."""
-    if source.is_dir() and not _is_repository(source) and holds_runs(source):
+    encoding = given.get("encoding")
+    if source.is_dir() and not _is_repository(source) and holds_runs(source, encoding):
         index = Layout().histories / f"{file_name(source.resolve().name) or 'runs'}.folder"
         write_index(source, index)
         source = index
@@ -42,7 +44,8 @@ def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup
         _refuse(given, _OF_TEXT, f"is for real text, and {_flag(asking)} for modelled families")
         return families
     of_text, modelled = _first(given, _OF_TEXT), _first(given, _MODELLED)
-    is_runs = source.suffix == ".folder" or holds_runs(source)  # whose tools read as families too
+    # The tools of runs read as families too.
+    is_runs = source.suffix == ".folder" or holds_runs(source, encoding)
     has_families = not is_runs and _can_read(families)
     if (of_text or not (modelled and has_families)) and _has_answers(source, given):
         _refuse(given, _MODELLED, "is for modelled families. Name them with --family-column")

@@ -66,7 +66,7 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     ),
     "time_column": (str, "The column with the time, if not 'time'.", {}),
     "time_format": (TimeFormat, "How to read times that are ambiguous.", {}),
-    "encoding": (str, "Of a text file that is not Unicode, such as cp1251.", {}),
+    "encoding": (str, "Of a text file that is not UTF-8, such as cp1252 or utf-16.", {}),
     "sheet": (str, "The workbook's sheet, if several hold a log.", {}),
     "tasks_per_day": (float, "The pace of a log that has no times.", {"min": 1e-6, "max": _MOST}),
     "last": (int, "Keep only this many of the latest tasks.", {"min": 1}),

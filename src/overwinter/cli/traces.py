@@ -12,11 +12,12 @@ from overwinter.logs.options import OF_TEXTS
 Trace = Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines, an event a line.")]
 
 
-def validate_stream(file: Trace) -> None:
+@partial(with_log_flags, only=["encoding"])
+def validate_stream(file: Trace, *, given: dict[str, Any]) -> None:
     """Check an agent's trace, and name the line and field of each fault."""
     from overwinter.logs.traces import reading
 
-    validation = reading.validate_stream(file)
+    validation = reading.validate_stream(file, **given)
     if not validation.ok:
         raise OverwinterError(str(validation))
     print(validation)

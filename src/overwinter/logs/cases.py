@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -10,13 +10,11 @@ import numpy as np
 
 from overwinter.logs.families import FamilyColumn
 from overwinter.logs.fields import labels_in
-from overwinter.logs.names import identity, is_undecoded, is_unset, tidy
+from overwinter.logs.names import identity, is_unset, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, TimeFormat, option
-from overwinter.logs.reading import timing_of
-from overwinter.logs.table import LogError, Table
-from overwinter.logs.texts import not_unicode
-from overwinter.logs.times import TimeColumn
+from overwinter.logs.table import LogError, Table, counted
+from overwinter.logs.times import TimeColumn, timing_of
 from overwinter.tables.cases import CaseColumns, CaseLog
 
 MOST_CASES = 500_000  # each has a vector of some 4 KB
@@ -57,12 +55,10 @@ def read_cases(
         tasks_per_day=tasks_per_day,
         last=last,
     )
-    log = parsed(path, options, _cases)
-    return replace(log, notes=tuple(f"{path.name}: {note}" for note in log.notes))
+    return parsed(path, options, _cases)
 
 
-def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
-    assert isinstance(options, _Options)
+def _cases(table: Table, options: _Options) -> CaseLog:
     _check_apart(table)
     answers, times = FamilyColumn(options.named_by), TimeColumn(options.time_format)
     texts, counts = [], []
@@ -78,8 +74,6 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
             lacking[what := "answer" if text else "text"] += 1
             first.setdefault(what, place)
             continue
-        if is_undecoded(written):
-            first.setdefault("undecoded", place)
         texts.append(text)
         counts.append(int(count))
         labels += map(identity, label)
@@ -94,7 +88,7 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
             else "it has no rows below the header."
         )
 
-    timing = timing_of(table, options, times, len(texts), noun)
+    timing = timing_of(table, options, times, len(texts))
     order, ends = timing.order.tolist(), list(accumulate(counts, initial=0))
     numbers, names = answers.numbered(np.array([n for r in order for n in range(*ends[r : r + 2])]))
     flat, bounds = numbers.tolist(), pairwise(accumulate((counts[r] for r in order), initial=0))
@@ -107,7 +101,7 @@ def _cases(table: Table, options: LogOptions, noun: str) -> CaseLog:
         labels=tuple(seen.setdefault(labels[r], len(seen)) for r in order) if labels else None,
         has_times=table.columns.time is not None,
         start=timing.start,
-        notes=(*table.notes, *answers.notes(), *_notes(lacking, first, noun), *timing.notes),
+        notes=(*table.notes, *answers.notes(), *_notes(lacking, first, table.noun), *timing.notes),
     )
 
 
@@ -122,7 +116,4 @@ def _check_apart(table: Table) -> None:
 
 def _notes(lacking: Counter[str], first: dict[str, int], noun: str) -> Iterator[str]:
     for what, rows in lacking.items():
-        where = f"first at {noun} {first[what]}"
-        yield f"left out {rows:,} row{'s' * (rows > 1)} with no {what} ({where})."
-    if "undecoded" in first:
-        yield not_unicode(f"{noun} {first['undecoded']}")
+        yield f"left out {counted(rows, 'row')} with no {what} (first at {noun} {first[what]})."

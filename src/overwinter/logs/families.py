@@ -1,14 +1,21 @@
-"""A column of family names, as numbers."""
+"""Read a log of families, or any column of names, as numbers."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from overwinter.arrays import Ints
-from overwinter.logs.names import identity, is_undecoded, is_unset, may_be_unset, tidy
-from overwinter.logs.options import option
-from overwinter.logs.table import LogError
+from overwinter.arrays import Ints, frozen
+from overwinter.logs.fields import labels_in
+from overwinter.logs.names import identity, is_unset, may_be_unset, tidy
+from overwinter.logs.opening import parsed
+from overwinter.logs.options import LogOptions, option
+from overwinter.logs.table import LogError, Table, check_size, counted
+from overwinter.logs.times import TimeColumn, timing_of
+from overwinter.tables.families import FamilyLog
 
 MOST_FAMILIES = 100_000
 _NO_FAMILY = -1
@@ -71,11 +78,6 @@ class FamilyColumn:
         return np.argsort(by_appearance)[family], tuple(names[each] for each in present)
 
     def notes(self) -> Iterator[str]:
-        if undecoded := next(filter(is_undecoded, self._written), None):
-            yield (
-                f"it is not UTF-8, and was read as Windows-1252. If '{tidy(undecoded)}' looks "
-                f"wrong, set {option('encoding')}."
-            )
         if doubtful := next(filter(may_be_unset, self._written), None):
             yield f"'{tidy(doubtful)}' is taken as a name. If it means not set, empty those cells."
         yield from self._joined_names()
@@ -96,3 +98,54 @@ class FamilyColumn:
                         f"'{separator}'."
                     )
                     return
+
+
+def read_log(path: Path, options: LogOptions) -> FamilyLog:
+    return parsed(path, options, _families)
+
+
+def _families(table: Table, options: LogOptions) -> FamilyLog:
+    families, times = FamilyColumn(), TimeColumn(options.time_format)
+    has_times = table.columns.time is not None
+    rows: Counter[str] = Counter()
+    first: dict[str, int] = {}  # the first row that has each kind of problem
+
+    @lru_cache(100_000)
+    def names_of(cell: str) -> list[str]:
+        names = labels_in(cell, options.family_separator)
+        by_identity = {identity(name): name for name in names if not is_unset(name)}
+        return [name for key, name in by_identity.items() if key]
+
+    for place, cell, time, _ in table.rows:
+        names = names_of(cell)
+        if len(names) != 1:
+            rows[oddity := "several" if names else "none"] += 1
+            first.setdefault(oddity, place)
+            names = names[:1] if options.several_families == "first" else names
+        for name in names:
+            families.add(name)
+            if has_times:
+                times.add(time, place)
+    check_size(len(families))
+    if not families:
+        raise LogError("no row has a family." if rows else "it has no rows below the header.")
+
+    notes = [*table.notes, *families.notes()]
+    for oddity, count in rows.items():
+        notes.append(_note_on(oddity, count, f"(first at {table.noun} {first[oddity]})", options))
+    timing = timing_of(table, options, times, len(families))
+    family, called = families.numbered(timing.order)
+    notes += timing.notes
+    return FamilyLog(frozen(family), timing.day, called, has_times, timing.start, notes=(*notes,))
+
+
+def _note_on(oddity: str, count: int, where: str, options: LogOptions) -> str:
+    rows = counted(count, "row")
+    if oddity == "none":
+        return f"left out {rows} with no family {where}."
+    if options.several_families == "each":
+        return f"made a task of each family in {rows} with several {where}."
+    return (
+        f"took only the first family of {rows} with several {where}. To make a task of each, "
+        f"set {option('several_families')} to each."
+    )

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from overwinter.logs.cases import read_cases
+from overwinter.logs.families import read_log
 from overwinter.logs.options import LogOptions
-from overwinter.logs.reading import read_log
 from overwinter.logs.table import counted
 from overwinter.logs.texts import read_texts
 from overwinter.tables.cases import CaseColumns, CaseLog

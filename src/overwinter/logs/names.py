@@ -5,27 +5,15 @@ import unicodedata
 
 # Colour codes, control characters and zero-width marks, which nobody sees in a name.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u200e\u200f\ufeff]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _UNSET = {"\\N", "NULL", "(null)", "<null>", "[NULL]", "<NA>", "<nil>", "(not set)", "(blank)"}
 _UNSET |= {"(empty)", "#N/A", "#NULL!", "#REF!", "#VALUE!", "#NAME?"}
 _DOUBTFUL = {"na", "n/a", "nan", "nat", "none", "(none)", "null", "undefined", "-", "--", "\u2014"}
 
 
-def is_undecoded(text: str) -> bool:
-    """Whether it holds bytes that were not UTF-8. The text reader lets them through."""
-    return _UNDECODED.search(text) is not None
-
-
 def tidy(text: str) -> str:
-    """Clean a name for display. Bytes that are not UTF-8 are read as Windows-1252."""
-    if not text.isascii():
-        errors = "surrogateescape" if is_undecoded(text) else "replace"
-        try:
-            content = text.encode("utf-8", errors)
-        except UnicodeEncodeError:  # a lone surrogate, which JSON can contain
-            content = text.encode("utf-8", "replace")
-        text = content.decode("cp1252" if is_undecoded(text) else "utf-8", "backslashreplace")
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    """Clean a name for display. JSON can hold half a surrogate pair, which becomes "?"."""
+    whole = text.encode(errors="replace").decode()
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", whole)).split())
 
 
 def identity(text: str) -> str:

@@ -1,10 +1,14 @@
 """The common form of all formats: each row's family, time and other cells, as text."""
 
 import json
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from overwinter.errors import OverwinterError
 from overwinter.logs.fields import naming_key, plain_values, prose
 from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions, option
@@ -29,22 +33,37 @@ class NoColumnError(LogError):
     """The header lacks a column that was asked for."""
 
 
+class MissingColumnError(OverwinterError):
+    """A wanted column is missing, so the caller may try to read it as another kind of log."""
+
+
 class Columns(NamedTuple):
     header: Sequence[str]
     family: int
     time: int | None
     others: Sequence[int] = ()
 
-    @property
-    def wanted(self) -> list[int]:
-        return [place for place in (self.family, self.time, *self.others) if place is not None]
-
 
 class Table(NamedTuple):
     columns: Columns
     rows: Iterator[Row]  # without the blank ones
     notes: Sequence[str] = ()  # complete once the rows have been read
-    noun: str | None = None  # what a row's number counts, if not the file's lines or rows
+    noun: str = "line"  # what a row's number counts
+
+
+@contextmanager
+def naming_errors(path: Path, noun: str = "line") -> Iterator[None]:
+    try:
+        yield
+    except LogError as error:
+        place = f", {noun} {error.place}" if error.place else ""
+        kind = MissingColumnError if isinstance(error, NoColumnError) else OverwinterError
+        raise kind(f"{path}{place}: {error}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise OverwinterError(f"{path}: cannot read it: {cause}.") from None
+    except RecursionError:
+        raise OverwinterError(f"{path}: it is nested too deeply.") from None
 
 
 def check_size(rows: int) -> None:
@@ -103,7 +122,8 @@ def _find(header: Sequence[str], name: str, setting: str) -> int:
 
 def listed(names: Iterable[str]) -> str:
     shown = [f"'{name:.40}'" for name in map(tidy, names) if name]
-    return ", ".join(shown[:_COLUMNS_SHOWN] + ["..."] * (len(shown) > _COLUMNS_SHOWN)) or "none"
+    more = ", ..." if len(shown) > _COLUMNS_SHOWN else ""
+    return ", ".join(shown[:_COLUMNS_SHOWN]) + more or "none"
 
 
 def as_cell(value: Any, place: int, columns: Columns, options: LogOptions, number: int) -> str:
@@ -125,4 +145,4 @@ def as_cell(value: Any, place: int, columns: Columns, options: LogOptions, numbe
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

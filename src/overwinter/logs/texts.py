@@ -1,23 +1,22 @@
 """A log's free text, oldest first. It needs no answers or families."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from overwinter.arrays import Floats, Ints, frozen
-from overwinter.logs.names import is_undecoded, is_unset, tidy
+from overwinter.logs.names import is_unset, tidy
 from overwinter.logs.opening import parsed
-from overwinter.logs.options import LogOptions, TimeFormat, option
-from overwinter.logs.reading import timing_of
+from overwinter.logs.options import LogOptions, TimeFormat
 from overwinter.logs.table import LogError, Table, check_size, counted
-from overwinter.logs.times import TimeColumn
+from overwinter.logs.times import TimeColumn, timing_of
 
 _LONGEST = 4000  # characters; an embedder reads less than this
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextOptions(LogOptions):
+class _Options(LogOptions):
     """Options that read the text column as if it were the family column."""
 
     named_by = "text_column"
@@ -61,7 +60,7 @@ def read_texts(
     `also` asks for more columns, as in `answer_column="tools"`. A missing column raises
     `MissingColumnError`.
     """
-    options = TextOptions(
+    options = _Options(
         family_column=text_column,
         time_column=time_column,
         time_format=time_format,
@@ -71,11 +70,10 @@ def read_texts(
         last=last,
         also=tuple(also.items()),
     )
-    log = parsed(path, options, parse_texts)
-    return replace(log, notes=tuple(f"{path.name}: {note}" for note in log.notes))
+    return parsed(path, options, _texts)
 
 
-def parse_texts(table: Table, options: LogOptions, noun: str) -> Texts:
+def _texts(table: Table, options: LogOptions) -> Texts:
     texts, places, others, empty = [], [], [], []
     notes: list[str] = []
     times, has_times = TimeColumn(options.time_format), table.columns.time is not None
@@ -83,8 +81,6 @@ def parse_texts(table: Table, options: LogOptions, noun: str) -> Texts:
         if is_unset(written) or not (text := tidy(written)[:_LONGEST]):
             empty.append(place)
             continue
-        if not notes and is_undecoded(written):
-            notes.append(not_unicode(f"{noun} {place}"))
         texts.append(text)
         places.append(place)
         others.append(rest)
@@ -94,10 +90,9 @@ def parse_texts(table: Table, options: LogOptions, noun: str) -> Texts:
     if not texts:
         raise LogError("no row has any text.")
     if empty:
-        notes.append(
-            f"left out {counted(len(empty), 'row')} with no text (first at {noun} {empty[0]})."
-        )
-    timing = timing_of(table, options, times, len(texts), noun)
+        rows = counted(len(empty), "row")
+        notes.append(f"left out {rows} with no text (first at {table.noun} {empty[0]}).")
+    timing = timing_of(table, options, times, len(texts))
     order = timing.order.tolist()
     return Texts(
         texts=tuple(texts[row] for row in order),
@@ -111,11 +106,4 @@ def parse_texts(table: Table, options: LogOptions, noun: str) -> Texts:
         start=timing.start,
         notes=(*table.notes, *notes, *timing.notes),
         empty_rows=len(empty),
-    )
-
-
-def not_unicode(where: str) -> str:
-    return (
-        f"the text at {where} is not UTF-8, and was read as Windows-1252. "
-        f"If that is wrong, set {option('encoding')}."
     )

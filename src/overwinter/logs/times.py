@@ -2,61 +2,86 @@
 
 import re
 from array import array
-from datetime import date, timedelta
+from collections import defaultdict
+from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from overwinter.arrays import Ints
-from overwinter.logs import mending, zones
-from overwinter.logs.clocks import DAY, SECOND, split_time
-from overwinter.logs.dates import check_date, is_in_figures, read_dates
-from overwinter.logs.iso import MICROSECOND, from_duration, from_iso
+from overwinter.arrays import Floats, Ints, frozen
+from overwinter.logs.dates import can_be_swapped, is_date, read_dates, read_zones, split_time
 from overwinter.logs.names import is_unset, may_be_unset, tidy
-from overwinter.logs.options import option
-from overwinter.logs.table import LogError, counted
+from overwinter.logs.options import LogOptions, option
+from overwinter.logs.table import LogError, Table, counted, listed
+
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
 
 _UNITS = {"days": DAY, "seconds": SECOND, "milliseconds": 1000}
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_LONGEST = 100  # characters
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d\d?)?")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
-_NO_TIME = re.compile(r"|-?infinity|0000-00-00.*|00[./]00[./]0000.*|1/0/1900.*|00[./]01[./]1900.*")
-# Also the years 1 and 9999, in any unit.
-_NO_EPOCH = re.compile(r"0|0\.0+|-1|-62135596800[\d.]*|253402[23]\d{5}(?:\d{3})*")
 _DOT_NET = re.compile(r"/Date\((\d+)(?:[-+]\d{4})?\)/")
-_PLAINLY_LOCAL = re.compile(r"(?!00|1/0/)\d\d?[-/.].{1,60}")  # the usual case skips the rarer ones
-_LONGEST = 100  # characters
-_WHOLE, _UNSET = 0, -1  # markers that stand in for a local date's number
+_DURATIONS = (  # days, hours, minutes and seconds, as ISO 8601 and as pandas write them
+    re.compile(r"P(?=.)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(-?[\d.]+)S)?)?"),
+    re.compile(r"(\d+) days?(?:,? (\d\d?):(\d\d):([\d.]+))?"),
+)
+_NO_TIME = re.compile(r"|-?infinity|(0000-00-00|00[./]00[./]0000|1/0/1900|00[./]01[./]1900).*")
+_NO_EPOCH = re.compile(r"0|0\.0+|-1|-62135596800[\d.]*|253402[23]\d{5}(?:\d{3})*")  # years 1, 9999
+# The zero dates of Go, Windows, SQL Server, spreadsheets and Unix, which they write for "not set".
+_ZEROS = np.array(
+    ["0001-01-01", "1601-01-01", "1753-01-01", "1899-12-30", "1900-01-01", "1970-01-01"],
+    "datetime64[us]",
+).astype(np.int64)
+_NEVER = np.datetime64("2099-12-30", "us").astype(np.int64)  # and any later date, like 9999-12-31
+_UNSET = int(_ZEROS[0])
+
+Mask = NDArray[np.bool_]
+
+
+class Timing(NamedTuple):
+    order: Ints  # the rows that are kept, oldest first
+    day: Floats
+    start: np.datetime64 | None
+    notes: list[str]
 
 
 class TimeColumn:
-    """Collects each row's time. Local dates are parsed at the end, when all have been seen."""
+    """Collects each row's time. Local dates are read at the end, when all have been seen."""
 
     def __init__(self, time_format: str | None) -> None:
         self._format = time_format
         self._unit = _UNITS.get(time_format or "")
-        self._times = array("q")  # a whole time, or the time since a local date's midnight
-        self._dates = array("i")  # a local date's number from 1, or _WHOLE or _UNSET
-        self._places = array("i")
-        self._date_numbers: dict[tuple[str, str], int] = {}  # by date and zone
-        self._date_places: dict[str, int] = {}
+        self._times, self._places = array("q"), array("i")
+        # The rows of each local date and zone. Their times are since midnight, until it is read.
+        self._local: defaultdict[tuple[str, str], array[int]] = defaultdict(lambda: array("i"))
         self._is_elapsed = self._unit is not None
-        self._has_epochs = self._has_exponents = self._has_nanoseconds = self._has_days = False
+        self._has_epochs = False
+
+    @property
+    def local_dates(self) -> list[str]:
+        return [day for day, _ in self._local]
 
     def add(self, text: str, place: int) -> None:
-        text = text.strip()
+        text = text.strip().lstrip("=").strip("\"' ")  # ="..." keeps a spreadsheet from changing it
         try:
-            time, number = self._read(text, place)
-            self._times.append(time)
+            moment = self._absolute(text, place)
+            if moment is None:
+                day, of_day, zone = split_time(tidy(text[:_LONGEST]))
+                self._local[day, zone].append(len(self._times))
+                moment = of_day // _MICROSECOND
+            self._times.append(moment)
         except (ValueError, OverflowError):
             raise LogError(f"'{tidy(text):.60}' is not a possible time.", place) from None
-        self._dates.append(number)
         self._places.append(place)
 
     def in_order(self, noun: str) -> tuple[Ints, Ints, list[str]]:
         """Return the rows that have a time, oldest first, then their times, then any notes."""
         notes: list[str] = []
-        numbers, places = np.asarray(self._dates), np.asarray(self._places)
-        moments, is_set = self._moments(numbers, notes), numbers != _UNSET
-        is_set[is_set] = ~mending.placeholders(moments[is_set])
+        moments, places = self._moments(notes), np.asarray(self._places)
+        is_set = ~_placeholders(moments)
         if not is_set.any():
             raise LogError(
                 f"no row has a time. Name another column with {option('time_column')}.", places[0]
@@ -66,106 +91,48 @@ class TimeColumn:
                 f"left out {counted(lacking, 'row')} whose time is not set "
                 f"(first at {noun} {places[~is_set][0]})."
             )
+        self._check_not_half_converted(moments, is_set)
         rows = np.flatnonzero(is_set)
-        moments = self._mended(moments[rows], numbers[rows] == _WHOLE, places[rows], notes)
-        order = _in_order_of_time(moments, places[rows])
-        return rows[order], moments[order], notes
-
-    def as_datetime(self, time: int) -> np.datetime64 | None:
-        """Convert to a date.
-
-        Returns None for durations and plain numbers, whose start is unknown.
-        """
-        return None if self._is_elapsed else np.datetime64(int(time), "us")
-
-    def _mended(
-        self, moments: Ints, is_whole: mending.Mask, places: Ints, notes: list[str]
-    ) -> Ints:
         if self._has_epochs:
-            notes += filter(None, [mending.rounding(moments, self._has_exponents)])
-        if self._has_nanoseconds and (mended := mending.from_ticks(moments)) is not None:
-            notes.append("its times were read as Windows ticks of 100 nanoseconds.")
-            return mended
-        if is_whole.all() or not is_whole.any():
-            return moments
-        if self._has_days:
-            raise LogError(
-                "a spreadsheet has turned only some of the dates into day numbers, and not this "
-                "one. Export the log again, and do not save it from a spreadsheet.",
-                places[~is_whole][0],
-            )
-        if not any(map(is_in_figures, self._date_places)):
-            return moments
-        if (mended := mending.unswapped(moments, is_whole, places[is_whole][0])) is None:
-            return moments
-        notes.append(
-            "a spreadsheet had swapped day and month wherever the day is 12 or less. "
-            "They were swapped back, which puts the rows in order."
-        )
-        return mended
+            _check_epochs(moments[rows], notes)
+        rows = rows[_in_order_of_time(moments[rows], places[rows])]
+        return rows, moments[rows], notes
 
-    def _moments(self, numbers: Ints, notes: list[str]) -> Ints:
-        dates = read_dates(self._date_places, self._format) if self._date_places else []
-        date_of = dict(zip(self._date_places, dates, strict=True))
-        midnights = [
-            (date_of[text] - date(1970, 1, 1)).days * DAY for text, _ in self._date_numbers
-        ]
-        moments: Ints = np.asarray(self._times) + np.array([0, *midnights, 0])[numbers]
-        zone_of = np.array(["", *(zone for _, zone in self._date_numbers), ""])
-        names = sorted(set(zone_of.tolist()) - {""})
-        for name in names:
-            rows = (zone_of == name)[numbers]
-            if region := zones.region(name):
-                local = moments[rows].astype("datetime64[us]").tolist()
-                moments[rows] -= [
-                    (region.utcoffset(t) or timedelta()) // MICROSECOND for t in local
-                ]
-            else:
-                hours, note = zones.hours_of(name, names)
-                moments[rows] -= round(hours * 3600) * SECOND
-                notes += filter(None, [note])
-        return moments
+    def as_datetime(self, moment: int) -> np.datetime64 | None:
+        """None for durations and plain numbers, whose start is unknown."""
+        return None if self._is_elapsed else np.datetime64(int(moment), "us")
 
-    def _read(self, text: str, place: int) -> tuple[int, int]:
+    def _absolute(self, text: str, place: int) -> int | None:
+        """Read a time that does not depend on the rest of its column."""
         if _NUMBER.fullmatch(text):
-            if not self._unit and text.startswith(("0", "-", "2534")) and _NO_EPOCH.fullmatch(text):
-                return 0, _UNSET
-            return self._from_number(text, place), _WHOLE
+            return self._from_number(text, place)
         if (iso := from_iso(text)) is not None:
-            return iso, _WHOLE
-        if _PLAINLY_LOCAL.fullmatch(text):
-            return self._from_local(text, place)
-        if text[:1] in "\"'=" and (bare := text.lstrip("=").strip("\"' ")) != text:
-            return self._read(bare, place)
+            return iso
         if _NO_TIME.fullmatch(text) or is_unset(text) or may_be_unset(text):
-            return 0, _UNSET
-        if len(text) > _LONGEST:
-            check_date(text[:_LONGEST], place)
-            raise ValueError(text)
+            return _UNSET
         if epoch := _DOT_NET.fullmatch(text):
-            return 1000 * int(epoch[1]), _WHOLE
-        if (duration := from_duration(text)) is not None:
+            return 1000 * int(epoch[1])
+        if duration := _DURATIONS[0].fullmatch(text) or _DURATIONS[1].fullmatch(text):
             self._is_elapsed = True
-            return duration, _WHOLE
-        return self._from_local(text, place)
+            days, hours, minutes, seconds = map(float, duration.groups("0"))
+            return timedelta(days, seconds, minutes=minutes, hours=hours) // _MICROSECOND
+        return None
 
     def _from_number(self, text: str, place: int) -> int:
         value = int(text) if text.isdecimal() else float(text.replace(",", "."))
         if self._unit:
-            self._has_days = self._unit == DAY
             return round(value * self._unit)
-        if compact := _COMPACT.fullmatch(text):
-            time = from_iso(f"{compact[1]}T{compact[2] or '00'}")
-            if time is not None:
-                return time
+        if _NO_EPOCH.fullmatch(text):
+            return _UNSET
+        compact = _COMPACT.fullmatch(text)
+        if compact and (iso := from_iso(f"{compact[1]}T{compact[2] or '00'}")) is not None:
+            return iso
         self._has_epochs = True
-        self._has_exponents |= "e" in text.lower()
         # For dates from 1973 to 5138, the size of an epoch time shows its unit.
         for unit, lowest in ((SECOND, 1e8), (1000, 1e11), (1, 1e14)):
             if lowest <= value < 1000 * lowest:
                 return round(value * unit)
         if value >= 1e17:
-            self._has_nanoseconds = True
             return int(value // 1000)
         raise LogError(
             f"the time '{text}' is too small for an epoch time, so its unit is unknown. "
@@ -173,28 +140,107 @@ class TimeColumn:
             place,
         )
 
-    def _from_local(self, text: str, place: int) -> tuple[int, int]:
-        day, time, zone = split_time(text if text.isascii() else tidy(text))
-        number = self._date_numbers.get((day, zone))
-        if number is None:
-            check_date(day, place)
-            if zone and not zones.is_zone(zone):
-                raise LogError(
-                    f"the time zone '{zone}' is unknown. Write an offset such as +02:00, or a "
-                    "name such as Europe/Berlin.",
-                    place,
-                )
-            number = self._date_numbers[day, zone] = len(self._date_numbers) + 1
-            self._date_places.setdefault(day, place)
-        return time, number
+    def _moments(self, notes: list[str]) -> Ints:
+        moments = np.array(self._times)
+        first_dates: dict[str, int] = {}
+        first_zones: dict[str, int] = {}
+        for (day, zone), rows in self._local.items():
+            first_dates.setdefault(day, self._places[rows[0]])
+            first_zones.setdefault(zone, self._places[rows[0]])
+        dates = read_dates(first_dates, self._format) if first_dates else {}
+        zones = read_zones(first_zones, notes)
+        for (day, zone), rows in self._local.items():
+            midnight = datetime.combine(dates[day], time(), zones[zone])
+            # Within a zone, adding moves the hands of the clock, so summer time is allowed for.
+            local = (midnight + min(self._times[row], DAY - 1) * _MICROSECOND for row in rows)
+            shifts = [(each.utcoffset() or timedelta()) // _MICROSECOND for each in local]
+            moments[rows] += (dates[day] - _EPOCH.date()).days * DAY - np.array(shifts)
+        return moments
+
+    def _check_not_half_converted(self, moments: Ints, is_set: Mask) -> None:
+        """A spreadsheet in another locale converts only the dates whose day could be a month."""
+        is_converted, has_figures = is_set.copy(), False
+        for (day, _), rows in self._local.items():
+            is_converted[rows] = False
+            has_figures |= can_be_swapped(day) and bool(is_set[rows].any())
+        if not (has_figures and is_converted.any()):
+            return
+        dates = moments[is_converted].astype("datetime64[us]").astype("datetime64[D]")
+        if self._unit or (dates - dates.astype("datetime64[M]")).astype(int).max() < 12:
+            raise LogError(
+                "a spreadsheet seems to have converted only some of the dates, as here, and may "
+                "have swapped their day and month. Export the log again, and do not save it from "
+                "a spreadsheet.",
+                self._places[is_converted.argmax()],
+            )
+
+
+def timing_of(table: Table, options: LogOptions, times: TimeColumn, rows: int) -> Timing:
+    latest = slice(-(options.last or 0), None)
+    if table.columns.time is not None:
+        order, moments, notes = times.in_order(table.noun)
+        rows, order, moments = len(order), order[latest], moments[latest]
+        day, start = (moments - moments[0]) / DAY, times.as_datetime(moments[0])
+    else:
+        order = np.arange(rows)[latest]
+        day, start = np.arange(len(order)) / options.tasks_per_day, None
+        notes = [_without_times(table, options)]
+    if len(order) < rows:
+        notes.append(f"kept the last {len(order):,} of its {rows:,} tasks.")
+    return Timing(order, frozen(day), start, notes)
+
+
+def _without_times(table: Table, options: LogOptions) -> str:
+    header, family, _, taken = table.columns
+    others = [n for place, n in enumerate(header) if place not in (family, *taken) and n.strip()]
+    hint = f" If one of {listed(others)} holds times, name it with {option('time_column')}."
+    return (
+        "there is no `time` column, so the rows are taken as oldest first, at "
+        f"{options.tasks_per_day:g} a day.{hint if others else ''}"
+    )
+
+
+def from_iso(text: str) -> int | None:
+    """Parse an ISO time, or return None. With no zone it is UTC, whatever the machine's zone."""
+    if text[13:14] == "." and text[4:5] == "-":  # Python would take 15.05 for 15:00:00.05
+        return None
+    try:
+        moment = datetime.fromisoformat(text.upper())
+    except ValueError:
+        return None
+    return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH) // _MICROSECOND
 
 
 def is_time(text: str) -> bool:
     try:
-        TimeColumn(None).add(text, 0)
+        column = TimeColumn(None)
+        column.add(text, 0)
+        return bool(text.strip()) and all(map(is_date, column.local_dates))
     except LogError:
         return False
-    return bool(text.strip())
+
+
+def _placeholders(moments: Ints) -> Mask:
+    """Mark the zero dates that are ten years from all real times. A log may start in 1970."""
+    suspect = moments >= _NEVER
+    for zero in _ZEROS:
+        suspect |= np.abs(moments - zero) <= DAY  # a zone may have shifted it
+    if suspect.all():
+        return np.asarray(moments <= _UNSET + DAY)
+    real, far = moments[~suspect], 3650 * DAY
+    return np.asarray(suspect & ((moments < real.min() - far) | (moments > real.max() + far)))
+
+
+def _check_epochs(moments: Ints, notes: list[str]) -> None:
+    # Read as nanoseconds, Windows' and .NET's ticks from 2000 to 2040 fall in these few months.
+    for first, last in ((1.25e14, 1.39e14), (6.30e14, 6.44e14)):
+        if first < moments.min() and moments.max() < last:
+            raise LogError("its times seem to be Windows ticks. Export them as ISO times.")
+    if len(moments) > 2 and not (moments % (10_000 * SECOND)).any():
+        notes.append(
+            "its times have lost precision, as when a spreadsheet writes 1.70939E+12. Tasks "
+            "within 3 hours of each other may keep the order of the file."
+        )
 
 
 def _in_order_of_time(moments: Ints, places: Ints) -> Ints:

@@ -4,7 +4,6 @@ Scalars follow YAML 1.2, so `4.8e3` is a number, and `no` and `2024-01-01` are t
 number is an integer however it is written.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -99,11 +98,15 @@ def _read_text(path: Path) -> str:
         raise OverwinterError(f"{path}: cannot read it: {error.strerror}.") from None
     if len(content) > MOST_BYTES:
         raise OverwinterError(f"{path}: a study file can have at most {MOST_BYTES:,} bytes.")
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if b"\0" in content[:4]:  # UTF-16 may decode as UTF-8, into nonsense
+        raise OverwinterError(f"{path}: it is not UTF-8 text. Save it as UTF-8.")
     try:
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise OverwinterError(
+            f"{path}, line {line}: it is not UTF-8 text. Save it as UTF-8."
+        ) from None
 
 
 class _Builder:

@@ -45,7 +45,7 @@ def test_the_context_is_the_mean_of_the_latest_rows(path):
 def test_a_spreadsheets_export_gives_the_same_history(path, tmp_path):
     rows = [f"{day}.1.2024; {text} " for day, text in enumerate(TEXTS, start=1)]
     other = tmp_path / "export.txt"
-    other.write_text("\r\n".join(["When;Subject", "7.1.2024;", *rows[::-1]]), "utf-16")
+    other.write_text("\r\n".join(["When;Subject", "7.1.2024;", *rows[::-1]]), "utf-8-sig")
     log = Log(other, 6, text_column="subject", time_column="when", time_format="day_first")
     clean = Plateau().prepare(Log(path, steps=6), 0)
     assert np.array_equal(Plateau().prepare(log, 0).memories, clean.memories)

@@ -52,6 +52,7 @@ def find_regimes(
         covariance: "independent", or "full", which is slower and also sees correlations change.
         min_events: The fewest events in a segment.
         log_options: For a log or runs, the `embedder`, and a log's keys such as `text_column`.
+            Any file can have an `encoding`.
 
     Returns:
         The result. Each of its `segments` has `first_step`, `last_step`, `events`, `regime` and
@@ -107,17 +108,18 @@ def _open(path: Path, log_options: dict[str, Any]) -> tuple[Spread, Steps, list[
         raise OverwinterError(f"{path} is read twice, so it cannot be a pipe. Save it to a file.")
     for name in log_options.keys() - set(OF_TEXTS):
         raise OverwinterError(unknown("option", name, OF_TEXTS))
-    if log_options or path.is_dir() or not holds_events(path):
+    encoding = log_options.get("encoding")
+    if log_options.keys() - {"encoding"} or path.is_dir() or not holds_events(path, encoding):
         from overwinter.advice.regimes.from_log import events_of_log
 
         events, notes = events_of_log(path, log_options)
         signals = list(map(Signals(), events))
         return cast(Spread, _spread(signals)), enumerate(signals), notes
-    validation = Validation(path)
+    validation = Validation(path, encoding=encoding)
     spread = _spread(map(Signals(), validation.read()))
     if spread is None or not validation.ok:
         raise OverwinterError(str(validation))
-    return spread, _reread(path, spread.whole.count), []
+    return spread, _reread(path, encoding, spread.whole.count), []
 
 
 def _spread(signals: Iterable[Floats]) -> Spread | None:
@@ -130,9 +132,9 @@ def _spread(signals: Iterable[Floats]) -> Spread | None:
     return spread
 
 
-def _reread(path: Path, events: int) -> Steps:
+def _reread(path: Path, encoding: str | None, events: int) -> Steps:
     """A live agent may have added to the file since it was measured. That part is left out."""
-    validation, signals = Validation(path), Signals()
+    validation, signals = Validation(path, encoding=encoding), Signals()
     for event in islice(validation.read(), events):
         yield event.step, signals(event)
     if validation.events < events or not validation.ok:

@@ -11,7 +11,7 @@ import numpy as np
 from overwinter.advice.text.setup import TextSetup
 from overwinter.logs.fields import labels_in
 from overwinter.logs.names import identity
-from overwinter.logs.opening import MissingColumnError
+from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
 from overwinter.logs.traces.events import Event
 from overwinter.models.vectors import embedded

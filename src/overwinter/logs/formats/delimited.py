@@ -7,6 +7,7 @@ from itertools import islice
 from typing import IO, Any
 
 from overwinter.logs.formats.grid import Grid
+from overwinter.logs.formats.text import from_start
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     HEADER_REACH,
@@ -24,7 +25,7 @@ _LONGEST_FIELD = 2**27  # a log may carry whole transcripts, and the default is 
 
 def read_delimited(file: IO[str], options: LogOptions) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_FIELD))
-    head = list(islice(file, HEADER_REACH))
+    head = list(islice(from_start(file), HEADER_REACH))
     if not any(line.strip() for line in head):
         raise LogError("it is empty.")
     skip, separator = _find_header(head, options)
@@ -34,16 +35,16 @@ def read_delimited(file: IO[str], options: LogOptions) -> Table:
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
 
     def rows() -> Iterator[tuple[int, list[str]]]:
-        return _numbered(_from_line(file, skip), skip, dialect)
+        return _numbered(islice(from_start(file), skip, None), skip, dialect)
 
     grid = Grid(next(rows())[1], options)
     try:
-        _check_size(_from_line(file, skip), dialect)
+        _check_size(islice(from_start(file), skip, None), dialect)
     except csv.Error:
         # Many tab-separated files never quote, and so may have a lone quote in their text.
         if separator == "\t" and '"' not in head[skip]:
             dialect["quoting"] = csv.QUOTE_NONE
-    return grid.table(islice(rows(), 1, None))
+    return grid.table(islice(rows(), 1, None), "line")
 
 
 def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
@@ -67,11 +68,6 @@ def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
 
 def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-
-
-def _from_line(file: IO[str], skip: int) -> Iterator[str]:
-    file.seek(0)
-    return islice(file, skip, None)
 
 
 def _check_size(lines: Iterator[str], dialect: dict[str, Any]) -> None:

@@ -59,8 +59,8 @@ class Grid:
                 names.append(name)
         self._columns = find_columns(names, options)
 
-    def table(self, numbered: Numbered) -> Table:
-        return Table(self._columns, self._rows(numbered), self._notes)
+    def table(self, numbered: Numbered, noun: str) -> Table:
+        return Table(self._columns, self._rows(numbered), self._notes, noun)
 
     def _rows(self, numbered: Numbered) -> Iterator[Row]:
         header, (names, family, time, others) = self._header, self._columns

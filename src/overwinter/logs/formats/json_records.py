@@ -1,81 +1,82 @@
-"""JSON objects: one on each line, or in an array, bare or wrapped as services give it."""
+"""JSON that holds a log: objects, bare or in a known wrapper, or a table as pandas writes one."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from overwinter.logs.fields import DECODER, decoded, look_up, names_in
-from overwinter.logs.formats.json_tables import reshaped
-from overwinter.logs.formats.json_text import Route, Scanner, arrays_in
+from overwinter.logs.fields import DECODER, decoded, look_up, plain_values
+from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
+from overwinter.logs.formats.records import Records, find_fields, rows_of
+from overwinter.logs.formats.text import from_start
 from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions
-from overwinter.logs.table import (
-    HEADER_REACH,
-    Columns,
-    LogError,
-    NoColumnError,
-    Row,
-    Table,
-    as_cell,
-    check_size,
-    find_columns,
-)
+from overwinter.logs.table import LogError, NoColumnError, Table, check_size
 from overwinter.streams import stream
 
-Records = Iterable[tuple[int, Any]]
-
+_WRAPPERS = (*WRAPPERS, "issues", "tickets", "tasks", "events")
+_HEADERS = ("columns", "fields", "headers")
+_BODIES = ("data", "rows", "values")
 _LONGEST_SNIFFED = 2**22  # characters; a longer first line is likelier a whole export
-_FAR_REACH = 10_000  # records that are searched for a field that the first ones lack
 
 
-def read_json_lines(file: IO[str], skip: int, options: LogOptions) -> Table | None:
-    """Read JSON Lines. Returns None unless there are several lines and the first is an object."""
-    lines = islice(_from_line(file, skip, _LONGEST_SNIFFED), HEADER_REACH)
+def read_json_lines(file: IO[str], options: LogOptions) -> Table | None:
+    """Returns None unless there are several lines and the first is an object."""
+    lines = iter(partial(from_start(file).readline, _LONGEST_SNIFFED), "")
     head = list(islice((line for line in lines if line.strip()), 2))
     if len(head) < 2 or not isinstance(decoded(head[0]), dict):
         return None
-    check_size(_count(line for line in _from_line(file, skip) if not line.isspace()))
-    columns = _columns(partial(_lines, file, skip), options)
-    return Table(columns, _rows(_lines(file, skip), columns, options))
+    _check_count(line for line in from_start(file) if line.strip())
+    columns = find_fields(partial(_lines, file), options)
+    return Table(columns, rows_of(_lines(file), columns, options))
 
 
-def read_json(file: IO[str], skip: int, options: LogOptions) -> Table:
-    """Read the array that has the wanted columns, or else the top-level objects."""
-    scanner = Scanner(file, skip)
+def read_json(file: IO[str], options: LogOptions) -> Table:
+    """Read the first known shape that has the wanted columns."""
+    scanner = Scanner(file)
     outline = scanner.outline()
-    is_alone = isinstance(outline, dict) and not scanner.peek()
-    arrays = sorted(arrays_in(outline), key=lambda array: -len(array[1]))
-    routes = [route for route, items in arrays if route and items and isinstance(items[0], dict)]
-    if not is_alone:
-        routes.insert(0, ())
-    elif not routes or len(arrays[0][1]) < HEADER_REACH:  # else it is too long to be one record
-        routes.append(())
+    is_alone = not scanner.peek()
+    is_wrapper = is_alone and isinstance(outline, dict)
+    page = outline[0] if isinstance(outline, list) and outline else outline
+    routes = [
+        route
+        for route, _ in lists_in(page)
+        if route
+        and (
+            {key.lower() for key in route} <= {*_WRAPPERS}
+            or (is_wrapper and _is_named(route, options))
+        )
+    ]
+    routes = [*routes, ()] if is_wrapper else [(), *routes]
+    ways = [(route, partial(_records, file, route, options)) for route in routes]
+    if is_alone and _table_rows(outline):
+        ways.insert(0, ((), partial(_records_of_table, file)))
     errors = []
-    ways = [(route, partial(_records, file, skip, route, options)) for route in routes]
-    if not scanner.peek() and reshaped(outline):
-        ways.insert(0, ((), partial(_reshaped_records, file, skip)))
     for route, records in ways:
         try:
-            columns = _columns(records, options)
+            columns = find_fields(records, options)
         except NoColumnError as error:
             errors.append(error)
             continue
-        check_size(_count(records()))  # which also finds any fault of syntax, with its line
-        is_choice = bool(route) and (sum(map(bool, routes)) > 1 or not is_alone)
-        notes = [f"a task is an object in '{tidy('.'.join(route))}'."] * is_choice
-        return Table(columns, _rows(records(), columns, options), notes, "record")
-    raise errors[0]
+        _check_count(iter(records()))  # which also finds any fault of syntax, with its line
+        is_choice = route and (len(routes) > 2 or not is_wrapper)
+        notes = [f"a task is an object in '{tidy('.'.join(route))}'."] if is_choice else []
+        return Table(columns, rows_of(records(), columns, options), notes, "record")
+    raise NoColumnError(
+        f"{errors[0]} The known shapes of JSON are objects, on lines or in an array; an array "
+        f"under {', '.join(_WRAPPERS)}; a table from pandas; and runs from OpenTelemetry, Langfuse "
+        "or a chat. If the array is under another key, put that key before the column's name, as "
+        "in 'calls.queue'."
+    )
 
 
-def has_own_columns(file: IO[str], skip: int, options: LogOptions) -> bool:
+def has_own_columns(file: IO[str], options: LogOptions) -> bool:
     """Whether the file is a bare array whose first record has all the wanted columns.
 
     If the user names a column, the record must have a time too. Otherwise an export of runs could
     be read as a plain log, and lose its times.
     """
-    scanner = Scanner(file, skip)
+    scanner = Scanner(file)
     first = next(scanner.records(), None) if scanner.peek() == "[" else None
     names = options.column_names
     if not set(names) <= {"text", "answer", "family"}:
@@ -83,21 +84,16 @@ def has_own_columns(file: IO[str], skip: int, options: LogOptions) -> bool:
     return all(look_up(first, name) is not None for name in names)
 
 
-def _count(rows: Iterable[object]) -> int:
-    return sum(1 for _ in islice(rows, stream.MOST_TASKS + 1))
+def _check_count(rows: Iterator[object]) -> None:
+    check_size(sum(1 for _ in islice(rows, stream.MOST_TASKS + 1)))
 
 
-def _from_line(file: IO[str], skip: int, longest: int = -1) -> Iterator[str]:
-    file.seek(0)
-    return islice(file if longest < 0 else iter(lambda: file.readline(longest), ""), skip, None)
-
-
-def _lines(file: IO[str], skip: int) -> Records:
-    for number, line in enumerate(_from_line(file, skip), start=skip + 1):
-        if line.isspace() or line.startswith("#"):
+def _lines(file: IO[str]) -> Records:
+    for number, line in enumerate(from_start(file), start=1):
+        if not (text := line.lstrip("\ufeff").strip()):  # files that were joined have a mark each
             continue
         try:
-            record = DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
+            record = DECODER.decode(text)
             if not isinstance(record, dict):
                 raise ValueError("it is not an object")
         except (ValueError, RecursionError) as error:
@@ -106,47 +102,47 @@ def _lines(file: IO[str], skip: int) -> Records:
         yield number, record
 
 
-def _records(file: IO[str], skip: int, route: Route, options: LogOptions) -> Records:
-    """Yield the records at `route`. A column's name may include the route, as `result.category`."""
-    prefix = ".".join(route)
-    is_named = bool(route) and identity(options.family_column).startswith(f"{identity(prefix)}.")
+def _is_named(route: Route, options: LogOptions) -> bool:
+    """Whether a column's name starts with the route, as `result.category` does."""
+    start = f"{identity('.'.join(route))}."
+    return any(identity(name).startswith(start) for name in options.column_names)
+
+
+def _records(file: IO[str], route: Route, options: LogOptions) -> Records:
+    is_named = route and _is_named(route, options)
     # `gh api --slurp` gives an array of pages, each an array.
-    items = (
-        each if isinstance(each, list) else [each] for each in Scanner(file, skip).records(route)
-    )
+    items = (each if isinstance(each, list) else [each] for each in Scanner(file).records(route))
     for number, record in enumerate(chain.from_iterable(items), start=1):
         if isinstance(record, dict):
-            yield number, {prefix: record} | record if is_named else record
+            yield number, {".".join(route): record} | record if is_named else record
 
 
-def _reshaped_records(file: IO[str], skip: int) -> Records:
-    return enumerate(reshaped(Scanner(file, skip).value()) or (), start=1)
+def _records_of_table(file: IO[str]) -> Records:
+    return enumerate(_table_rows(Scanner(file).value()) or (), start=1)
 
 
-def _columns(records: Callable[[], Records], options: LogOptions) -> Columns:
-    names = (name for _, record in islice(records(), HEADER_REACH) for name in names_in(record))
-    header = {identity(name): name for name in dict.fromkeys(names)}
-    if not header:
-        raise NoColumnError("it has no records. Each task must be a JSON object.")
-    with suppress(NoColumnError):
-        return find_columns(list(header.values()), options)
-    for name in (name for name in options.column_names if identity(name) not in header):
-        if all(look_up(each, name) is None for _, each in islice(records(), _FAR_REACH)):
-            break
-        header[identity(name)] = name
-    return find_columns(list(header.values()), options)
+def _table_rows(value: Any) -> Iterator[dict[str, Any]] | None:
+    """An object for each row of a table from pandas or Sheets, or None for any other value."""
+    holder = value if isinstance(value, dict) else {"values": value}
+    rows = next((holder[key] for key in _BODIES if _holds(holder.get(key), list)), None)
+    if rows:
+        header = next((holder[key] for key in _HEADERS if isinstance(holder.get(key), list)), None)
+        if header is None and not _holds(rows[0], str):
+            return None
+        names = ["".join(plain_values(name)) for name in header or rows[0]]
+        return (dict(zip(names, row, strict=False)) for row in (rows if header else rows[1:]))
+    if not isinstance(value, dict) or len(value) < 2:
+        return None
+    parts = list(value.values())
+    if _holds(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
+        if all(map(str.isdecimal, parts[0])):  # each part is a column, keyed by row number
+            return ({name: value[name][row] for name in value} for row in parts[0])
+        return iter(parts)
+    is_columns = _holds(parts, list) and len(set(map(len, parts))) == 1
+    if is_columns and not any(_holds(part, dict) for part in parts):
+        return (dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True))
+    return None
 
 
-def _rows(records: Records, columns: Columns, options: LogOptions) -> Iterator[Row]:
-    header, family, time, others = columns
-
-    def cell(place: int) -> str:
-        value = record.get(header[place])
-        if type(value) is str:
-            return value
-        return as_cell(look_up(record, header[place]), place, columns, options, number)
-
-    for number, record in records:
-        if record:
-            rest = [cell(place) for place in others] if others else ()
-            yield number, cell(family), "" if time is None else cell(time), rest
+def _holds(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)

@@ -1,45 +1,34 @@
-"""Walk JSON of any size and layout, holding one record at a time."""
+"""Read JSON a record at a time, so that a large export never lies in memory whole."""
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import IO, Any
 
-from overwinter.logs.fields import DECODER, decoded
+from overwinter.logs.fields import DECODER
+from overwinter.logs.formats.text import from_start
 from overwinter.logs.table import HEADER_REACH, LogError
 
 Route = tuple[str, ...]  # the keys that lead to an array of records
 
+# The keys under which services are known to put their records, in lower case.
+WRAPPERS = ("data", "results", "result", "items", "records", "rows", "values", "value", "hits")
+
 _CHUNK = 2**20  # characters
 _LONGEST_RECORD = 2**29
-_TITLE_REACH = 5
-_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[{\[]|\]\s*$|$))')
-_GAP = re.compile(r"[\s\ufeff]*")
+_START = re.compile(r'[\s\ufeff]*(?:\{\s*["}]|\[\s*(?:[{\[]|\]\s*$))')
+_GAP = re.compile(r"[\s\ufeff]*")  # files that were joined have a byte-order mark each
 
 
-def json_start(file: IO[str]) -> int | None:
-    """Count the lines above the JSON, such as a title. Returns None if the file is not JSON."""
-    file.seek(0)
-    lines = enumerate(islice(iter(lambda: file.readline(_CHUNK), ""), HEADER_REACH))
-    filled = islice(((skip, line) for skip, line in lines if line.strip()), _TITLE_REACH)
-    has_quotes = False  # then the line may lie within a quoted cell of a CSV file
-    for place, (skip, line) in enumerate(filled):
-        is_whole = line.startswith('[{"') or isinstance(decoded(line.rstrip().rstrip(",")), dict)
-        if _START.match(line) and (not place or is_whole or not (has_quotes or line[1:].strip())):
-            return skip
-        has_quotes |= '"' in line
-    return None
+def is_json(file: IO[str]) -> bool:
+    return _START.match(from_start(file).read(_CHUNK)) is not None
 
 
 class Scanner:
     """Steps through the brackets around records, and lets Python's decoder read each record."""
 
-    def __init__(self, file: IO[str], skip: int) -> None:
-        file.seek(0)
-        for _ in range(skip):
-            file.readline()
-        self._file, self._text, self._at, self._line = file, "", 0, skip + 1
+    def __init__(self, file: IO[str]) -> None:
+        self._file, self._text, self._at, self._line = from_start(file), "", 0, 1
 
     def peek(self) -> str:
         """The next character that is not a space, or "" at the end."""
@@ -52,8 +41,6 @@ class Scanner:
         """The records of each top-level value. A paged export has several, one after another."""
         while self.peek():
             yield self._records(route)
-            if self.peek() == ",":
-                self._at += 1
 
     def records(self, route: Route = ()) -> Iterator[Any]:
         return (record for document in self.documents(route) for record in document)
@@ -63,7 +50,8 @@ class Scanner:
         if self.peek() == "{" and depth:
             return {key: self.outline(depth - 1) for key in self._keys()}
         if self.peek() == "[":
-            return [each for place, each in enumerate(self._items()) if place < HEADER_REACH]
+            items = (self.value() for _ in self._members("]"))
+            return [each for place, each in enumerate(items) if place < HEADER_REACH]
         return self.value()
 
     def _records(self, route: Route) -> Iterator[Any]:
@@ -78,9 +66,6 @@ class Scanner:
                 yield from self._records(route) if route else [self.value()]
         elif (value := self.value()) is not None:
             yield value
-
-    def _items(self) -> Iterator[Any]:
-        return (self.value() for _ in self._members("]"))
 
     def _keys(self) -> Iterator[str]:
         for _ in self._members("}"):
@@ -135,11 +120,10 @@ class Scanner:
         return LogError(f"it is not valid JSON: {cause.removesuffix(' at')}, at {near!r}.", line)
 
 
-def arrays_in(outline: Any, route: Route = ()) -> Iterator[tuple[Route, list[Any]]]:
-    if isinstance(outline, list):
-        yield route, outline
-        if not route and outline and isinstance(outline[0], dict):  # perhaps an array of pages
-            yield from arrays_in(outline[0])
-    elif isinstance(outline, dict):
+def lists_in(outline: Any, route: Route = ()) -> Iterator[tuple[Route, list[Any]]]:
+    """The lists of objects that keys lead to."""
+    if isinstance(outline, dict):
         for key, inner in outline.items():
-            yield from arrays_in(inner, (*route, key))
+            yield from lists_in(inner, (*route, key))
+    elif isinstance(outline, list) and outline and isinstance(outline[0], dict):
+        yield route, outline

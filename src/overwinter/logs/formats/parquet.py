@@ -1,24 +1,14 @@
 """Parquet files. Arrow casts the values to text, as its other conversions would import pandas."""
 
-from collections.abc import Iterator
-from itertools import count, repeat
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from overwinter.logs.fields import look_up
+from overwinter.logs.formats.records import Records, find_fields, rows_of
 from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions
-from overwinter.logs.table import (
-    Columns,
-    LogError,
-    Row,
-    Table,
-    as_cell,
-    check_size,
-    find_columns,
-)
+from overwinter.logs.table import LogError, Table, check_size
 
 _BATCH = 8192  # rows
 _DECIMALS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
@@ -30,54 +20,26 @@ def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
     except pa.ArrowException as error:
         raise LogError(f"it is not a whole Parquet file: {error}") from None
     check_size(parquet.metadata.num_rows)
-    schema = parquet.schema_arrow
-    outer = {field.name: field.name for field in schema}  # each name's top-level column
-    for field in schema:
-        outer = dict.fromkeys(_inner_names(field.name, field.type), field.name) | outer
-    # The keys of a map, or of JSON in a text, are not in the schema.
-    holders = {identity(f.name): f.name for f in schema if not pa.types.is_struct(f.type)}
-    for name in options.column_names:
-        holder = holders.get(identity(name.partition(".")[0]))
-        if holder and identity(name) not in map(identity, outer):
-            outer[name] = holder
-    header = [*schema.names, *(name for name in outer if name not in schema.names)]
-    columns = find_columns(header, options)
-    return Table(columns, _rows(parquet, columns, outer, options))
+    wanted = [f"{identity(name)}." for name in (*options.column_names, "time")]
+    header = parquet.schema_arrow.names
+    names = [name for name in header if any(w.startswith(f"{identity(name)}.") for w in wanted)]
 
+    def records() -> Records:
+        first = 1
+        try:
+            for batch in parquet.iter_batches(_BATCH, columns=names, use_threads=False):
+                for number, row in enumerate(
+                    zip(*map(_as_python, batch.columns), strict=True), first
+                ):
+                    yield number, dict(zip(batch.schema.names, row, strict=True))
+                first += len(batch)
+        except pa.ArrowException as error:
+            raise LogError(
+                f"cannot read its {' and '.join(names)} as plain values: {error}"
+            ) from None
 
-def _inner_names(name: str, kind: Any) -> Iterator[str]:
-    if pa.types.is_struct(kind):
-        for field in kind:
-            yield f"{name}.{field.name}"
-            yield from _inner_names(f"{name}.{field.name}", field.type)
-    elif _is_list(kind):
-        yield from _inner_names(name, kind.value_type)
-
-
-def _rows(
-    parquet: Any, columns: Columns, outer: dict[str, str], options: LogOptions
-) -> Iterator[Row]:
-    header, family, time, others = columns
-    names = list(dict.fromkeys(outer[header[place]] for place in columns.wanted))
-    first = 1
-
-    def cells(place: int) -> list[str]:
-        name = header[place]
-        values = _as_python(column := batch[outer[name]])
-        if name != outer[name]:
-            values = [look_up(each, name[len(outer[name]) + 1 :]) for each in values]
-        elif not pa.types.is_nested(column.type):
-            return [each or "" for each in values]
-        return [as_cell(each, place, columns, options, n) for n, each in enumerate(values, first)]
-
-    try:
-        for batch in parquet.iter_batches(_BATCH, columns=names, use_threads=False):
-            times = repeat("") if time is None else cells(time)
-            rest = zip(*map(cells, others), strict=True)
-            yield from zip(count(first), cells(family), times, rest if others else repeat(()))
-            first += len(batch)
-    except pa.ArrowException as error:
-        raise LogError(f"cannot read its {' and '.join(names)} as plain values: {error}") from None
+    columns = find_fields(records, options, header)
+    return Table(columns, rows_of(records(), columns, options), noun="row")
 
 
 def _is_list(kind: Any) -> bool:

@@ -1,43 +1,65 @@
-"""Text files, in whichever encoding they were saved."""
+"""Open a user's file, gzipped or not, as UTF-8 or in the encoding that they gave."""
 
-import codecs
+import gzip
 import io
-from typing import IO
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
 
 from overwinter.logs.options import option
 from overwinter.logs.table import LogError
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+
+class EncodingError(LogError):
+    def __init__(self, encoding: str, line: int | None = None) -> None:
+        super().__init__(
+            f"it is not {encoding} text. Save it as UTF-8, or set {option('encoding')} to the one "
+            "that it has, such as cp1252 or utf-16.",
+            line,
+        )
 
 
-def as_text(file: IO[bytes], encoding: str | None) -> IO[str]:
-    """Open a file as text, in the given encoding or a detected one.
+@contextmanager
+def unpacked(path: Path) -> Iterator[io.BufferedReader]:
+    with path.open("rb") as file:
+        if file.peek(2).startswith(b"\x1f\x8b"):
+            with gzip.open(file) as packed:
+                yield io.BufferedReader(cast(io.RawIOBase, packed))
+        else:
+            yield file
 
-    With no encoding given, bytes that are not UTF-8 are escaped and passed on, since they matter
-    only if they are in a cell that is used.
-    """
-    start = file.read(1024)
-    file.seek(0)
-    marked = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
-    name = marked or encoding or _unmarked(start)
-    errors = "surrogateescape" if name.startswith("utf-8") and not encoding else "strict"
+
+@contextmanager
+def as_text(file: io.BufferedReader, encoding: str | None) -> Iterator[IO[str]]:
+    start, name = file.peek(4)[:4], encoding or "UTF-8"
     try:
-        return io.TextIOWrapper(file, name, errors)
+        text = io.TextIOWrapper(file, "utf-8-sig" if start.startswith(BOM_UTF8) else name)
     except LookupError:
         raise LogError(
             f"unknown {option('encoding')} '{encoding}'. Examples: utf-8, cp1251, shift_jis."
         ) from None
+    if "\0" in start.decode(name, "ignore"):  # UTF-16 may decode as UTF-8, into nonsense
+        raise EncodingError(name)
+    with text:
+        try:
+            yield text
+        except UnicodeError as error:
+            raise EncodingError(name, _line_of(error, file)) from None
 
 
-def _unmarked(start: bytes) -> str:
-    """Guess the encoding of a file with no byte-order mark. In UTF-16, every other byte is 0."""
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 20:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def _line_of(error: UnicodeError, file: io.BufferedReader) -> int | None:
+    if not (isinstance(error, UnicodeDecodeError) and file.seekable()):
+        return None
+    offset = file.tell() - len(error.object) + error.start
+    file.seek(0)
+    return file.read(max(offset, 0)).count(b"\n") + 1
+
+
+def from_start(file: IO[str]) -> IO[str]:
+    """Rewind a file, to just after its byte-order mark if the encoding has left one."""
+    file.seek(0)
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    return file

@@ -37,7 +37,8 @@ def read_workbook(file: IO[bytes], options: LogOptions) -> Table:
         names = listed(sheet.name for sheet, _, _ in fitting)
         raise LogError(f"several sheets hold a log: {names}. Name one with {option('sheet')}.")
     sheet, place, header = fitting[0]
-    return Grid(header, options).table(islice(enumerate(_rows(sheet), start=1), place + 1, None))
+    below = islice(enumerate(_rows(sheet), start=1), place + 1, None)
+    return Grid(header, options).table(below, "row")
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:

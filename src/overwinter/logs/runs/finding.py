@@ -1,48 +1,54 @@
-"""Find the steps in a JSON file, however they are wrapped."""
+"""Find the steps of an agent's runs in a JSON file, bare or in a known wrapper."""
 
 from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from overwinter.logs.formats.json_text import Route, Scanner, arrays_in
+from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
+from overwinter.logs.formats.text import from_start
 from overwinter.logs.runs.langfuse import steps_of_langfuse
-from overwinter.logs.runs.messages import is_conversation, role_of
+from overwinter.logs.runs.messages import (
+    is_conversation,
+    role_of,
+    step_of_message,
+    step_of_transcript,
+)
 from overwinter.logs.runs.spans import steps_of_spans
-from overwinter.logs.runs.step import Step
-from overwinter.logs.runs.transcripts import step_of_message, step_of_transcript
+from overwinter.logs.runs.step import RunStep
 from overwinter.logs.table import HEADER_REACH
 
+_WRAPPERS = {*WRAPPERS, "resourcespans", "resource_spans", "batches", "spans", "observations"}
+_WRAPPERS |= {"trace", "traces", "runs", "sessions", "conversations", "chats", "transcripts"}
 _DEEPEST = 4  # wrappers
 _SMALL = 2**22  # characters; a smaller file is not worth a pass to find its long array
 
 
-def steps_in(file: IO[str], skip: int) -> Iterator[Step] | None:
+def steps_in(file: IO[str]) -> Iterator[RunStep] | None:
     """Return the steps in a file, or None if its first records hold none."""
-    route = _route(file, skip)
+    route = _route(file)
     if route is None:
         return None
-    for record in islice(Scanner(file, skip).records(route), HEADER_REACH):
+    for record in islice(Scanner(file).records(route), HEADER_REACH):
         is_chat = is_conversation([record])
         if is_chat or any(_steps(record)):
-            return _all_steps(Scanner(file, skip), route, is_chat)
+            return _all_steps(Scanner(file), route, is_chat)
     return None
 
 
-def _route(file: IO[str], skip: int) -> Route | None:
+def _route(file: IO[str]) -> Route | None:
     """Find the keys that lead to a large export's array of steps, so that it can be streamed."""
-    file.seek(0)
-    if len(file.read(_SMALL)) < _SMALL or (scanner := Scanner(file, skip)).peek() != "{":
+    if len(from_start(file).read(_SMALL)) < _SMALL or (scanner := Scanner(file)).peek() != "{":
         return ()
     outline = scanner.outline()
     if not any(_steps(outline)):
         return () if scanner.peek() else None
-    arrays = [(route, items) for route, items in arrays_in(outline) if any(_steps(items))]
+    arrays = [(route, items) for route, items in lists_in(outline) if any(_steps(items))]
     if len(arrays) != 1 or _own_steps(outline) is not None or is_conversation(arrays[0][1]):
         return ()
     return arrays[0][0]
 
 
-def _all_steps(scanner: Scanner, route: Route, is_chat: bool) -> Iterator[Step]:
+def _all_steps(scanner: Scanner, route: Route, is_chat: bool) -> Iterator[RunStep]:
     whole_file = object()
     is_array = scanner.peek() == "["
     for document in scanner.documents(route):
@@ -54,17 +60,19 @@ def _all_steps(scanner: Scanner, route: Route, is_chat: bool) -> Iterator[Step]:
                 yield from _steps(record)
 
 
-def _steps(value: Any, depth: int = _DEEPEST) -> Iterator[Step]:
+def _steps(value: Any, depth: int = _DEEPEST) -> Iterator[RunStep]:
     if is_conversation(value):
         value = {"messages": value}
     if isinstance(value, dict) and (own := _own_steps(value)) is not None:
         yield from own
     elif depth and isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(value, dict):
+            value = [inner for key, inner in value.items() if key.lower() in _WRAPPERS]
+        for inner in value:
             yield from _steps(inner, depth - 1)
 
 
-def _own_steps(value: dict[str, Any]) -> Iterator[Step] | None:
+def _own_steps(value: dict[str, Any]) -> Iterator[RunStep] | None:
     if steps := steps_of_spans(value) or steps_of_langfuse(value):
         return steps
     step = step_of_transcript(value)

@@ -12,7 +12,7 @@ from overwinter.logs.fields import look_up, names_in, plain_values, prose
 from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.runs.messages import request_in
-from overwinter.logs.runs.step import Request, Step, word
+from overwinter.logs.runs.step import RunStep, UserRequest, word
 from overwinter.logs.table import (
     Columns,
     NoColumnError,
@@ -60,7 +60,7 @@ class Runs:
         self._fields: dict[str, None] = {}
         self._steps = 0
 
-    def add(self, steps: Iterable[Step]) -> None:
+    def add(self, steps: Iterable[RunStep]) -> None:
         for step in steps:
             if (run := self._runs.get(step.run)) is None:
                 run = self._runs[step.run] = _Run()
@@ -79,7 +79,7 @@ class Runs:
             for setting, name in self._named.items():
                 self._add_field(run, step, setting, look_up(step.fields, name))
 
-    def _add_field(self, run: _Run, step: Step, setting: str, value: Any) -> None:
+    def _add_field(self, run: _Run, step: RunStep, setting: str, value: Any) -> None:
         if setting == self._options.named_by and self._options.takes_lists:
             _keep(run.labels, plain_values(value), step.order)
         elif setting == "text_column":
@@ -96,7 +96,7 @@ class Runs:
                 raise self._missing(setting)
         order = [self._options.named_by, *self._options.other_columns]
         others, time = range(1, len(order)), len(order) if "time_column" in filled else None
-        header = [self._settings[setting] for setting in (*order, *["time_column"] * bool(time))]
+        header = [self._settings[each] for each in ([*order, "time_column"] if time else order)]
         rows = self._rows([*order, "time_column"], has_tools)
         return Table(Columns(header, 0, time, others), rows, [self._told(filled), *notes], "run")
 
@@ -127,7 +127,7 @@ class Runs:
             except NoColumnError as error:
                 return error
         lack = "calls a tool" if identity(name) in _TOOLS else f"has any '{name}'"
-        why = " Tracing may have been set to record no content." * (identity(name) == "text")
+        why = " Tracing may have been set to record no content." if identity(name) == "text" else ""
         return NoColumnError(
             f"none of its {counted(len(self._runs), 'run')} {lack}.{why} "
             f"Name a field with {option(setting)}."
@@ -136,7 +136,7 @@ class Runs:
     def _told(self, filled: list[str]) -> str:
         """The note that says which fields were used as the text, the answer and the time."""
         runs = self._runs.values()
-        requests: list[Request] = [run.get("text") for run in runs if run.get("text")]
+        requests: list[UserRequest] = [run.get("text") for run in runs if run.get("text")]
         tools = "any tool that the run called"
         meanings = {
             "text": f"the request, from {_commonest(request.source for request in requests)}",

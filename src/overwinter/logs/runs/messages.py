@@ -1,15 +1,18 @@
-"""Chat messages: who spoke, what a user asked, and which tools were called.
+"""Chat messages and transcripts: who spoke, what a user asked, and which tools were called.
 
 The forms are those of OpenAI (chat and responses), Anthropic, Gemini, Bedrock, LangChain, the AI
 SDK, ShareGPT and OpenTelemetry. They differ mostly in the names of their keys.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from math import isfinite
 from typing import Any
 
 from overwinter.logs.fields import decoded, prose
-from overwinter.logs.runs.step import Request, objects, part, word
+from overwinter.logs.names import identity
+from overwinter.logs.runs.step import RunStep, UserRequest, objects, part, word
 
 _USERS = ("user", "human", "humanmessage", "customer")
 _ROLES = (*_USERS, "ai", "aimessage", "assistant", "gpt", "model", "system", "systemmessage")
@@ -23,6 +26,10 @@ _HOLDERS |= {"kwargs", "additional_kwargs", "data", "output", "response", "paylo
 _ASKING = ("messages", "contents", "new_message", "input", "inputs", "query", "question", "task")
 _ASKING_TOO = ("prompt", "user_input", "user_message", "request", "message", "text", "content")
 _TAGGED_CALL = re.compile(r'<tool_call>\s*\{[^<]{0,2000}?"name":\s*"([^"]+)"')
+_TIMES = ("time", "timestamp", "created_at", "createdAt", "created", "create_time", "start_time")
+_TIMES_TOO = ("startTime", "started_at", "date", "ts")
+_SESSIONS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "run_id")
+_OUTCOMES = ("outcome", "reward", "success", "resolved")
 _DEEPEST = 10
 
 
@@ -38,7 +45,7 @@ def role_of(message: Any) -> str:
         return ""
     message = opened(message)
     if role := word(message, "role"):
-        return role.strip().lower() if len(message) > 1 else ""
+        return identity(role) if len(message) > 1 else ""
     path = message.get("id")  # in LangChain's serialised form, the id ends with the class
     kind = path[-1] if isinstance(path, list) and path else word(message, "from", "type", "sender")
     kind = str(kind).lower()
@@ -77,13 +84,13 @@ def _text(block: Any) -> str:
     return word(block, "text", "content").strip() if is_text else ""
 
 
-def request_in(value: Any, source: str) -> Request | None:
+def request_in(value: Any, source: str) -> UserRequest | None:
     """Find the request in an input. In a conversation, that is the last user message."""
     if text := _asked(value, _DEEPEST):
-        return Request(text, source)
+        return UserRequest(text, source)
     value = decoded(value)
     if value and isinstance(value, dict | list) and not is_conversation(value):
-        return Request(prose(value), source, is_guess=True)
+        return UserRequest(prose(value), source, is_guess=True)
     return None
 
 
@@ -155,3 +162,44 @@ def called(calls: Any) -> Iterator[str]:
         call = part(call, "tool_call") or call
         if name := word(part(call, "function", "custom") or call, "name", "toolName", "function"):
             yield name
+
+
+def step_of_transcript(record: dict[str, Any]) -> RunStep | None:
+    """Make a step of a record that holds a conversation, or return None.
+
+    The conversation may be JSON text, or lie inside a logged request.
+    """
+    held = (*record.values(), *part(record, "request", "body").values())
+    messages = next(filter(is_conversation, map(decoded, held)), None)
+    if messages is None:
+        return None
+    return _step(object(), record, objects(messages), [messages, record.get("response")])
+
+
+def step_of_message(message: dict[str, Any], run: Hashable) -> RunStep:
+    """Make a step of one message. Its run is the session that it names, or else `run`."""
+    return _step(word(message, *_SESSIONS) or run, message, [message], message)
+
+
+def _step(
+    run: Hashable, record: dict[str, Any], messages: list[dict[str, Any]], said: Any
+) -> RunStep:
+    text = next(filter(None, map(said_by_user, messages)), "")
+    request = (
+        UserRequest(text, "the first user message") if text and not record.get("isMeta") else None
+    )
+    holders = (record, part(record, "metadata"), part(record, "response"), *messages[:3])
+    times = (
+        (each[key], key) for each in holders for key in (*_TIMES, *_TIMES_TOO) if word(each, key)
+    )
+    time, key = next(times, ("", ""))
+    tools = list(tools_in(said))
+    return RunStep("chat", run, time, 0, record, request, tools, _outcome(record), f"`{key}`")
+
+
+def _outcome(record: dict[str, Any]) -> float | None:
+    for key in _OUTCOMES:
+        with suppress(KeyError, TypeError, ValueError):
+            if isfinite(outcome := float(record[key])):
+                return outcome
+    return None

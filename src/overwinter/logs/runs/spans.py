@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from overwinter.logs.fields import decoded
-from overwinter.logs.iso import from_iso
 from overwinter.logs.runs.messages import called, request_in, tools_in_output
-from overwinter.logs.runs.step import Request, Step, objects, part, word
+from overwinter.logs.runs.step import RunStep, UserRequest, objects, part, word
+from overwinter.logs.times import from_iso
 
 _SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
 _INPUTS = (
@@ -30,7 +30,7 @@ _TOOL_NAMES = ("gen_ai.tool.name", "ai.toolCall.name", "tool.name", "traceloop.e
 _ERRORS = ("2", "STATUS_CODE_ERROR", "ERROR")
 
 
-def steps_of_spans(value: dict[str, Any]) -> Iterator[Step] | None:
+def steps_of_spans(value: dict[str, Any]) -> Iterator[RunStep] | None:
     """Return the steps of an OTLP, Jaeger or console record, or None for any other."""
     if any(key in value for key in _SCOPES):
         return _otlp(value)
@@ -41,7 +41,7 @@ def steps_of_spans(value: dict[str, Any]) -> Iterator[Step] | None:
     return None
 
 
-def _otlp(resource: dict[str, Any]) -> Iterator[Step]:
+def _otlp(resource: dict[str, Any]) -> Iterator[RunStep]:
     shared = _attributes(part(resource, "resource").get("attributes"))
     scopes = (scope for key in _SCOPES for scope in objects(resource.get(key)))
     for span in (span for scope in scopes for span in objects(scope.get("spans"))):
@@ -54,7 +54,7 @@ def _otlp(resource: dict[str, Any]) -> Iterator[Step]:
         yield _step(word(span, "traceId", "trace_id"), time, is_root, failed, fields)
 
 
-def _jaeger(trace: dict[str, Any]) -> Iterator[Step]:
+def _jaeger(trace: dict[str, Any]) -> Iterator[RunStep]:
     for span in objects(trace["spans"]):
         process = part(trace.get("processes"), word(span, "processID"))
         fields = {"service.name": process.get("serviceName")} | _attributes(process.get("tags"))
@@ -66,7 +66,7 @@ def _jaeger(trace: dict[str, Any]) -> Iterator[Step]:
         yield _step(run, word(span, "startTime"), not span.get("references"), failed, fields)
 
 
-def _printed(span: dict[str, Any]) -> Iterator[Step]:
+def _printed(span: dict[str, Any]) -> Iterator[RunStep]:
     fields = part(part(span, "resource"), "attributes") | part(span, "attributes")
     fields["name"] = word(span, "name")
     for event in objects(span.get("events")):
@@ -103,23 +103,24 @@ def _add_event(fields: dict[str, Any], name: str, attributes: dict[str, Any]) ->
         fields |= {key: value for key, value in attributes.items() if key not in fields}
 
 
-def _step(run: str, time: str, is_root: bool, failed: bool, fields: dict[str, Any]) -> Step:
+def _step(run: str, time: str, is_root: bool, failed: bool, fields: dict[str, Any]) -> RunStep:
     fields |= _unflattened(fields)
     kinds = {word(fields, key).strip('"').lower() for key in _KINDS}
     request, tools = None, list(called(fields.get("ai.response.toolCalls")))
     if kinds & _TOOL_KINDS or word(fields, *_TOOL_NAMES[:2]):
         name = word(fields, *_TOOL_NAMES, "name").removeprefix("execute_tool ")
-        tools += [name] * (not name.startswith("(merged"))  # the ADK's span for parallel calls
+        if not name.startswith("(merged"):  # the ADK's span for parallel calls
+            tools.append(name)
     elif not kinds & {"embedding", "embeddings", "evaluator", "guardrail"}:
         request = _request(fields)
     for key in (*_OUTPUTS, "gcp.vertex.agent.llm_response"):
         tools += tools_in_output(fields[key]) if key in fields else ()
     start = int(time) if time.isdecimal() and len(time) < 30 else from_iso(time) or 0
     order, outcome = 2 * start - is_root, float(not failed)
-    return Step("OpenTelemetry", run, time, order, fields, request, tools, outcome, "its start")
+    return RunStep("OpenTelemetry", run, time, order, fields, request, tools, outcome, "its start")
 
 
-def _request(fields: dict[str, Any]) -> Request | None:
+def _request(fields: dict[str, Any]) -> UserRequest | None:
     found = (request_in(fields[key], f"`{key}`") for key in _INPUTS if key in fields)
     return min(filter(None, found), key=lambda request: request.is_guess, default=None)
 

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
-class Request(NamedTuple):
+class UserRequest(NamedTuple):
     text: str
     source: str  # where it was found, for the note
     is_guess: bool = False  # true if no field of the input was clearly the request
 
 
-class Step(NamedTuple):
+class RunStep(NamedTuple):
     """A span, an observation, a message or a transcript. A run's steps need not be adjacent."""
 
     export: str  # the format's name
@@ -18,7 +18,7 @@ class Step(NamedTuple):
     time: str  # as it was written, or ""
     order: int  # within its run; the earliest is the lowest
     fields: Mapping[str, Any]  # what a user can name as a column
-    request: Request | None = None
+    request: UserRequest | None = None
     tools: Sequence[str] = ()
     outcome: float | None = None  # 0 is a failure; a run takes the lowest of its steps
     time_source: str = ""

@@ -1,9 +1,5 @@
 """Stream a trace file, a line at a time."""
 
-import codecs
-import gzip
-import io
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from overwinter.errors import OverwinterError
+from overwinter.logs.formats.text import as_text, unpacked
+from overwinter.logs.table import counted, naming_errors
 from overwinter.logs.traces.events import Event, EventParser, Fault
 
 MOST_FAULTS = 100
@@ -29,6 +27,7 @@ class Validation:
         dimensions: The length of their embeddings.
         faults: The first hundred faults, each with its `line`, `field` and `problem`.
         fault_count: How many faults there are in all.
+        encoding: The file's, if it is not UTF-8.
     """
 
     path: Path
@@ -36,6 +35,7 @@ class Validation:
     dimensions: int = 0
     faults: list[Fault] = field(default_factory=list)
     fault_count: int = 0
+    encoding: str | None = None
 
     @property
     def ok(self) -> bool:
@@ -44,16 +44,16 @@ class Validation:
 
     def __str__(self) -> str:
         if self.ok:
-            events = f"{self.events:,} event{'s' * (self.events != 1)}"
+            events = counted(self.events, "event")
             return f"{self.path}: {events}, with embeddings of length {self.dimensions}. No faults."
-        count = f"{self.fault_count:,} fault{'s' * (self.fault_count != 1)}"
+        count = counted(self.fault_count, "fault")
         shown = f" The first {MOST_FAULTS}:" if self.fault_count > MOST_FAULTS else ""
         return "\n".join([f"{self.path} has {count}.{shown}", *map(str, self.faults)])
 
     def read(self) -> Iterator[Event]:
         """Yield the file's valid events, counting them and recording faults on the way."""
         parser = EventParser()
-        for number, text in enumerate(_lines(self.path), start=1):
+        for number, text in enumerate(_lines(self.path, self.encoding), start=1):
             if text is None:
                 problem = f"it has over {LONGEST_LINE:,} characters. Write one event on each line."
                 self._note([Fault(number, None, problem)])
@@ -77,11 +77,12 @@ class Validation:
         self.faults += faults[: MOST_FAULTS - len(self.faults)]
 
 
-def validate_stream(path: str | PathLike[str]) -> Validation:
+def validate_stream(path: str | PathLike[str], *, encoding: str | None = None) -> Validation:
     """Check every line of an agent's trace.
 
     Args:
-        path: A JSON Lines file of events. It may be gzipped, or in UTF-16.
+        path: A JSON Lines file of events. It may be gzipped.
+        encoding: The file's, if it is not UTF-8, such as "utf-16".
 
     Returns:
         The result. Its `ok` is true if there are no faults, and its `faults` holds the first
@@ -95,33 +96,23 @@ def validate_stream(path: str | PathLike[str]) -> Validation:
         >>> print(validate_stream("trace.jsonl").faults[0])
         line 1, step: 0.5 is not a whole number.
     """
-    validation = Validation(Path(path))
+    validation = Validation(Path(path), encoding=encoding)
     for _ in validation.read():
         pass
     return validation
 
 
-def holds_events(path: Path) -> bool:
+def holds_events(path: Path, encoding: str | None) -> bool:
     """Whether the file's first lines look like a trace of events, valid or not."""
-    head = list(islice(filter(str.strip, filter(None, _lines(path))), _SNIFFED))
+    head = list(islice(filter(str.strip, filter(None, _lines(path, encoding))), _SNIFFED))
     return not head or any(f'"{field}"' in text for text in head for field in _OWN_FIELDS)
 
 
-def _lines(path: Path) -> Iterator[str | None]:
+def _lines(path: Path, encoding: str | None) -> Iterator[str | None]:
     """Yield the file's lines, with None for a line that is too long."""
-    try:
-        with path.open("rb") as raw:
-            data = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-            is_utf16 = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            # Text matters only to a schema's fingerprint, where stray bytes can stay as they are.
-            encoding = ("utf-16", "replace") if is_utf16 else ("utf-8", "surrogateescape")
-            with io.TextIOWrapper(data, *encoding) as file:
-                while text := file.readline(LONGEST_LINE):
-                    is_whole = True
-                    while len(text) == LONGEST_LINE and not text.endswith("\n"):
-                        text, is_whole = file.readline(LONGEST_LINE), False
-                    yield text if is_whole else None
-    except (OSError, EOFError, zlib.error) as error:
-        raise OverwinterError(
-            f"cannot read {path}: {getattr(error, 'strerror', None) or error}."
-        ) from None
+    with naming_errors(path), unpacked(path) as raw, as_text(raw, encoding) as file:
+        while text := file.readline(LONGEST_LINE):
+            is_whole = True
+            while len(text) == LONGEST_LINE and not text.endswith("\n"):
+                text, is_whole = file.readline(LONGEST_LINE), False
+            yield text if is_whole else None
