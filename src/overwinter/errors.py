@@ -1,9 +1,7 @@
 """Errors that a user can fix, shown as one message with no traceback."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 
@@ -37,13 +35,3 @@ def require_unix() -> None:
     """Refuse to run on Windows, since jobs need `fork`, signals and `flock`."""
     if not hasattr(os, "fork"):
         raise OverwinterError("Overwinter needs Linux or macOS. On Windows, run it in WSL.")
-
-
-@contextmanager
-def exit_on_error(status: int = 1) -> Iterator[None]:
-    """On an `OverwinterError`, print only its message and exit."""
-    try:
-        yield
-    except OverwinterError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        raise SystemExit(status) from None

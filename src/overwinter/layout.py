@@ -44,8 +44,8 @@ class Layout:
         return self.results / "report.html"
 
     @property
-    def publish(self) -> "Step":
-        return Step(self.work / "publish.json", self.work / "publish.stamp")
+    def publish(self) -> "StepFiles":
+        return StepFiles(self.work / "publish.json", self.work / "publish.stamp")
 
     @property
     def histories(self) -> Path:
@@ -62,8 +62,8 @@ class Layout:
     def receipt(self, name: str) -> Path:
         return self.work / "jobs" / f"{name}.done"
 
-    def preparation(self, step: str, name: str) -> "Step":
-        return Step(self.work / step / f"{name}.json", self.work / step / f"{name}.done")
+    def preparation(self, step: str, name: str) -> "StepFiles":
+        return StepFiles(self.work / step / f"{name}.json", self.work / step / f"{name}.done")
 
     @property
     def logs(self) -> Path:
@@ -77,8 +77,8 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Step:
-    """A step reruns when its settings file changes, or when its stamp is gone."""
+class StepFiles:
+    """What the plan tells a step, and what the step leaves to show that it is done."""
 
     settings: Path
     stamp: Path
@@ -144,8 +144,8 @@ class StudyFiles:
     def pictures(self) -> list[Path]:
         return sorted(self.figures.glob("*.png"))
 
-    def step(self, name: str) -> Step:
-        return Step(self.work / f"{name}.json", self.work / f"{name}.stamp")
+    def step(self, name: str) -> StepFiles:
+        return StepFiles(self.work / f"{name}.json", self.work / f"{name}.stamp")
 
-    def plot(self, figure: str) -> Step:
+    def plot(self, figure: str) -> StepFiles:
         return self.step(f"plots/{figure}")

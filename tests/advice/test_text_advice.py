@@ -17,6 +17,7 @@ from overwinter.advice.text import advise as from_text
 from overwinter.advice.text.hits import ratio
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
+from overwinter.models import embedder
 from overwinter.study.study import load_study
 
 TOPICS = ("printer jam", "salary late", "$vpn$ <b>down", "mail lost")
@@ -236,9 +237,10 @@ def test_no_hit_in_sixteen_tasks_is_no_certainty():
     assert ratio(np.zeros(4), np.full(4, 4.0)).high == pytest.approx(exact)
 
 
-def test_when_the_model_cannot_be_had_the_way_without_it_is_named():
+def test_when_the_model_cannot_be_had_the_way_without_it_is_named(monkeypatch):
     def offline(*_):
-        raise OverwinterError("cannot get it from the Hugging Face Hub: no route.")
+        raise OverwinterError("no route.")
 
+    monkeypatch.setattr("overwinter.models.embedder.download", offline)
     with pytest.raises(OverwinterError, match=r"no route.*--embedder lexical"):
-        advised(saved(), ["fifo"], [99], offline, embedder="minilm")
+        embedder._Embedder()

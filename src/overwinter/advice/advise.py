@@ -11,21 +11,13 @@ from overwinter.advice.record import Advice
 from overwinter.advice.request import Request
 from overwinter.advice.text import advise as from_text
 from overwinter.advice.text.journal import journal_setup
-from overwinter.errors import OverwinterError
 
 
 def advise(
     log: str, given: Mapping[str, Any], request: Request, namespace: str | None = None
 ) -> Advice:
     """`given` has the log's options and the world's parameters that the user set."""
-    try:
-        setup = journal_setup(log, namespace, given) or setup_for(Path(log), given)
-        if isinstance(setup, FamilySetup):
-            return from_families.advise(setup, request)
-        return from_text.advise(setup, request)
-    except OverwinterError as error:
-        if "Face Hub" not in str(error):
-            raise
-        raise OverwinterError(
-            f"{error} To go on with no download, give --embedder lexical."
-        ) from None
+    setup = journal_setup(log, namespace, given) or setup_for(Path(log), given)
+    if isinstance(setup, FamilySetup):
+        return from_families.advise(setup, request)
+    return from_text.advise(setup, request)

@@ -8,21 +8,14 @@ from typing import Annotated
 import typer
 
 from overwinter.cli.advise import advise
-from overwinter.cli.check import check
+from overwinter.cli.authoring import check, init, list_, schema
 from overwinter.cli.explain import explain
-from overwinter.cli.init import init
-from overwinter.cli.list import list_
 from overwinter.cli.memory import memory
 from overwinter.cli.power import power
-from overwinter.cli.prune import prune
 from overwinter.cli.register import register
-from overwinter.cli.replay import replay
-from overwinter.cli.run import run
-from overwinter.cli.schema import schema
+from overwinter.cli.running import prune, replay, run, status, tune
 from overwinter.cli.serve import serve
-from overwinter.cli.status import status
 from overwinter.cli.traces import regimes, validate_stream
-from overwinter.cli.tune import tune
 from overwinter.cli.verdict import verdict
 from overwinter.cli.verify import verify
 from overwinter.errors import require_unix

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.arrays import Floats, frozen, on_grid, unit
+from overwinter.errors import OverwinterError
 from overwinter.models.embedding import estimate_tokens, with_white_space
 from overwinter.models.endpoint import Model
 from overwinter.models.extra import needing_extra
@@ -16,6 +17,7 @@ from overwinter.models.hub import download
 
 MODEL = Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 DIMENSIONS = 384
+_WITHOUT_DOWNLOAD = "To go on with no download, give `embedder: lexical` or `--embedder lexical`."
 _MOST_TOKENS = 256  # as in the model's training
 _UNKNOWN = 100  # the id of [UNK], which stands for a whole word
 _SHORT_WORD = 3  # characters; fewer than a usual token has, so one is a fair count
@@ -29,7 +31,10 @@ class _Embedder:
             import onnxruntime
             import tokenizers
 
-        folder = download(MODEL, ["tokenizer.json", "onnx/model.onnx"])
+        try:
+            folder = download(MODEL, ["tokenizer.json", "onnx/model.onnx"])
+        except OverwinterError as error:
+            raise OverwinterError(f"{error} {_WITHOUT_DOWNLOAD}") from None
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(_MOST_TOKENS)
         self.tokenizer = tokenizer.compile()

@@ -1,5 +1,6 @@
 """What the rules call: `python -m overwinter.pipeline.steps STEP RESULTS FIGURES NAME`."""
 
+import gc
 import sys
 import traceback
 from contextlib import suppress
@@ -26,7 +27,11 @@ def main(step: str, results: str, figures: str, name: str) -> None:
     try:
         with exit_on_fault(report):
             job_environment.adopt()  # before the imports: some libraries read variables only then
-            import_module(f"overwinter.pipeline.steps.{step}").run(layout, name)
+            gc.disable()  # searching the imports for garbage took a fifth of a short step's time
+            module = import_module(f"overwinter.pipeline.steps.{step}")
+            gc.freeze()
+            gc.enable()
+            module.run(layout, name)
     except Exception:
         report(f"the step `{step}` failed on {name}.\n{traceback.format_exc().strip()}")
         sys.exit(1)
