@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from overwinter.analysis.limits import shares_of
-from overwinter.analysis.pooled import metrics_in, with_pooled
+from overwinter.analysis.metrics import metrics_in, with_pooled
 from overwinter.analysis.summary import summarise
 from overwinter.layout import Layout
 from overwinter.pipeline.launch import run_workflow
@@ -51,14 +51,14 @@ def run_study(study: str | os.PathLike[str], *, cores: int | None = None) -> Res
     Example:
         >>> _ = Path("mine.yaml").write_text('''
         ... world: cycle
-        ... grid: {policy: [lru, skills_first], schedule: cyclic, budget: 4800, seed: 3}
+        ... grid: {policy: [lru, skills_first], schedule: cyclic, budget: 4800, seed: 24}
         ... gates:
         ...   keeps: {metric: post_reactivation, policy: skills_first, versus: lru, test: greater}
         ... figures: {}
         ... ''')
         >>> results = run_study("mine.yaml", cores=1)
         >>> len(results.runs), results.verdict["verdict"]
-        (6, 'ACCEPT')
+        (48, 'ACCEPT')
     """
     path = Path(study)
     run_workflow([path], ["--cores", str(cores or "all")])

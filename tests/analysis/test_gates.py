@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
+from overwinter.analysis.metrics import with_curve_points
 from overwinter.analysis.summary import summarise
 from overwinter.analysis.verdict import build_verdict
 from overwinter.errors import OverwinterError

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from overwinter.analysis.pooled import pseudo_values, with_pooled
+from overwinter.analysis.metrics import pseudo_values, with_pooled
 from overwinter.analysis.statistics import evidence_for, tolerance
 from overwinter.worlds.description import Pooled
 

@@ -4,18 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.colors import to_rgb
 from scipy import stats
 
 from overwinter.report.data import StudyData
 from overwinter.report.figures import save_figure
-from overwinter.report.palette import with_palette
 from overwinter.report.pictures import read_pictures
 from overwinter.report.plots import curve, gap, metric, scatter
-from overwinter.report.style import COLOURS, RC, policy_looks
+from overwinter.report.style import COLOURS, RC, policy_appearances
 from overwinter.report.tables import summary_table
-from overwinter.study.default_figures import fitted
-from overwinter.study.figures import Figure
+from overwinter.study.figures import Figure, fitted
 from overwinter.worlds.finding import describe
 
 AXES = ["policy", "schedule", "budget"]
@@ -93,13 +90,13 @@ def test_a_policy_has_one_colour_in_every_figure(tmp_path):
 
 def test_a_users_policies_get_colours_that_no_other_in_the_study_has():
     names = ["lru", "quota", *(f"mine {number}" for number in range(12))]
-    looks = policy_looks(names, CYCLE.colour_order)
+    looks = policy_appearances(names, CYCLE.colour_order)
     assert len({look.colour for look in looks.values()}) == len(names)
-    assert looks == policy_looks(names[::-1], CYCLE.colour_order)
+    assert looks == policy_appearances(names[::-1], CYCLE.colour_order)
 
 
 def test_perennial_has_a_colour_of_its_own_that_no_users_policy_can_take():
-    looks = policy_looks([*CYCLE.colour_order], CYCLE.colour_order)
+    looks = policy_appearances([*CYCLE.colour_order], CYCLE.colour_order)
     assert len({look.colour for look in looks.values()}) == len(CYCLE.colour_order)
     assert looks["perennial"].colour not in COLOURS
 
@@ -128,6 +125,26 @@ def test_for_a_cost_the_best_is_the_lowest(tmp_path):
     overview, tiles = gap.draw(Figure(type="gap", y="peak_tokens"), data).axes
     assert [name.get_text() for name in tiles.get_yticklabels()] == ["lru", "oracle †"]
     assert [text.get_text() for text in overview.texts] == ["0", "6,000"]
+
+
+def test_the_numbers_of_a_gap_figure_share_one_unit(tmp_path):
+    data = data_of(tmp_path)
+    data.runs.loc[0, "overall"] += 0.1
+    row = gap.draw(Figure(type="gap", y="overall"), data).numbers.iloc[0]
+    assert row["se"] == pytest.approx(10 / 3)
+    assert row["ci_high"] - row["mean"] == pytest.approx(row["se"] * stats.t.ppf(0.975, 2))
+
+
+def test_a_mean_that_lacks_a_seed_gives_its_own_count(tmp_path):
+    data = data_of(tmp_path, seeds=8)
+    data.runs.loc[0, "overall"] = math.nan
+    table = summary_table(data, ["overall", "active"])
+    assert [cell for row in table.rows for cell in row if "n = " in cell] == [table.rows[0][2]]
+    assert table.rows[0][2].endswith("(n = 7)")
+    assert "over 7 to 8 seeds" in table.note
+    for plot, kind in ((metric, "metric"), (gap, "gap")):
+        assert "over 7 to 8 seeds" in texts(plot.draw(Figure(type=kind, y="overall"), data))
+    assert "over 8 seeds" in texts(metric.draw(Figure(type="metric", y="active"), data))
 
 
 def test_a_gap_figure_groups_its_columns_and_gives_further_axes_a_panel_each(tmp_path):
@@ -183,22 +200,11 @@ def test_a_saved_figure_has_its_finding_and_its_numbers_with_no_formula(tmp_path
     assert numbers["mean"]["overall", "'=1+1", 2400] == pytest.approx(0.234)
 
 
-def test_a_palette_keeps_flat_colours_exactly_and_the_others_closely():
-    rgba = np.full((60, 256, 4), 255, np.uint8)
-    rgba[:10, :, :3] = 244
-    for row, colour in enumerate(COLOURS, start=10):  # each fades into white, as at a line's edge
-        rgba[row, :, :3] = np.linspace(255 * np.array(to_rgb(colour)), 255, 256)
-    error = np.abs(np.asarray(with_palette(rgba).convert("RGB"), int) - rgba[..., :3])
-    assert not error[:10].any()
-    assert not error[-1].any()
-    assert error.max() < 16
-
-
 def test_a_users_own_policy_stands_out_unless_all_are_theirs():
-    looks = policy_looks(["lru", "forgetting_curve", "Mine"], CYCLE.colour_order, ["Mine"])
+    looks = policy_appearances(["lru", "forgetting_curve", "Mine"], CYCLE.colour_order, ["Mine"])
     assert [name for name, look in looks.items() if look.stands_out] == ["Mine"]
     assert looks["Mine"].line()["linewidth"] > RC["lines.linewidth"]
-    assert not policy_looks(["Mine"], (), ["Mine"])["Mine"].stands_out
+    assert not policy_appearances(["Mine"], (), ["Mine"])["Mine"].stands_out
 
 
 def test_a_figure_by_seed_names_each_log(tmp_path):

@@ -16,27 +16,27 @@ _SEEDS = np.arange(2, MOST_SEEDS + 1)
 _CERTAIN = 30.0  # standard errors, beyond which the noncentral t is slow and adds nothing
 
 
-class Need(NamedTuple):
+class SeedsNeeded(NamedTuple):
     seeds: int | None
     reason: str  # why there is no number
 
 
-def seeds_needed(gate: Gate, rows: pd.DataFrame, alpha: float, power: float) -> Need:
+def seeds_needed(gate: Gate, rows: pd.DataFrame, alpha: float, power: float) -> SeedsNeeded:
     """The fewest seeds with which all the gate's comparisons pass, with the chance `power`.
 
     `rows` are its rows of a tests table, and `alpha` is the level of a single comparison. The
     comparisons are taken as independent, which asks for too many seeds rather than too few.
     """
     if rows["difference"].isna().any():
-        return Need(None, "it is undefined for some seeds")
+        return SeedsNeeded(None, "it is undefined for some seeds")
     low, high = gate.bounds
     room_below = rows["difference"].to_numpy() - (-math.inf if low is None else low)
     room_above = (math.inf if high is None else high) - rows["difference"].to_numpy()
     outside = np.minimum(room_below, room_above) <= 0
     if (outside & (rows["outcome"] != "PASS").to_numpy(bool)).any():
-        return Need(None, "the pilot's figure lies outside what it claims")
+        return SeedsNeeded(None, "the pilot's figure lies outside what it claims")
     if gate.statistic in ("min", "max"):
-        return Need(None, "a bound on every seed only gets harder with more seeds")
+        return SeedsNeeded(None, "a bound on every seed only gets harder with more seeds")
 
     spread = (rows["se"] * np.sqrt(rows["n"])).to_numpy()
     chance = np.ones(len(_SEEDS))
@@ -50,7 +50,11 @@ def seeds_needed(gate: Gate, rows: pd.DataFrame, alpha: float, power: float) -> 
         has_floor = (_SEEDS == 2) | (gate.method == "permutation")
         chance[has_floor & (alpha < 0.5**_SEEDS)] = 0
     enough = _SEEDS[chance >= power]
-    return Need(int(enough[0]), "") if len(enough) else Need(None, f"more than {MOST_SEEDS:,}")
+    return (
+        SeedsNeeded(int(enough[0]), "")
+        if len(enough)
+        else SeedsNeeded(None, f"more than {MOST_SEEDS:,}")
+    )
 
 
 def _enough_agree(effect: float, alpha: float) -> Floats:

@@ -20,6 +20,7 @@ def power(
     from overwinter.analysis.power import seeds_needed
     from overwinter.layout import Layout
     from overwinter.pipeline.launch import run_workflow
+    from overwinter.study.schema import ENOUGH_SEEDS
     from overwinter.study.study import load_study
 
     loaded = load_study(study_path(study))
@@ -32,11 +33,16 @@ def power(
 
     print(f"Seeds for a gate to pass with a chance of {power:.0%}.")
     print(f"The study has {len(loaded.seeds)}.")
+    fewest = 0 if loaded.samples else ENOUGH_SEEDS  # real logs cannot be drawn at will
+    if fewest:
+        print(f"None gets fewer than {fewest}, since a pilot cannot show a rare failure.")
     width = max(map(len, loaded.file.gates))
     for name, gate in loaded.file.gates.items():
         need = seeds_needed(gate, tests[tests["gate"] == name], loaded.file.alpha / family, power)
-        too_few = need.seeds is not None and need.seeds > len(loaded.seeds)
-        answer = f"{need.seeds}{' (more than it has)' * too_few}" if need.seeds else need.reason
+        answer = need.reason
+        if need.seeds:
+            seeds = max(need.seeds, fewest)
+            answer = f"{seeds} (more than it has)" if seeds > len(loaded.seeds) else str(seeds)
         print(f"  {name:{width}}  {answer}")
     print(
         f"This takes the effects on {pilot_seeds} tuning seeds as true, and tests each comparison "

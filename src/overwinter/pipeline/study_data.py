@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from overwinter.analysis.pooled import metrics_in, with_pooled
+from overwinter.analysis.metrics import metrics_in, with_pooled
 from overwinter.layout import StudyFiles
 from overwinter.pipeline.settings import DisplaySettings
 from overwinter.report.data import StudyData

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from overwinter.report.comparisons import WORST_FIRST, Gated, gates_of
+from overwinter.report.comparisons import WORST_FIRST, GateResult, gates_of
 from overwinter.report.quantities import Row, counted, listed, number
 from overwinter.report.ranking import Ranking, main_metrics, rank, read_summary
 
@@ -20,7 +20,7 @@ def verdict_word(record: Row) -> str:
 def tally(record: Row) -> str:
     """As in `4 gates hold, 1 rejected`."""
     counts = Counter(record["gates"].values())
-    words = {"PASS": "hold" + "s" * (counts["PASS"] == 1), "FAIL": "rejected"}
+    words = {"PASS": "holds" if counts["PASS"] == 1 else "hold", "FAIL": "rejected"}
     parts: list[str] = []
     for outcome in filter(counts.get, ("PASS", "FAIL", "INCONCLUSIVE")):
         count = counts[outcome] if parts else counted(counts[outcome], "gate")
@@ -81,7 +81,7 @@ def leader(ranking: Ranking, subject: str = "") -> str:
     """A sentence on the best policy. It makes no claim that the lead is significant."""
     best, *others = ranking.contenders
     measure, scenarios = ranking.measure, len(ranking.scenarios)
-    over = f", averaged over {counted(scenarios, 'scenario')}" * (scenarios > 1)
+    over = f", averaged over {counted(scenarios, 'scenario')}" if scenarios > 1 else ""
     if not others:
         return f"{best.name} has {number(best.mean)} for {measure.words}{over}."
     end = "lowest" if measure.lower_is_better else "highest"
@@ -92,7 +92,7 @@ def leader(ranking: Ranking, subject: str = "") -> str:
     )
 
 
-def _from_gates(gates: list[Gated]) -> str:
+def _from_gates(gates: list[GateResult]) -> str:
     """The first gate's figure, and all gates by outcome. The one that does worst says why."""
     by_outcome = defaultdict(list)
     for gate in gates:
@@ -102,7 +102,7 @@ def _from_gates(gates: list[Gated]) -> str:
     for outcome, (first, *more) in by_outcome.items():
         names = [gate.title for gate in (first, *more)]
         if outcome == worst != "PASS":
-            reasons = [first.worst] * (first is not gates[0]) + [f"the claim was {first.needed}"]
+            reasons = ["" if first is gates[0] else first.worst, f"the claim was {first.needed}"]
             if outcome == "INCONCLUSIVE" and first.value:  # a note such as "one seed"
                 reasons.append(first.rows[0]["note"])
             names[0] += f" ({'; '.join(filter(None, reasons))})"

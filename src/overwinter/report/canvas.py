@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 
 from overwinter.analysis.summary import summarise
 from overwinter.report.data import StudyData
+from overwinter.report.quantities import over_seeds
 from overwinter.report.style import privilege_key
 
 MOST_PANELS = 24
@@ -83,7 +84,7 @@ class Canvas:
             self._numbers = summarise(rows, data.axes, metrics)
         self.figure.numbers = self._numbers
         self.figure.finding = f"{title.rstrip('.')}. {finding}".strip()
-        note = _note(data, rows, method)
+        note = _note(data, rows, method or _intervals(data, self._numbers))
         if self._left_out:
             note += f"  {self._left_out} more panels are left out: narrow the figure with `where`."
 
@@ -113,14 +114,16 @@ class Canvas:
         return self.figure
 
 
+def _intervals(data: StudyData, means: pd.DataFrame) -> str:
+    if data.runs["seed"].nunique() == 1:
+        return "One seed: no intervals."
+    return f"Mean and 95% interval over {over_seeds(means['n'])}."
+
+
 def _note(data: StudyData, rows: pd.DataFrame, method: str) -> str:
     """The evidence, what the rows have in common, and how much of the grid they cover."""
     drawn = {axis: rows[axis].nunique() for axis in data.axes}
     constant = [axis for axis, count in drawn.items() if count == 1]
-    seeds = data.runs["seed"].nunique()
-    method = method or (
-        f"Mean and 95% interval over {seeds} seeds." if seeds > 1 else "One seed: no intervals."
-    )
     for axis, count in drawn.items():
         if axis != "policy" and 1 < count < (total := data.runs[axis].nunique()):
             method += f" It shows {count} of the {total} values of {axis}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from overwinter.report.comparisons import Gated
+from overwinter.report.comparisons import GateResult
 from overwinter.report.findings import Finding
 from overwinter.study.document import read_document
 from overwinter.study.validation import StrictModel, Text, Texts, validate
@@ -37,7 +37,7 @@ class Remarks(StrictModel):
 
 class Claim(NamedTuple):
     text: str
-    gates: list[tuple[Finding, Gated]]
+    gates: list[tuple[Finding, GateResult]]
     remark: Remark
 
     @property
@@ -58,8 +58,8 @@ class Claim(NamedTuple):
         return _WORDS[self.agreement][self.remark.status == "unpublished"]
 
     @property
-    def least_favourable(self) -> tuple[Finding, Gated]:
-        def favour(gate: Gated) -> tuple[bool, bool]:
+    def least_favourable(self) -> tuple[Finding, GateResult]:
+        def favour(gate: GateResult) -> tuple[bool, bool]:
             return not self._differs(gate), gate.outcome == self.expected(gate)
 
         return min(self.gates, key=lambda pair: favour(pair[1]))
@@ -68,10 +68,10 @@ class Claim(NamedTuple):
     def studies(self) -> list[str]:
         return list(dict.fromkeys(finding.name for finding, _ in self.gates))
 
-    def _differs(self, gate: Gated) -> bool:
+    def _differs(self, gate: GateResult) -> bool:
         return gate.outcome not in (self.expected(gate), "INCONCLUSIVE")
 
-    def expected(self, gate: Gated) -> str:
+    def expected(self, gate: GateResult) -> str:
         """What the gate gives on the published evidence. PASS, if nothing was published."""
         if gate.published and self.remark.status != "unpublished":
             return str(gate.published["outcome"])
@@ -89,7 +89,7 @@ def read_remarks(page: Path) -> Remarks:
 
 
 def claims_by_source(findings: Sequence[Finding], remarks: Remarks) -> dict[str, list[Claim]]:
-    grouped: dict[str, dict[str, list[tuple[Finding, Gated]]]] = defaultdict(dict)
+    grouped: dict[str, dict[str, list[tuple[Finding, GateResult]]]] = defaultdict(dict)
     added = {
         gate: (source, text)
         for source, by_claim in remarks.sources.items()

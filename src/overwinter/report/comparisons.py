@@ -11,7 +11,7 @@ _OF_ONE_SEED = {"min": ", on its lowest seed", "max": ", on its highest seed"}
 
 
 @dataclass(frozen=True)
-class Compared:
+class ComparisonText:
     """One comparison, as the cells of a table."""
 
     who: str
@@ -23,7 +23,7 @@ class Compared:
 
 
 @dataclass(frozen=True)
-class Gated:
+class GateResult:
     name: str
     outcome: str
     measure: Measure
@@ -124,18 +124,18 @@ class Gated:
         return ", ".join(filter(None, [who, rest]))
 
 
-def gates_of(record: Row) -> list[Gated]:
+def gates_of(record: Row) -> list[GateResult]:
     """From the content of verdict.json."""
     varying = [axis for axis, values in record["grid"].items() if len(values) > 1]
     policies, gates = list(map(str, record["grid"]["policy"])), []
     for name, outcome in record["gates"].items():
         rows = sorted((r for r in record["comparisons"] if r["gate"] == name), key=_favour)
         measure, published = Measure.of(record, rows[0]["metric"]), record["published"].get(name)
-        gates.append(Gated(name, outcome, measure, rows, varying, published, policies))
+        gates.append(GateResult(name, outcome, measure, rows, varying, published, policies))
     return gates
 
 
-def in_words(row: Row, axes: list[str]) -> Compared:
+def in_words(row: Row, axes: list[str]) -> ComparisonText:
     """`axes` are those worth naming."""
     who = marked(row["policy"], row["privilege"])
     if place := [coordinate(axis, row[axis]) for axis in axes if axis != "policy"]:
@@ -147,7 +147,7 @@ def in_words(row: Row, axes: list[str]) -> Compared:
         figure += f" [{number(row['ci_low'])}, {number(row['ci_high'])}]"
     has_means = is_known(row["versus_mean"])
     p = row["p_holm"]
-    return Compared(
+    return ComparisonText(
         who=who,
         means=f"{number(row['mean'])} against {number(row['versus_mean'])}" if has_means else "",
         figure=figure,

@@ -11,7 +11,7 @@ from overwinter.report.project_text import Answer, Blanks, ProjectText, signatur
 from overwinter.report.quantities import listed
 
 
-class Entry(NamedTuple):
+class ListedStudy(NamedTuple):
     finding: Finding
     answer: str
     exceptions: str = ""  # the gates that did not hold, if the answer may not name them
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 class Group(NamedTuple):
     title: str
     about: str
-    entries: list[Entry]
+    entries: list[ListedStudy]
 
 
 def grouped(findings: Sequence[Finding], text: ProjectText) -> list[Group]:
@@ -30,22 +30,23 @@ def grouped(findings: Sequence[Finding], text: ProjectText) -> list[Group]:
     for finding in (each for each in findings if each.name not in answers):
         by_world[finding.record["world"]].append(entry_of(finding, None))
     groups = [
-        Group(f"Your studies{f' in {world}' * (len(by_world) > 1)}", "", entries)
+        Group(f"Your studies in {world}" if len(by_world) > 1 else "Your studies", "", entries)
         for world, entries in by_world.items()
     ]
     for topic in text.topics:
         entries = [entry_of(by_name[n], answers[n]) for n in topic.studies if n in by_name]
-        groups += [Group(topic.title, topic.about, entries)] * bool(entries)
+        if entries:
+            groups.append(Group(topic.title, topic.about, entries))
     return groups
 
 
-def entry_of(finding: Finding, written: Answer | None) -> Entry:
+def entry_of(finding: Finding, written: Answer | None) -> ListedStudy:
     if finding.decision:
-        return Entry(finding, finding.decision.sentence)
+        return ListedStudy(finding, finding.decision.sentence)
     if written and written.written_for == signature(finding.record):
         with suppress(LookupError):
-            return Entry(finding, Blanks(finding).fill(written.text), _exceptions(finding))
-    return Entry(finding, answer_of(finding.record, finding.folder / "summary.csv"))
+            return ListedStudy(finding, Blanks(finding).fill(written.text), _exceptions(finding))
+    return ListedStudy(finding, answer_of(finding.record, finding.folder / "summary.csv"))
 
 
 def _exceptions(finding: Finding) -> str:

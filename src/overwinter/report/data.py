@@ -11,7 +11,7 @@ import pandas as pd
 from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.quantities import number
-from overwinter.report.style import Look, marked, nth_look, policy_looks
+from overwinter.report.style import Appearance, marked, nth_appearance, policy_appearances
 from overwinter.study.figures import SEED
 from overwinter.study.gates import Gate, curve_point
 from overwinter.study.grid import NO_SCHEDULE
@@ -32,7 +32,7 @@ class StudyData:
 
     def means(self, runs: pd.DataFrame, metric: str, by_seed: bool = False) -> pd.DataFrame:
         """A row for each grid point, or for each cell."""
-        keys = [*self.axes, *[SEED] * by_seed]
+        keys = [*self.axes, SEED] if by_seed else self.axes
         table = across_seeds(runs, keys, metric, limits_of(self.description.metrics[metric]))
         if by_seed:
             table.insert(len(keys), "sample", [self.name(SEED, seed) for seed in table[SEED]])
@@ -45,10 +45,10 @@ class StudyData:
             return f"{label} is undefined here."
         if levels.min() == levels.max():
             ends = dict.fromkeys(map(number, (means["mean"].min(), means["mean"].max())))
-            tie = f", with the same mean for all {len(levels)}" * (len(levels) > 1)
+            tie = f", with the same mean for all {len(levels)}" if len(levels) > 1 else ""
             return f"{label}: {' to '.join(ends)}{tie}."
         high, low = (self.phrase(axis, value) for value in (levels.idxmax(), levels.idxmin()))
-        average = ", on average over the points drawn" * (len(means) > len(levels))
+        average = ", on average over the points drawn" if len(means) > len(levels) else ""
         return (
             f"{label}{average}: from {number(levels.max())} for {high} "
             f"down to {number(levels.min())} for {low}."
@@ -106,19 +106,19 @@ class StudyData:
         plain = axis.rpartition(".")[2].replace("_", " ").capitalize()
         return self.description.axis_labels.get(axis, plain)
 
-    def look(self, axis: str, value: Any) -> Look:
+    def look(self, axis: str, value: Any) -> Appearance:
         if axis == "policy":
-            return self._policy_looks[value]
-        return nth_look(self.runs[axis].unique().tolist().index(value))
+            return self._policy_appearances[value]
+        return nth_appearance(self.runs[axis].unique().tolist().index(value))
 
     @cached_property
     def _privileges(self) -> dict[str, str]:
         return dict(zip(self.runs["policy"], self.runs["privilege"], strict=True))
 
     @cached_property
-    def _policy_looks(self) -> dict[str, Look]:
+    def _policy_appearances(self) -> dict[str, Appearance]:
         about = self.description
-        return policy_looks(list(self._privileges), about.colour_order, about.own_policies)
+        return policy_appearances(list(self._privileges), about.colour_order, about.own_policies)
 
 
 def selected(rows: pd.DataFrame, where: Mapping[str, Sequence[Any]]) -> pd.DataFrame:

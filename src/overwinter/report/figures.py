@@ -10,12 +10,12 @@ from fontTools import subset
 from matplotlib import style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as PlainDrawing
+from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from overwinter.files import write_atomically
 from overwinter.report.canvas import Drawing
 from overwinter.report.data import StudyData
-from overwinter.report.palette import with_palette
 from overwinter.report.pictures import DESCRIPTION
 from overwinter.report.plots import curve, gap, gates, metric, scatter, trace
 from overwinter.report.spreadsheet import as_csv
@@ -61,7 +61,7 @@ def save_figure(draw: Callable[[], PlainDrawing], folder: Path, name: str) -> Pa
         drawing = draw()
         canvas = FigureCanvasAgg(drawing)
         canvas.draw()  # type: ignore[no-untyped-call]
-        image = with_palette(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
         drawing.set_layout_engine(None)  # else the PDF is laid out again, and drawn twice
         drawing.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
     if isinstance(drawing, Drawing):
@@ -69,5 +69,5 @@ def save_figure(draw: Callable[[], PlainDrawing], folder: Path, name: str) -> Pa
         numbers = drawing.numbers
         rows = numbers.itertuples(index=False, name=None)
         write_atomically(folder / f"{name}.csv", as_csv(list(numbers), rows))
-    image.save(png, pnginfo=texts, dpi=(RC["figure.dpi"],) * 2)
+    image.convert("RGB").save(png, pnginfo=texts, dpi=(RC["figure.dpi"],) * 2)
     return png

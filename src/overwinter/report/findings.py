@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
 
@@ -21,8 +21,7 @@ from overwinter.report.answers import (
     reruns_one_order,
     verdict_word,
 )
-from overwinter.report.comparisons import Gated, gates_of
-from overwinter.report.decision import Decision
+from overwinter.report.comparisons import GateResult, gates_of
 from overwinter.report.quantities import Row
 from overwinter.report.ranking import read_summary
 from overwinter.report.tuning import tuning_notes
@@ -42,10 +41,19 @@ _SHOWN = (
 )
 
 
+class Decision(NamedTuple):
+    """What `overwinter advise` leaves beside a study's results."""
+
+    sentence: str
+    caveats: list[str]
+    code: str  # the lines that put it in an agent
+    budget: int | None  # the one to take, or the closest
+
+
 @dataclass(frozen=True)
 class Finding:
     record: Row  # the content of verdict.json
-    gates: list[Gated]
+    gates: list[GateResult]
     pictures: list[Path]
     versions: Mapping[str, str] | None  # None if the runs behind the verdict are not here
     stale: str | None = None  # why it no longer holds
@@ -161,3 +169,13 @@ def read_finding(
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise OverwinterError(f"{verdict} is damaged ({error!r}). Run its study again.") from None
     return finding
+
+
+def read_decision(path: Path) -> Decision | None:
+    try:
+        record = json.loads(path.read_bytes())
+        caveats = list(map(str, record.get("caveats") or ()))
+        budget = (record.get("decision") or record.get("closest") or {}).get("budget")
+        return Decision(str(record["sentence"]), caveats, str(record.get("code") or ""), budget)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None

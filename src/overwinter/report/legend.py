@@ -20,7 +20,8 @@ def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
     """The labels that its verdict carries. The first metric is the one that ranks its policies."""
     gated = [gate.metric for gate in study.file.gates.values()]
     others = [name for name in study.metrics if name != _OVERALL]
-    names = [*[_OVERALL] * (_OVERALL in study.metrics), *(gated or others[:1])]
+    first = [_OVERALL] if _OVERALL in study.metrics else []
+    names = first + (gated or others[:1])
     labels: dict[str, dict[str, Any]] = {}
     for name in names:
         if point := curve_point(name):

@@ -1,5 +1,6 @@
 """The top of the report: what one study found, what to do about it, and the limits."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -7,16 +8,33 @@ from itertools import islice
 from typing import NamedTuple
 
 from overwinter.report.answers import leader, tally, verdict_word
-from overwinter.report.contents import Entry
+from overwinter.report.contents import ListedStudy
 from overwinter.report.findings import Finding
 from overwinter.report.legend import Legend
 from overwinter.report.project_text import Blanks, Headline, ProjectText, signature
-from overwinter.report.quantities import Measure, counted, listed
+from overwinter.report.quantities import Measure, counted, listed, over_seeds
 from overwinter.report.ranking import Ranking, main_metrics, rank
 from overwinter.report.style import marked
-from overwinter.report.terms import terms_for
 
 _MOST_METRICS = 2
+_OF_MEMORY = {
+    "Hit": "A task for which memory showed the note with the right answer.",
+    "Return": "A task that needs something again after a long silence.",
+    "Family": "A kind of task. It is active while such tasks come, and dormant in a silence.",
+    "Skill": "A lesson that can be used again. An episode is only the record of one task.",
+    "Regret": "The reward lost against the best choice at each step.",
+}
+_OF_STUDIES = {
+    "Policy": "The rule that decides what memory keeps, and what it shows.",
+    "Budget": "The most that memory may hold.",
+    "Point": "One hundredth of a share: 0.50 is 10 points above 0.40.",
+    "Seed": "One repeat of every run. On real logs it is one log, or one stretch of time.",
+    "Gate": "A claim that a study tests. It holds, is rejected, or stays undecided for lack of "
+    "evidence. Tests are paired by seed, and Holm-adjusted within a study.",
+    "Registered": "The plan was fixed before its results were seen. Other studies are exploratory.",
+    "† and ‡": "Marks for yardsticks that no agent could run: † was given the truth, and ‡ had no "
+    "budget.",
+}
 
 
 class PolicyRow(NamedTuple):
@@ -43,11 +61,11 @@ class Opening:
     @property
     def terms(self) -> dict[str, str]:
         texts = [*(each.label for each in self.measures), *(row.meaning for row in self.policies)]
-        return terms_for(" ".join([self.title, self.lead, *texts]))
+        return _terms_for(" ".join([self.title, self.lead, *texts]))
 
 
 def opening_of(
-    entries: Sequence[Entry], text: ProjectText, planned: Mapping[str, Legend]
+    entries: Sequence[ListedStudy], text: ProjectText, planned: Mapping[str, Legend]
 ) -> Opening | None:
     """On the user's own study, if this run had one, or else on the project's headline."""
     by_name, headline = {entry.finding.name: entry for entry in entries}, text.headline
@@ -67,7 +85,9 @@ def opening_of(
     return opening
 
 
-def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Entry]) -> Opening:
+def _as_written(
+    headline: Headline, text: ProjectText, entries: Mapping[str, ListedStudy]
+) -> Opening:
     def checked(name: str) -> Finding:
         finding = entries[name].finding
         if text.answers[name].written_for != signature(finding.record):
@@ -108,7 +128,7 @@ def _as_written(headline: Headline, text: ProjectText, entries: Mapping[str, Ent
     )
 
 
-def _from_results(entry: Entry, legend: Legend) -> Opening:
+def _from_results(entry: ListedStudy, legend: Legend) -> Opening:
     finding, record = entry.finding, entry.finding.record
     budget = finding.decision and finding.decision.budget
     summary = [row for row in finding.summary if not budget or row["budget"] == str(budget)]
@@ -118,9 +138,12 @@ def _from_results(entry: Entry, legend: Legend) -> Opening:
     rankings = list(islice(filter(None, ranked), _MOST_METRICS))
     scores = [{each.policy: each.mean for each in ranking.policies} for ranking in rankings]
     count = len(rankings[0].scenarios) if rankings else 1
-    scenarios = f", and over {count:,} scenarios: the combinations of the other axes" * (count > 1)
+    scenarios = f", and over {count:,} scenarios: the combinations of the other axes"
+    scenarios = scenarios if count > 1 else ""
     scenarios += f", at {budget:,} tokens" if budget else ""
     verdict = f"{verdict_word(record)}: {tally(record)}. " if record["gates"] else ""
+    shown = {ranking.measure.name for ranking in rankings}
+    counts = [int(row["n"]) for row in summary if row["metric"] in shown and row.get("n")]
     drawn = [path.stem for path in finding.pictures]
     return Opening(
         finding=finding,
@@ -130,7 +153,7 @@ def _from_results(entry: Entry, legend: Legend) -> Opening:
         recommendation=_recommendation(rankings),
         limits=[*_ranking_limits(rankings, summary), *_limits(finding)],
         measures=[ranking.measure for ranking in rankings],
-        scope=f"Means over {counted(record['seeds'], 'seed')}{scenarios}.",
+        scope=f"Means over {over_seeds(counts or [record['seeds']])}{scenarios}.",
         policies=[
             PolicyRow(
                 p.name,
@@ -154,7 +177,7 @@ def _recommendation(rankings: list[Ranking]) -> str:
     level = [p.name for p in first.contenders if first.measure.is_level(p.mean - best.mean)]
     sentences = [
         f"On these means, use {' or '.join(level)}.",
-        leader(first, "It" * (len(level) == 1)),
+        leader(first, "It" if len(level) == 1 else ""),
     ]
     for ranking in rankings:
         same = [each for each in ranking.contenders if each.policy == best.policy]
@@ -162,7 +185,7 @@ def _recommendation(rankings: list[Ranking]) -> str:
         if is_news and same and (case := ranking.worst_case(same[0])):
             difference, rival, place = case
             lead = ranking.measure.lead(difference)
-            metric = f" in {ranking.measure.words}" * (ranking is not first)
+            metric = f" in {ranking.measure.words}" if ranking is not first else ""
             subject = f"At worst ({place}), it" if place else "It"
             sentences.append(f"{subject} is {lead} {rival.name}{metric}.")
     return " ".join(sentences)
@@ -188,3 +211,9 @@ def _limits(finding: Finding) -> list[str]:
     if record["registration"] is None:
         limits.append("It is exploratory: its plan was not registered before it ran.")
     return limits + finding.warnings
+
+
+def _terms_for(text: str) -> dict[str, str]:
+    """Terms of memory are given only if `text` uses them, since a user's world may be another."""
+    used = {t: m for t, m in _OF_MEMORY.items() if re.search(rf"(?i)\b{t.removesuffix('y')}", text)}
+    return used | _OF_STUDIES

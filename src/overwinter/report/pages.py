@@ -9,7 +9,7 @@ import jinja2
 
 from overwinter.report.answers import OUTCOME_WORDS, tally, verdict_word
 from overwinter.report.claims import Remarks, claims_by_source, count_verdicts, read_remarks
-from overwinter.report.comparisons import Gated, in_words
+from overwinter.report.comparisons import GateResult, in_words
 from overwinter.report.contents import grouped
 from overwinter.report.findings import Finding
 from overwinter.report.legend import Legend
@@ -62,7 +62,7 @@ def results_page(findings: Sequence[Finding], page: Path, text: ProjectText | No
     )
 
 
-def as_download(gate: Gated) -> str:
+def as_download(gate: GateResult) -> str:
     columns = list(gate.rows[0])
     return csv_url(as_csv(columns, (map(row.get, columns) for row in gate.rows)).encode())
 

@@ -1,7 +1,7 @@
 """Numbers, metrics and grid coordinates, as a sentence gives them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +25,14 @@ def is_known(value: float | None) -> bool:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def over_seeds(counts: Iterable[int]) -> str:
+    """As in `7 to 8 seeds`, from each mean's own count. A mean of no seeds is not shown."""
+    shown = [count for count in counts if count] or [0]
+    most = counted(max(shown), "seed")
+    return most if min(shown) == max(shown) else f"{min(shown):,} to {most}"
 
 
 def listed(names: list[str], most: int = 3) -> str:

@@ -33,7 +33,7 @@ _DASHES = ("-", (0, (5, 1.5)), (0, (1.5, 1.2)), (0, (4, 1.2, 1.2, 1.2)))
 PRIVILEGE_MARKS = {"truth": ("†", "given the truth"), "no budget": ("‡", "no budget")}
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     colour: str
     marker: str
     dashes: Any
@@ -57,46 +57,46 @@ class Look(NamedTuple):
 
 # For the last policies of `colour_order`. Adding these to `COLOURS` would change the look of
 # every unlisted policy, since its colour is a hash of its name, modulo the number of colours.
-_LATER_LOOKS = (
-    Look("#785EF0", "*", "-"),
-    Look("#222222", "s", (0, (5, 1.5))),
-    Look("#8C8C8C", "x", (0, (1.5, 1.2))),
-    Look("#007A3D", "d", "-"),
+_LATER = (
+    Appearance("#785EF0", "*", "-"),
+    Appearance("#222222", "s", (0, (5, 1.5))),
+    Appearance("#8C8C8C", "x", (0, (1.5, 1.2))),
+    Appearance("#007A3D", "d", "-"),
 )
 
 
 _OWN_LOOKS = (
-    Look("#E6007E", "D", "-", stands_out=True),
-    Look("#4B0FA8", "s", "-", stands_out=True),
-    Look("#00A5BD", "^", "-", stands_out=True),
-    Look("#8A5A00", "o", "-", stands_out=True),
+    Appearance("#E6007E", "D", "-", stands_out=True),
+    Appearance("#4B0FA8", "s", "-", stands_out=True),
+    Appearance("#00A5BD", "^", "-", stands_out=True),
+    Appearance("#8A5A00", "o", "-", stands_out=True),
 )
 _GREYS = ("#999999", "#777777")  # they suggest a baseline, so no unlisted policy gets one
 
 
-def nth_look(place: int) -> Look:
-    return Look(
+def nth_appearance(place: int) -> Appearance:
+    return Appearance(
         COLOURS[place % len(COLOURS)],
         _MARKERS[place % len(_MARKERS)],
         _DASHES[place % len(_DASHES)],
     )
 
 
-def policy_looks(
+def policy_appearances(
     names: Collection[str], colour_order: Sequence[str], own: Sequence[str] = ()
-) -> dict[str, Look]:
+) -> dict[str, Appearance]:
     """A listed policy always has the same look. A user's `own` stand out, if they are few.
 
     Any other policy gets a look from its name, or the next one if that colour is taken.
     """
-    listed = [*map(nth_look, range(len(COLOURS))), *_LATER_LOOKS]
+    listed = [*map(nth_appearance, range(len(COLOURS))), *_LATER]
     looks = {name: listed[colour_order.index(name)] for name in names if name in colour_order}
     if len(own) <= len(_OWN_LOOKS) and len(own) < len(names):
         looks |= dict(zip(own, _OWN_LOOKS, strict=False))
     for name in sorted(set(names) - looks.keys()):
         start = len(COLOURS) + zlib.crc32(name.encode()) % 1000
         taken = {*_GREYS, *(look.colour for look in looks.values())}
-        tried = [nth_look(start + step) for step in range(len(COLOURS))]
+        tried = [nth_appearance(start + step) for step in range(len(COLOURS))]
         looks[name] = next((look for look in tried if look.colour not in taken), tried[0])
     return looks
 

@@ -7,7 +7,7 @@ from overwinter.analysis.limits import SHARE, limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.comparisons import in_words
 from overwinter.report.data import StudyData
-from overwinter.report.quantities import number
+from overwinter.report.quantities import number, over_seeds
 from overwinter.report.style import privilege_key
 from overwinter.report.typeset import Table
 from overwinter.study.figures import Figure
@@ -31,10 +31,13 @@ def summary_table(data: StudyData, metrics: Sequence[str]) -> Table:
         for name in metrics
     ]
     columns = [[data.name(axis, value) for value in summaries[0][axis]] for axis in axes]
-    for summary in summaries:
-        columns.append(list(map(_cell, summary["mean"], summary["ci_low"], summary["ci_high"])))
     seeds = data.runs["seed"].nunique()
-    note = f"Mean ± half of the 95% interval, over {seeds} seeds."
+    for summary in summaries:
+        cells = map(_cell, summary["mean"], summary["ci_low"], summary["ci_high"])
+        counted = zip(cells, summary["n"], strict=True)
+        columns.append([f"{cell} (n = {n})" if 0 < n < seeds else cell for cell, n in counted])
+    counts = [n for summary in summaries for n in summary["n"]]
+    note = f"Mean ± half of the 95% interval, over {over_seeds(counts)}."
     note = note if seeds > 1 else "One seed: no intervals."
     if any("[" in cell for column in columns[len(axes) :] for cell in column):
         note += " In brackets, the interval itself, where it ends at 0 or 1."

@@ -49,4 +49,4 @@ def _samples(entry: Record) -> str:
     if len(seeds) > _SEEDS_LISTED and seeds == list(range(seeds[0], seeds[-1] + 1)):
         listed = f"{seeds[0]} to {seeds[-1]}"
     logs = f" of {', '.join(entry['logs'])}" if entry.get("logs") else ""
-    return f"seed{'s' * (len(seeds) > 1)} {listed}{logs}"
+    return f"{'seeds' if len(seeds) > 1 else 'seed'} {listed}{logs}"

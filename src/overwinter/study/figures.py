@@ -1,15 +1,21 @@
-"""A figure, as a study file asks for it."""
+"""A figure, as a study file asks for it, or as a world suggests it."""
 
-from collections.abc import Collection
-from typing import Literal, Self
+import math
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from overwinter.errors import unknown
 from overwinter.study.document import Misplaced
-from overwinter.study.validation import StrictModel, Text, Texts, Where
+from overwinter.study.validation import Scalar, StrictModel, Text, Texts, Where, validate
+from overwinter.worlds.finding import EVERY_METRIC
 
 SEED = "seed"
+
+_SIDE_BY_SIDE = 3  # panels that need no change
+_MOST_PANELS = 4
+_MOST_COLOURS = 8
 
 # The keys that each type of figure requires, and those that it also takes.
 _KEYS = {
@@ -59,12 +65,10 @@ class Figure(StrictModel):
     @property
     def measures(self) -> list[str]:
         """The metrics that it draws, and the curves, each with `@` at its end."""
-        curves = [self.curve, self.colour, self.mark, *self.law * (self.type == "curve")]
-        metrics = [
-            *self.y,
-            *[self.x] * (self.type == "scatter"),
-            *self.law * (self.type != "curve"),
-        ]
+        metrics, curves = list(self.y), [self.curve, self.colour, self.mark]
+        if self.type == "scatter":
+            metrics.append(self.x)
+        (curves if self.type == "curve" else metrics).extend(self.law)
         return [*metrics, *(f"{name}@" for name in curves if name)]
 
     def check_names(
@@ -93,3 +97,39 @@ class Figure(StrictModel):
                     raise Misplaced(unknown(noun, name, known[noun]), key)
         if self.type == "gates" and not gates:
             raise Misplaced("the study has no gates to draw.", "type")
+
+
+def fitted(default: Mapping[str, Any], axes: Mapping[str, Sequence[Scalar]]) -> Figure:
+    """Fit a world's default figure to a study's grid, so that it has few and full panels."""
+    figure, keys = validate(Figure, default), dict(default)
+    rest = {axis: values for axis, values in axes.items() if axis != "policy" and len(values) > 1}
+    is_alone, is_open = len(axes["policy"]) == 1, figure.y == [EVERY_METRIC]
+    if not rest or (_panels(rest) <= _SIDE_BY_SIDE and not is_alone and not is_open):
+        return figure
+
+    def longest() -> str:
+        return max(rest, key=lambda axis: len(rest[axis]))
+
+    where, most = {}, _MOST_PANELS
+    if figure.type in ("metric", "scatter"):  # the longest axis runs along each panel
+        metrics = [*figure.y, figure.x] if figure.type == "scatter" else figure.y
+        keys = {"type": "metric", "x": longest(), "y": metrics}
+        most = _SIDE_BY_SIDE  # rows, each with a panel for every metric
+        del rest[keys["x"]]
+    if is_alone and rest:  # with one policy, the colours are free for another axis
+        keys["by"] = longest()
+        where[keys["by"]] = _spread(rest.pop(keys["by"]), _MOST_COLOURS)
+    while _panels(rest) > most:
+        axis = longest()
+        where[axis] = rest[axis] = _spread(axes[axis], min(len(rest[axis]) - 1, most))
+    return validate(Figure, keys | {"where": where})
+
+
+def _panels(axes: Mapping[str, Sequence[Scalar]]) -> int:
+    return math.prod(map(len, axes.values()))
+
+
+def _spread(values: Sequence[Scalar], count: int) -> list[Scalar]:
+    """At most `count` of them, evenly spaced from the first to the last."""
+    step = (len(values) - 1) / max(count - 1, 1)
+    return list(dict.fromkeys(values[round(place * step)] for place in range(count)))

@@ -12,9 +12,8 @@ from overwinter.errors import OverwinterError, unknown
 from overwinter.models.endpoint import Model
 from overwinter.plugins.loading import is_built_in
 from overwinter.study.comparisons import Comparison, Measures, Points, compare
-from overwinter.study.default_figures import fitted
 from overwinter.study.document import Document, read_document
-from overwinter.study.figures import Figure
+from overwinter.study.figures import Figure, fitted
 from overwinter.study.gates import curve_point
 from overwinter.study.grid import Choice, Point, expand, unless_absent
 from overwinter.study.schema import StudyFile
@@ -179,7 +178,8 @@ def load_study(path: Path) -> Study:
 
     def take_on_trust(asked: Iterable[str], *place: str) -> None:
         for name in filter(None, asked) if description.is_open else ():
-            curve = (curve_point(name) or [name[:-1] * name.endswith("@")])[0]
+            is_curve = name.endswith("@") or curve_point(name) is not None
+            curve = name.rpartition("@")[0] if is_curve else ""
             if curve:
                 curves.setdefault(curve, CurveAxes("x", curve))
             elif name == EVERY_METRIC:
@@ -198,7 +198,7 @@ def load_study(path: Path) -> Study:
         take_on_trust(figure.measures, "figures", name)
         with document.at("figures", name):
             _check_name(name, "figure")
-            known = [*metrics, *[EVERY_METRIC] * description.is_open]
+            known = [*metrics, EVERY_METRIC] if description.is_open else list(metrics)
             figure.check_names(axes=lookup.axes, metrics=known, curves=curves, gates=file.gates)
             where = {"where": lookup.checked(figure.where, "where")} if figure.where else {}
             figures[name] = figure.model_copy(update=where)

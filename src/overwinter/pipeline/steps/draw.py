@@ -1,6 +1,6 @@
 """Bring a study's folder of figures up to date: its typeset tables, and each figure."""
 
-from overwinter.analysis.pooled import metrics_in
+from overwinter.analysis.metrics import metrics_in
 from overwinter.files import write_atomically
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.settings import DrawSettings, PlotSettings

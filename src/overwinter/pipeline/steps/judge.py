@@ -6,9 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from overwinter.analysis.curve_points import with_curve_points
 from overwinter.analysis.gates import apply_gates
-from overwinter.analysis.pooled import metrics_in, with_pooled
+from overwinter.analysis.metrics import metrics_in, with_curve_points, with_pooled
 from overwinter.analysis.summary import as_csv, summarise
 from overwinter.analysis.verdict import build_verdict, verdict_text
 from overwinter.cache.parquet import stamped

@@ -10,8 +10,7 @@ from overwinter.layout import Layout
 from overwinter.pipeline.settings import PublishSettings
 from overwinter.pipeline.stamps import read_settings, stamp
 from overwinter.report.claims import read_remarks
-from overwinter.report.decision import read_decision
-from overwinter.report.findings import read_finding
+from overwinter.report.findings import read_decision, read_finding
 from overwinter.report.pages import html_report, results_page
 from overwinter.report.project_text import ProjectText, read_project_text
 

@@ -12,7 +12,7 @@ from overwinter.analysis.limits import ANY, Limits, limits_of
 from overwinter.analysis.summary import across_seeds, error_bars
 from overwinter.report.canvas import Canvas, Drawing, say_if_empty
 from overwinter.report.data import StudyData, selected
-from overwinter.report.quantities import listed
+from overwinter.report.quantities import listed, over_seeds
 from overwinter.study.figures import Figure
 
 _ROW, _COLUMN = 0.2, 0.215  # inches
@@ -42,7 +42,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     table, name = gaps(signed, data.axes, metric, limits_of(about)), about.label
     in_points = name.endswith("(share)")
     if in_points:
-        table[["mean", "ci_low", "ci_high"]] *= 100
+        table[["mean", "se", "ci_low", "ci_high"]] *= 100
     worst = table.groupby("policy", sort=False)["mean"].max().sort_values(kind="stable")
     policies = worst.index.tolist()
 
@@ -73,9 +73,11 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
         axes.set_yticks(range(len(policies)), [data.name("policy", each) for each in policies])
         axes.set_title(title, fontweight="bold")
     seeds = runs["seed"].nunique()
-    method = f"Means over {seeds} seeds. Each worst gap has its 95% interval, paired by seed."
+    method = f"Means over {over_seeds(table['n'])}."
+    method += " Each worst gap has its 95% interval, paired by seed."
     method = (method if seeds > 1 else "One seed: no intervals.") + " Tiles give each gap, rounded."
-    canvas.record(table.assign(metric=f"gap in {metric}{' (points)' * in_points}"))
+    unit = " (points)" if in_points else ""
+    canvas.record(table.assign(metric=f"gap in {metric}{unit}"))
     ends = listed([f"{form.format(gap)} for {name}" for name, gap in worst.dropna().items()], 4)
     finding = f"{quantity}: the worst gap to the best policy is {ends or 'undefined'}."
     return canvas.finish(figure.title or "Gap to the best policy", data, runs, method, finding)

@@ -41,7 +41,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     finding = " ".join(data.extremes(means[name], series, labels[name]) for name in figure.y)
     first, *more = map(without_unit, labels.values())
     title = figure.title or listed([first, *map(mid_sentence, more)], len(labels))
-    method = "Each dot is one run." * by_seed
+    method = "Each dot is one run." if by_seed else ""
     return canvas.finish(title, data, runs, method, finding)
 
 

@@ -1,11 +1,14 @@
-"""Turn metrics that need all the seeds into a value per seed, for summaries, gates and figures."""
+"""Metrics that no cell gives: those that need all the seeds, and single points of curves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from overwinter.arrays import Floats
+from overwinter.errors import OverwinterError
+from overwinter.study.gates import curve_point
 from overwinter.worlds.description import Pooled
 
 
@@ -39,3 +42,28 @@ def pseudo_values(by_seed: Floats, statistic: Callable[[Floats], float]) -> Floa
     without = np.array([statistic(np.delete(by_seed, seed, axis=0)) for seed in range(seeds)])
     values: Floats = whole + (seeds - 1) * (without.mean() - without)
     return values
+
+
+def with_curve_points(
+    runs: pd.DataFrame, axes: Sequence[str], curves: Path, metrics: Iterable[str]
+) -> pd.DataFrame:
+    """Add a column for each metric such as `retention@100`: null where a cell has no such point."""
+    keys = [*axes, "seed"]
+    for metric in metrics:
+        if point := curve_point(metric):
+            wanted = [("curve", "==", point[0]), ("x", "==", point[1])]
+            values = pd.read_parquet(curves, columns=[*keys, "y"], filters=wanted)
+            if values.empty:
+                _refuse_unless_empty(curves, metric, *point)
+            runs = runs.merge(values.rename(columns={"y": metric}), on=keys, how="left")
+    return runs
+
+
+def _refuse_unless_empty(curves: Path, metric: str, curve: str, x: float) -> None:
+    xs = pd.read_parquet(curves, columns=["x"], filters=[("curve", "==", curve)])["x"].unique()
+    if len(xs):
+        nearest = min(xs, key=lambda each: abs(each - x))
+        raise OverwinterError(
+            f"a gate tests {metric}, but no cell has a point there. "
+            f"Did you mean '{curve}@{nearest:g}'?"
+        )
