@@ -51,7 +51,7 @@ def write(here, values):
 def test_it_is_an_axis_of_built_in_classes_and_a_users_own(here):
     own = {"type": "mine.py:Mine", "name": "triple", "factor": 3}
     path = write(here, [None, {"type": "cyclic", "name": "c", "visit": 7}, "mine.py:Mine", own])
-    assert load_study(path).axes["world.scale"] == ["null", "c", "mine.py:Mine", "triple"]
+    assert load_study(path).axes["world.scale"] == ["null", "c", "Mine", "triple"]
     assert [each.metrics["score"] for each in simulate_study(path)] == [10, 70, 20, 30]
 
 

@@ -14,7 +14,7 @@ from sweep.project import FIRST_ON_PATH, POLICY, SEEDS
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.plugins import origins
-from overwinter.plugins.loading import drop_outrun_bytecode
+from overwinter.plugins.loading import delete_stale_bytecode
 from overwinter.study.study import load_study
 from overwinter.sweep import pruning as prune
 from overwinter.sweep.status import status_lines
@@ -147,7 +147,7 @@ def test_bytecode_from_before_an_edit_within_the_same_second_is_dropped(tmp_path
         source = write_study(tmp_path / f"{name}.py", "")
         os.utime(source, (edited_at, edited_at))
         os.utime(py_compile.compile(source), (9.5, 9.5))
-    drop_outrun_bytecode(tmp_path)
+    delete_stale_bytecode(tmp_path)
     assert [path.name.split(".")[0] for path in tmp_path.rglob("*.pyc")] == ["unedited"]
 
 

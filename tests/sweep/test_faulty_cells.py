@@ -5,7 +5,7 @@ import shlex
 import pytest
 from faulty import BUDGETS, CELLS
 from pandas.testing import assert_frame_equal
-from support import small_study, write_study
+from support import simulate_study, small_study, write_study
 
 from overwinter.cache.shards import shard_paths
 from overwinter.errors import OverwinterError
@@ -109,21 +109,23 @@ def test_code_edited_after_planning_is_never_stored_under_the_old_key(faulty, wh
 
 
 @pytest.mark.parametrize("change", ["edited", "deleted"])
-def test_a_log_changed_while_its_job_is_queued_gives_no_table(faulty, change):
+def test_a_log_changed_while_its_job_is_queued_is_simulated_as_it_was_planned(faulty, change):
     log = faulty.path / "log.csv"
     log.write_text(
         "time,family\n" + "".join(f"2024-01-{d:02},{'ab'[d % 2]}\n" for d in range(1, 29))
     )
     schedules = ["cyclic", {"type": "log", "path": "log.csv"}]
     write_study(faulty.path / "main.yaml", small_study(grid={"schedule": schedules, "seed": 1}))
+    planned = [each.metrics["overall"] for each in simulate_study(faulty.path / "main.yaml")]
     plan = faulty.plan()
     if change == "edited":
         log.write_text(log.read_text().replace("02,a", "02,b"))
     else:
         log.unlink()
     faulty.work(plan)
-    assert "schedule=log, budget=4800, seed=0 and 1 more: its code or input" in refusal(faulty)
-    assert len(faulty.stored_cells()) == 2
+    assert faulty.gathered()["overall"].tolist() == planned
+    if change == "edited":
+        assert len(faulty.plan().studies["main"].missing) == 2
 
 
 def flip_a_bit(path):

@@ -8,14 +8,16 @@ _LAPSED = 5
 
 
 def verdict(study: StudyArgument) -> None:
-    """Print a study's verdict. It runs nothing.
+    """Print a study's verdict. It starts no run.
 
     The exit code is 0 for accept, 3 for reject, 4 for inconclusive or no gates, 5 for an accept
     whose lock no longer holds, and 1 if the study is invalid, unfinished, or changed since its
     verdict.
     """
     from overwinter.layout import Layout
+    from overwinter.pipeline.config import read_config
     from overwinter.pipeline.freshness import why_stale
+    from overwinter.pipeline.recheck import found_changes
     from overwinter.report.answers import answer_of, verdict_word
     from overwinter.report.comparisons import in_words
     from overwinter.report.findings import read_finding
@@ -26,6 +28,8 @@ def verdict(study: StudyArgument) -> None:
     if not files.verdict.exists():
         raise OverwinterError(f"{loaded.name} has no verdict in {files.results}. Run it first.")
     finding = read_finding(files.verdict, [], files.runs)
+    if found_changes([loaded], read_config({})):
+        loaded = load_study(loaded.path)
     if reason := why_stale(loaded, files):
         raise OverwinterError(f"{files.verdict} is out of date: {reason}. Run it again.")
     record = finding.record

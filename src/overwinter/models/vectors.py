@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import random
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +23,9 @@ FORMAT = 1
 _COUNTING = 2  # raise it when any embedder's count of tokens changes
 FOLDER_VARIABLE = "OVERWINTER_VECTOR_CACHE"
 BATCH = 64
+SAMPLE = 32  # the cached texts that are embedded again before the rest are trusted
+# Distances between unit vectors. Another batch or another GPU moves a vector by less.
+_FUNCTIONS_NOISE, _SERVERS_NOISE = 0.002, 0.02
 _TEXTS_A_FILE = 1024  # so a killed job loses at most this many
 _DAMAGED = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
@@ -53,10 +57,30 @@ def embedded(
     if len(widths := sorted({len(vector) for vector in vectors})) > 1:
         raise OverwinterError(
             f"the embedder {embedder.name} has given vectors of {widths[0]} and of {widths[-1]} "
-            f"numbers. If its model has changed, delete {folder}."
+            "numbers. They must all have one width."
         )
     rows = on_grid(unit(np.array(vectors, dtype=float)))
     return Embedded(frozen(rows), frozen(np.array(tokens)))
+
+
+def drop_if_changed(embedder: Embedder, texts: Sequence[str], most: int | None = SAMPLE) -> bool:
+    """Embed again up to `most` cached texts. If one differs, delete all the embedder's vectors."""
+    wanted, folder = {_key(text): text for text in texts}, _folder(embedder)
+    cached = dict(_read(folder, wanted, any_counting=True))
+    keys = sorted(cached, key=lambda key: len(wanted[key]))
+    if most and len(keys) > most:  # the longest is the first to be cut otherwise
+        keys = [*random.SystemRandom().sample(keys[:-1], most - 1), keys[-1]]
+    tolerance = _SERVERS_NOISE if embedder.name.startswith("endpoint:") else _FUNCTIONS_NOISE
+    for start in range(0, len(keys), BATCH):
+        batch = keys[start : start + BATCH]
+        for key, now in zip(batch, embedder.embed([wanted[key] for key in batch]), strict=True):
+            was, _ = cached[key]
+            if was.shape != now.shape or np.linalg.norm(was - now) > tolerance:
+                with locked(folder / "lock"):
+                    for path in folder.glob("*.npz"):
+                        path.unlink()
+                return True
+    return False
 
 
 def _recount(embedder: Embedder, missing: dict[bytes, str]) -> dict[bytes, tuple[Vectors, int]]:

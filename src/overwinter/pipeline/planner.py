@@ -19,9 +19,10 @@ from overwinter.pipeline.invocation import Invocation
 from overwinter.pipeline.model_needs import ModelNeeds, check_extra
 from overwinter.pipeline.plan import Plan, StudyPlan, stored_verdict
 from overwinter.pipeline.preparation import Preparations, Receipts
+from overwinter.pipeline.recheck import found_changes
 from overwinter.pipeline.resources import JobResources, cell_limit, job_sizes
 from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
-from overwinter.plugins.loading import drop_outrun_bytecode
+from overwinter.plugins.loading import delete_stale_bytecode
 from overwinter.study.registration import FIRST_TUNING_SEED, Standing, standing
 from overwinter.study.study import Study, load_quietly, on_tuning_seeds
 from overwinter.sweep.jobs import Order, pack
@@ -30,12 +31,13 @@ from overwinter.sweep.study_cells import CellsNow, cell_at, cells_now, read_stor
 
 def make_plan(config: Config, invocation: Invocation) -> Plan:
     """Nothing is written until every requested study has been found valid."""
-    studies = _load(requested_studies(config, invocation.targets), config)
-    for study in studies:
-        check_extra(study)
-    registrations = [None if config.quick else standing(s, Layout().of(s.name)) for s in studies]
+    paths = requested_studies(config, invocation.targets)
+    studies = _load(paths, config)
     lock_folder()
-    drop_outrun_bytecode()
+    delete_stale_bytecode()
+    while found_changes(studies, config, invocation.cores):
+        studies = _load(paths, config)
+    registrations = [None if config.quick else standing(s, Layout().of(s.name)) for s in studies]
     plan = Plan(
         Layout().quick() if config.quick else Layout(),
         ModelNeeds(config.max_calls, invocation.on_cluster),
@@ -76,6 +78,8 @@ def _load(paths: list[Path], config: Config) -> list[Study]:
                 f"{by_name[path.stem]} and {path} would share one results folder. Rename one."
             )
     studies = list(map(load_quietly, by_name.values()))
+    for study in studies:
+        check_extra(study)
     seeds = list(range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + config.quick_seeds))
     return [on_tuning_seeds(study, seeds) for study in studies] if config.quick else studies
 

@@ -11,8 +11,10 @@ from overwinter.datasets.dataset import DataSet
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest, file_digest
 from overwinter.plugins.fingerprint import fingerprint
-from overwinter.plugins.loading import load_module
+from overwinter.plugins.loading import is_built_in, load_module
 from overwinter.plugins.signature import Parameter, parameters_of
+
+_SERVED = "overwinter.models.embedders.endpoint"
 
 
 class TableUsed(NamedTuple):
@@ -36,6 +38,7 @@ class Component:
     code: dict[str, str] = field(default_factory=dict)
     parts: dict[str, "Component"] = field(default_factory=dict)  # the parameters that name a class
     tables: tuple[TableUsed, ...] = ()
+    outside: str = ""  # for what its code reads from elsewhere: see `cache.outside`
     # Planning uses these data sets' digests, even before they are downloaded. Jobs just read the
     # files.
     data: tuple[DataSet, ...] = ()
@@ -44,6 +47,16 @@ class Component:
     def sources(self) -> tuple[str, ...]:
         within = (source for name in sorted(self.parts) for source in self.parts[name].sources)
         return self.source, *(self.code[name] for name in sorted(self.code)), *within
+
+    @cached_property
+    def unpinned(self) -> dict[str, str]:
+        """What may behave otherwise while the key stays the same: a user's code, a server's model.
+
+        Each has a name that does not depend on where it is, and its source.
+        """
+        users = (source for source in self.sources if not is_built_in(source))
+        served = {self.params[name]: _SERVED for name in self.code if self.code[name] == _SERVED}
+        return {fingerprint(source, for_cells=True).syntax: source for source in users} | served
 
     @property
     def input_files(self) -> list[str]:
@@ -54,14 +67,14 @@ class Component:
     def as_data(self) -> list[Any]:
         parts = {name: part.as_data() for name, part in self.parts.items()}
         plain = [self.source, self.class_name, self.params, self.file_params, self.code]
-        return [*plain, parts, self.tables]
+        return [*plain, parts, self.tables, self.outside]
 
     @classmethod
     def from_data(cls, data: list[Any]) -> "Component":
-        source, class_name, params, file_params, code, parts, tables = data
+        source, class_name, params, file_params, code, parts, tables, outside = data
         parts = {name: cls.from_data(part) for name, part in parts.items()}
         tables = tuple(map(TableUsed._make, tables))
-        return cls(source, class_name, params, tuple(file_params), code, parts, tables)
+        return cls(source, class_name, params, tuple(file_params), code, parts, tables, outside)
 
     def build(self) -> Any:
         return self.maker()()
@@ -107,18 +120,18 @@ class Component:
 
         It does not depend on where the files are.
         """
-        code = fingerprint(self.source)
+        code = fingerprint(self.source, for_cells=True)
         named: dict[str, Any] = {}
         for place, source in self.code.items():
             name, _, key = place.partition(".")
             reference = self.params[name][key] if key else self.params[name]
             named[name] = None  # a mapping's paths must not count either
-            named[place] = [reference.removeprefix(source), fingerprint(source)]
+            named[place] = [reference.removeprefix(source), fingerprint(source, for_cells=True)]
         logs = {table.path for table in self.tables}
         for name in self.file_params:
             named[name] = None if logs.issuperset(_listed(self.params[name])) else self.inputs[name]
         params = self.params | named | {name: part.identity for name, part in self.parts.items()}
-        return digest(canonical([self.class_name, params, code.syntax, code.libraries]))
+        return digest(canonical([self.class_name, params, code, self.outside]))
 
 
 def _listed(paths: str | list[str]) -> list[str]:

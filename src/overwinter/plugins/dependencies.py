@@ -100,7 +100,7 @@ def module_state(name: str, path: Sequence[str]) -> str:
         case "python":
             return PYTHON
         case "overwinter":
-            return digest(canonical(fingerprint(name)))
+            return digest(canonical(fingerprint(name, for_cells=True)))
         case "release":
             return release_digest(module.file)
     return state_of("file", str(module.file))

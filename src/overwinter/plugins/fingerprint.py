@@ -1,10 +1,12 @@
 """A digest of a module's code, and of all the project's or the user's code that it imports.
 
-Comments, docstrings, layout and the places of the files do not count. Libraries count by version.
-It reads the code and runs none. What that misses is recorded as a cell runs: see `dependencies`.
+Comments, docstrings, layout, the places of the files and the wording of our own errors do not
+count. Libraries count by version. It reads the code and runs none. What that misses is recorded as
+a cell runs: see `dependencies`.
 """
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -23,6 +25,14 @@ _PROJECT = overwinter.__name__
 _DISTRIBUTIONS = {"yaml": "pyyaml", "PIL": "pillow"}  # saves searching all installed packages
 # These libraries only transfer data, so their versions cannot change a result.
 _CARRIERS = ("huggingface_hub", "openai")
+# Jobs run these, but they cannot change a number, so cells' keys leave them out.
+# tests/sweep/test_keys.py tries to make each one change a number.
+_NOT_IN_CELLS = (
+    *("errors", "layout", "datasets", "cache.lookup", "cache.parquet"),
+    *("plugins.dependencies", "plugins.fingerprint", "plugins.origins", "plugins.watching"),
+    *("sweep.deadline", "sweep.failures", "sweep.jobs"),
+)
+_NOT_FOLLOWED = tuple(f"{_PROJECT}.{name}." for name in _NOT_IN_CELLS)
 
 
 class Fingerprint(NamedTuple):
@@ -33,25 +43,34 @@ class Fingerprint(NamedTuple):
 class _Parsed(NamedTuple):
     syntax: str
     imports: frozenset[str]  # dotted names, of which any prefix may be a module
+    variables: frozenset[str]  # the texts in it that may name an environment variable
 
 
 @cache
-def fingerprint(source: str) -> Fingerprint:
+def fingerprint(source: str, for_cells: bool = False) -> Fingerprint:
     """Fingerprint a module's name or a file's path. Clear the cache to see an edit."""
-    files, libraries = _reached(source)
+    files, libraries = _reached(source, for_cells)
     syntax = {module: parsed.syntax for module, (_, parsed) in files.items()}
     return Fingerprint(digest(canonical(syntax)), dict(sorted(libraries.items())))
 
 
 def fingerprinted_files(source: str) -> list[Path]:
-    return [path for path, _ in _reached(source)[0].values()]
+    return [path for path, _ in _reached(source, for_cells=True)[0].values()]
+
+
+def variables_in(source: str) -> set[str]:
+    """Every text in a user's files that could name an environment variable which they read."""
+    files, _ = _reached(source, for_cells=True)
+    return {name for _, parsed in files.values() for name in parsed.variables}
 
 
 def syntax_of(path: Path) -> str:
     return _parse(path, package="").syntax
 
 
-def _reached(source: str) -> tuple[dict[str, tuple[Path, _Parsed]], dict[str, str]]:
+def _reached(
+    source: str, for_cells: bool
+) -> tuple[dict[str, tuple[Path, _Parsed]], dict[str, str]]:
     """Follow the imports. Returns the files by module, and the versions of the libraries."""
     files: dict[str, tuple[Path, _Parsed]] = {}
     libraries = {"python": "{}.{}".format(*sys.version_info)}
@@ -70,11 +89,13 @@ def _reached(source: str) -> tuple[dict[str, tuple[Path, _Parsed]], dict[str, st
         top = name.partition(".")[0]
         if top in sys.stdlib_module_names or top in _CARRIERS or top == "__main__":
             continue
+        if for_cells and f"{name}.".startswith(_NOT_FOLLOWED):
+            continue
         if top not in (_PROJECT, home) and (top in libraries or not _is_users(top, search_path)):
             libraries[top] = _version(top)
             continue
         for module, path in _module_files(name, search_path):
-            if module not in files:
+            if module not in files and not (for_cells and f"{module}.".startswith(_NOT_FOLLOWED)):
                 package = module if path.name == "__init__.py" else module.rpartition(".")[0]
                 files[module] = path, _parse(path, package)
                 pending |= files[module][1].imports - seen
@@ -124,6 +145,7 @@ def _parse(path: Path, package: str) -> _Parsed:
 @cache
 def _parse_code(code: bytes, package: str) -> _Parsed:
     tree = ast.parse(code)
+    is_ours = package.partition(".")[0] == _PROJECT
     imports: set[str] = set()
     project_aliases: set[str] = set()
     for node in _statements(tree.body):
@@ -142,10 +164,15 @@ def _parse_code(code: bytes, package: str) -> _Parsed:
             imports |= {f"{module}.{name}" for name in names}
         elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
             _drop_docstrings(node)
+        elif is_ours:
+            _drop_wording(node)
     _drop_docstrings(tree)
     if project_aliases:
         imports |= {f"{_PROJECT}.{name}" for name in _attributes_of(project_aliases, tree)}
-    return _Parsed(digest(ast.unparse(tree)), frozenset(imports))
+    text = ast.unparse(tree)
+    reads_variables = not is_ours and re.search(r"\b(environ|getenv)\b", text)
+    variables = re.findall(r"""['"]([A-Za-z]\w+)['"]""", text) if reads_variables else []
+    return _Parsed(digest(text), frozenset(imports), frozenset(variables))
 
 
 def _statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -164,6 +191,15 @@ def _drop_docstrings(
         for statement in node.body
         if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
     ]
+
+
+def _drop_wording(node: ast.stmt) -> None:
+    """Keep only the kind of an error that is raised or returned."""
+    match node:
+        case ast.Raise(exc=ast.Call() as call):
+            call.args = []
+        case ast.Return(value=ast.Call(func=ast.Name(id=name)) as call) if name.endswith("Error"):
+            call.args = []
 
 
 def _attributes_of(names: set[str], tree: ast.Module) -> set[str]:

@@ -1,20 +1,28 @@
 """Import a built-in module, an installed one, or a user's own file."""
 
+import decimal
+import gc
 import importlib
+import logging
+import os
+import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import FrozenInstanceError
 from functools import lru_cache
 from importlib.machinery import SourceFileLoader
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
 
 from overwinter.files import digest
 from overwinter.plugins.origins import PACKAGE, owner_of
-from overwinter.plugins.side_effects import restoring_process
 
 _lasting: set[str] = set()  # modules that are imported once, and never reloaded
 _code_from_bytecode = SourceFileLoader.get_code
@@ -69,13 +77,48 @@ def contained() -> Iterator[None]:
     """
     plain = plain_search_path()
     try:
-        with restoring_process():
+        with _restoring_process():
             yield
     finally:
         sys.path[:] = [*plain, *(_Added(entry) for entry in sys.path if entry not in plain)]
 
 
-def drop_outrun_bytecode(package: Path = PACKAGE) -> None:
+@contextmanager
+def _restoring_process() -> Iterator[None]:
+    """Put back the settings that a user's code is apt to change."""
+    with ExitStack() as stack:
+        stack.callback(os.chdir, Path.cwd())
+        stack.callback(_set_environment, dict(os.environ))
+        os.umask(umask := os.umask(0o022))  # it can only be read by setting it
+        stack.callback(os.umask, umask)
+        stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        stack.callback(gc.enable if gc.isenabled() else gc.disable)
+        for name in ("stdin", "stdout", "stderr"):
+            stack.callback(setattr, sys, name, getattr(sys, name))
+        stack.callback(setattr, logging.root, "handlers", list(logging.root.handlers))
+        stack.callback(logging.root.setLevel, logging.root.level)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(_set_handler, number, signal.getsignal(number))
+        stack.enter_context(warnings.catch_warnings())
+        stack.enter_context(decimal.localcontext())
+        stack.enter_context(np.errstate(**np.geterr()))
+        stack.enter_context(np.printoptions())
+        yield
+
+
+def _set_environment(values: dict[str, str]) -> None:
+    if values != (now := dict(os.environ)):
+        for name in now.keys() - values.keys():
+            del os.environ[name]
+        os.environ.update(values)
+
+
+def _set_handler(number: int, handler: Any) -> None:
+    if signal.getsignal(number) != handler:  # setting one is allowed in the main thread only
+        signal.signal(number, handler)
+
+
+def delete_stale_bytecode(package: Path = PACKAGE) -> None:
     """Delete our own bytecode where the source is newer. Python compares only whole seconds."""
     for source in package.rglob("*.py"):
         with suppress(OSError):

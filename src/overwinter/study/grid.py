@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from overwinter.cache.log_tables import with_tables
+from overwinter.cache.outside import with_outside
 from overwinter.datasets.dataset import DataSet
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical
@@ -19,6 +20,7 @@ from overwinter.plugins.signature import parameters_of
 from overwinter.study.document import Document, Misplaced
 from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
+from overwinter.study.tuning import policy_name
 from overwinter.study.validation import Scalar
 from overwinter.worlds.description import Description, Estimate, ModelUse
 from overwinter.worlds.world import NoSchedule
@@ -172,7 +174,7 @@ def _vary(
             typed = [normalise(found, name, value, folder) for value in values]
             _check_distinct(axis, [canonical(value) for value in typed])
             labels = _labels(values, typed, bool(parameters_of(found.cls)[name].catalog))
-            _check_distinct(axis, labels)
+            _check_distinct(axis, labels, " Give each a different `name`.")
         except OverwinterError as error:
             raise document.error(("grid", axis), str(error)) from None
         options.append([(axis, name, *pair) for pair in zip(values, labels, strict=True)])
@@ -183,7 +185,7 @@ def _vary(
         with document.at(*place):
             component = resolve(found, params, folder)
             instance = instantiate(component)
-            component = with_tables(component, instance)
+            component = with_outside(with_tables(component, instance))
         labelled = at | {axis: label for axis, _, _, label in combination}
         choices.append(Choice(labelled, component, instance))
     return choices
@@ -195,8 +197,14 @@ def _labels(written: list[Any], typed: list[Any], are_classes: bool) -> list[Sca
     if types <= {int, float} or types == {bool}:
         return typed
     if are_classes:
-        written = [each.get("name", each) if isinstance(each, dict) else each for each in written]
+        return [class_label(value) for value in written]
     return [as_label(value) for value in written]
+
+
+def class_label(value: Any) -> str:
+    """The label of a class that a parameter names. It is made as a policy's is."""
+    item = {"type": value} if isinstance(value, str) else value
+    return as_label(item) if item is None else policy_name(item["type"], item.get("name"))
 
 
 def as_label(value: Any) -> str:

@@ -8,9 +8,11 @@ from overwinter.cache.log_tables import remembered
 from overwinter.files import canonical, digest
 from overwinter.plugins.component import Component
 from overwinter.plugins.dependencies import Folders
+from overwinter.plugins.fingerprint import fingerprint
 from overwinter.plugins.loading import is_built_in, is_file_source, plain_search_path
 from overwinter.plugins.origins import find_module
 
+_RUNNER = "overwinter.sweep.worker"  # it imports all that runs a cell and stores its result
 _JOIN, _UNREAD = "/", "?"
 
 
@@ -39,7 +41,8 @@ class Cell:
         While a data set is unread, it is provisional: see `final_key`.
         """
         identities = (part.identity for part in self.parts)
-        own = digest(" ".join([*identities, str(self.budget), str(self.seed)]))
+        runner = fingerprint(_RUNNER, for_cells=True).syntax
+        own = digest(" ".join([runner, *identities, str(self.budget), str(self.seed)]))
         tables = [t.digest or _UNREAD + t.data_name for part in self.parts for t in part.tables]
         return _joined([own, *tables])
 

@@ -1,9 +1,9 @@
-"""Put a policy through its world's edge cases, and see that it replays exactly."""
+"""Put a policy, or a part of a world, through the edge cases, and see that it replays exactly."""
 
 import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from overwinter.errors import InapplicableError, LimitError, OverwinterError
 from overwinter.measures import Result, is_measured_time
 from overwinter.plugins.catalog import Found
 from overwinter.plugins.loading import describe_failure
+from overwinter.plugins.signature import parameters_of
 from overwinter.study.parameters import instantiate, resolve
 from overwinter.sweep.deadline import TooSlow, deadline
 from overwinter.worlds.description import Description, Trial
@@ -40,11 +41,18 @@ def check_policy(
     reference: str, world: str | None = None, params: Mapping[str, Any] | None = None
 ) -> Iterator[CheckResult]:
     """`reference` is as in a study file, relative to the current folder."""
-    description, found = _find(reference, world)
+    description, found, parameter = _find(reference, world)
     component = resolve(found, params or {}, Path.cwd())
     instantiate(component)
     # Load the class once, unlike a sweep, so that state kept on the class shows as a fault.
     make = component.maker()
+    if parameter:  # a part of the world, such as a search, is tried under a plain policy
+        names = description.policies.names()
+        plain = description.policies.find("lru" if "lru" in names else names[0], Path.cwd()).cls
+        for case, trial in description.trials.items():
+            with_it = replace(trial, world={**trial.world, parameter: make})
+            yield _attempt(case, partial(_try, description, with_it, plain))
+        return
     for case, trial in description.trials.items():
         yield _attempt(case, partial(_try, description, trial, make))
     for case, check in description.checks.items():
@@ -66,21 +74,24 @@ def _attempt(case: str, check: Callable[[], str | None]) -> CheckResult:
         return CheckResult(case, describe_failure(error))
 
 
-def _find(reference: str, world: str | None) -> tuple[Description, Found]:
-    """The named world, or else the one with the most checks among those that the policy fits.
+def _find(reference: str, world: str | None) -> tuple[Description, Found, str]:
+    """The class, its world, and the world's parameter that takes it, if it is no policy.
 
-    If it fits none, raise the error of the world with the most policies, as the likeliest meant.
+    The world is the named one, or else has the most checks among those that the class fits. If it
+    fits none, raise the error of the world with the most policies, as the likeliest meant.
     """
     errors, fitting = [], []
     worlds = map(describe, [world] if world else world_names())
     for description in sorted(worlds, key=lambda each: -len(each.policies.names())):
-        try:
-            if description.trials:
-                fitting.append((description, description.policies.find(reference, Path.cwd())))
-        except OverwinterError as error:
-            errors.append(error)
+        parts = {name: each.catalog for name, each in parameters_of(description.simulation).items()}
+        for parameter, catalog in ({"": description.policies} | parts).items():
+            try:
+                if catalog and description.trials:
+                    fitting.append((description, catalog.find(reference, Path.cwd()), parameter))
+            except OverwinterError as error:
+                errors.append(error)
     if fitting:
-        return min(fitting, key=lambda each: _misfit(*each))
+        return min(fitting, key=lambda each: _misfit(*each[:2]))
     raise errors[0] if errors else OverwinterError(f"the {world} world has no checks.")
 
 

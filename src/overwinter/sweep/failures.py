@@ -1,18 +1,50 @@
 """What went wrong in the present run, as files that all of its jobs can see."""
 
+import signal
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple
 
+from overwinter.errors import OverwinterError
 from overwinter.files import write_atomically
+from overwinter.plugins.loading import describe_failure
+from overwinter.sweep.deadline import TooSlow
 
 MOST_HANGS = 3
 LIMIT_OPTION = "--config cell_seconds=N"  # a command that has another option puts that in its place
+IF_ONLY_SLOW = f"If it is only slow, allow more with `{LIMIT_OPTION}`."
 _END_CHARACTERS = 1000  # of a long reason, which is shown in the terminal
 
 # Reasons that are not the cell's fault, so no replay is suggested for them.
 EDITED = "its code or input file changed after the run began. Run again."
 GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
+
+
+class Failure(NamedTuple):
+    reason: str
+    kind: Literal["error", "hung", "killed"] = "error"
+
+
+def error_failure(error: BaseException) -> Failure:
+    if isinstance(error, TooSlow):
+        _, _, lines = describe_failure(error).partition("\n")
+        return Failure(f"{error}\n{lines}", "hung")
+    if isinstance(error, OverwinterError):
+        return Failure(str(error))
+    return Failure(describe_failure(error), "killed" if isinstance(error, MemoryError) else "error")
+
+
+def hang_failure(limit: float) -> Failure:
+    return Failure(f"still running after {limit:,g} seconds. {IF_ONLY_SLOW}", "hung")
+
+
+def exit_failure(exit_code: int | None) -> Failure:
+    if exit_code == -signal.SIGKILL:
+        return Failure("its process was killed, perhaps for want of memory.", "killed")
+    if exit_code is not None and exit_code < 0:
+        return Failure(f"its process crashed: {signal.strsignal(-exit_code)}.")
+    return Failure(f"it ended its own process, with exit code {exit_code}.")
 
 
 @dataclass(frozen=True)

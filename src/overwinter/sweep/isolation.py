@@ -10,17 +10,21 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from overwinter.errors import OverwinterError
 from overwinter.measures import Result
 from overwinter.plugins.dependencies import Dependency
-from overwinter.plugins.loading import describe_failure
 from overwinter.sweep.cell import Cell
-from overwinter.sweep.deadline import TooSlow, deadline
-from overwinter.sweep.failures import LIMIT_OPTION
+from overwinter.sweep.deadline import deadline
+from overwinter.sweep.failures import (
+    IF_ONLY_SLOW,
+    Failure,
+    error_failure,
+    exit_failure,
+    hang_failure,
+)
 from overwinter.sweep.jobs import Order
 from overwinter.sweep.recording import Recorder
 from overwinter.sweep.simulator import Simulator
@@ -30,12 +34,6 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _POLL_SECONDS = 0.1
 _SECONDS_BETWEEN_COLLECTIONS = 1
 _GRACE_SECONDS = 2  # for the child to say where it hangs, which it cannot do from within C code
-_ADVICE = f"If it is only slow, allow more with `{LIMIT_OPTION}`."
-
-
-class Failure(NamedTuple):
-    reason: str
-    kind: Literal["error", "hung", "killed"] = "error"
 
 
 class Finished(NamedTuple):
@@ -70,12 +68,12 @@ class Isolated:
                 if self._must_stop():
                     return None
                 if time.monotonic() > give_up_at:
-                    outcome = Failure(f"still running after {limit:,g} seconds. {_ADVICE}", "hung")
+                    outcome = hang_failure(limit)
                     break
             outcome = outcome or pipe.recv()
         except (EOFError, OSError):
             process.join(_GRACE_SECONDS)
-            outcome = _death(process.exitcode)
+            outcome = exit_failure(process.exitcode)
             self.close()
         if isinstance(outcome, Failure) and outcome.kind == "hung":
             self.close()  # it was cut off at an arbitrary line, so its state cannot be trusted
@@ -135,24 +133,9 @@ def _settle_proxies() -> None:
 
 def _attempt(simulator: Simulator, order: Order) -> Finished | Failure:
     try:
-        with deadline(order.limit, _ADVICE):
+        with deadline(order.limit, IF_ONLY_SLOW):
             if isinstance(simulator, Recorder):
                 return Finished(*simulator.recorded(order.cell))
             return Finished(simulator(order.cell), [])
-    except TooSlow as error:
-        _, _, lines = describe_failure(error).partition("\n")
-        return Failure(f"{error}\n{lines}", "hung")
-    except OverwinterError as error:
-        return Failure(str(error))
-    except MemoryError as error:
-        return Failure(describe_failure(error), "killed")
     except BaseException as error:
-        return Failure(describe_failure(error))
-
-
-def _death(exit_code: int | None) -> Failure:
-    if exit_code == -signal.SIGKILL:
-        return Failure("its process was killed, perhaps for want of memory.", "killed")
-    if exit_code is not None and exit_code < 0:
-        return Failure(f"its process crashed: {signal.strsignal(-exit_code)}.")
-    return Failure(f"it ended its own process, with exit code {exit_code}.")
+        return error_failure(error)

@@ -68,4 +68,5 @@ def _cells_in_use(records: list[StudyRecord], lookup: Lookup) -> tuple[set[str],
 
 def _extent(store: Path) -> str:
     sizes = [path.stat().st_size for path in shard_paths(store)]
-    return f"{len(sizes):,} shard{'s' * (len(sizes) != 1)} ({sum(sizes) / 1e6:,.2f} MB)"
+    noun = "shard" if len(sizes) == 1 else "shards"
+    return f"{len(sizes):,} {noun} ({sum(sizes) / 1e6:,.2f} MB)"

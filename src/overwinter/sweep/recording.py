@@ -39,7 +39,8 @@ class Recorder(Simulator):
         self._folders = absolute(first.folders)
         sources = {source for part in first.parts for source in part.sources}
         self._covered = {str(file) for source in sources for file in fingerprinted_files(source)}
-        self._versioned = _BY_VERSION & {n for each in sources for n in fingerprint(each).libraries}
+        libraries = (fingerprint(each, for_cells=True).libraries for each in sources)
+        self._versioned = _BY_VERSION & set().union(*libraries)
         own = (Path(file) for file in self._covered if owner_of(file) != "overwinter")
         self._code = "\n".join(file.read_text("utf-8", errors="replace") for file in own)
         # Libraries and streams load only once, so what they read is added to later cells too.

@@ -15,8 +15,8 @@ from overwinter.files import canonical, digest, write_atomically
 from overwinter.layout import Layout
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.sweep.cell import Cell, final_key, name_in_run
-from overwinter.sweep.failures import EDITED, GIVEN_UP, MOST_HANGS, Failures
-from overwinter.sweep.isolation import STOP_SIGNALS, Failure, Finished, Isolated
+from overwinter.sweep.failures import EDITED, GIVEN_UP, MOST_HANGS, Failure, Failures
+from overwinter.sweep.isolation import STOP_SIGNALS, Finished, Isolated
 from overwinter.sweep.jobs import Job, Order, read_job
 
 _SECONDS_BETWEEN_SAVES = 30

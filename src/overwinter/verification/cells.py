@@ -1,8 +1,7 @@
-"""Simulate some of a study's cells afresh, with no use of the finished ones."""
+"""Simulate some of a study's cells afresh, trusting no finished cell and no cached vector."""
 
 import random
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -13,13 +12,15 @@ from overwinter.measures import Result
 from overwinter.models.recorded import answering_from
 from overwinter.pipeline.afresh import simulate_afresh
 from overwinter.pipeline.config import read_config
+from overwinter.pipeline.recheck import EMBEDDING_SECONDS, vectors_changed
 from overwinter.pipeline.resources import cell_limit
-from overwinter.plugins.loading import describe_failure
+from overwinter.plugins.loading import delete_stale_bytecode, describe_failure
 from overwinter.study.study import Study
 from overwinter.sweep.cell import Cell
+from overwinter.sweep.failures import LIMIT_OPTION
 from overwinter.sweep.simulator import Simulator
 
-_EMBEDDING_SECONDS = 3600  # a cell may first have to embed its texts
+_VECTORS_IN_A_SAMPLE = 256
 
 
 def sample(groups: Sequence[object], count: int) -> list[int]:
@@ -37,6 +38,9 @@ def simulate(
     """Each cell's result, or why it failed. A model's replies come from `replies`, if given."""
     for data in {data for point in study.points for data in point.absent_data}:
         fetch(data)
+    delete_stale_bytecode()
+    is_whole = len(cells) == len(study.points) * len(study.seeds)
+    vectors_changed(study, study.points, None if is_whole else _VECTORS_IN_A_SAMPLE)
     if study.models:
         with ExitStack() as stack:
             if replies:
@@ -44,16 +48,13 @@ def simulate(
             return _in_this_process(cells)
     limit = (
         cell_limit(read_config({}), max(point.seconds for point in study.points))
-        + _EMBEDDING_SECONDS
+        + EMBEDDING_SECONDS
     )
-    # Whole streams stay together, since each is drawn once for all its cells.
-    order = sorted(range(len(cells)), key=lambda place: cells[place].stream)
-    size = -(-len(cells) // cores)
-    shares = [[cells[place] for place in order[n : n + size]] for n in range(0, len(cells), size)]
-    with ThreadPoolExecutor(cores) as pool:
-        done = pool.map(lambda share: simulate_afresh(share, cell_seconds=limit), shares)
-        by_place = dict(zip(order, chain.from_iterable(done), strict=True))
-    return [by_place[place] for place in range(len(cells))]
+    # `verify` cannot raise the limit, so point to `replay`, which has none.
+    return [
+        each.replace(LIMIT_OPTION, "overwinter replay") if isinstance(each, str) else each
+        for each in simulate_afresh(cells, cell_seconds=limit, cores=cores)
+    ]
 
 
 def _in_this_process(cells: list[Cell]) -> list[Result | str]:

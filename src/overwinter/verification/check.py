@@ -18,7 +18,7 @@ class Check(NamedTuple):
 
     @classmethod
     def of(cls, name: str, faults: Sequence[str], if_none: str) -> "Check":
-        more = [f"and {len(faults) - _SHOWN:,} more"] * (len(faults) > _SHOWN)
+        more = [f"and {len(faults) - _SHOWN:,} more"] if len(faults) > _SHOWN else []
         return cls(name, not faults, "\n".join([*faults[:_SHOWN], *more]) or if_none)
 
 

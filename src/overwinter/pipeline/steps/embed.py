@@ -4,7 +4,7 @@ import time
 
 from overwinter.cache.log_tables import tables_for
 from overwinter.layout import Layout
-from overwinter.models.vectors import embedded
+from overwinter.models.vectors import drop_if_changed, embedded
 from overwinter.pipeline.job_status import JobStatus, write_status
 from overwinter.pipeline.progress_line import time_left
 from overwinter.plugins.component import Component
@@ -27,5 +27,7 @@ def run(layout: Layout, name: str) -> None:
 
         threads = int(os.environ.get("OMP_NUM_THREADS") or 1)  # Snakemake sets it to the job's
         with tables_for(components, layout.tables):
-            embedded(load_embedder(texts.embedder), texts.read(), threads, report)
+            embedder, wanted = load_embedder(texts.embedder), texts.read()
+        drop_if_changed(embedder, wanted)
+        embedded(embedder, wanted, threads, report)
     step.stamp.touch()
