@@ -47,6 +47,14 @@ def test_a_released_lock_opens_whole(folder):
     assert holds(read_lock(path).model_dump(), json.loads(path.read_bytes()))
 
 
+def test_a_lock_of_format_2_stays_registered_and_gains_its_outcomes(here):
+    shutil.copytree(HERE / "format_2", ".", dirs_exist_ok=True)
+    assert here.cli("verify", "kept.yaml", "--all", "--cores", 1)[0] == 0
+    assert here.run("kept.yaml")["registered"]
+    assert read_lock(Path("kept.lock")).numbers.gates == {"retains": "PASS"}
+    assert here.cli("verdict", "kept.yaml")[0] == 0
+
+
 def test_a_released_store_and_verdict_open():
     assert len(finished_cells(STORED / "store")) == 8
     finding = read_finding(STORED / "kept/verdict.json", [], STORED / "kept/runs.parquet")

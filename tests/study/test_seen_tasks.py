@@ -128,3 +128,13 @@ def test_a_pilot_on_tuning_seeds_sees_the_one_log_that_every_seed_picks(here):
     tasks().to_csv("log.csv", index=False)
     here.run(str(here.write("look.yaml", plan(stretches=1, seed=1))), quick=True, quick_seeds=1)
     assert SEEN in registering(here, tasks())
+
+
+@pytest.mark.integration
+def test_tuning_on_another_export_of_the_confirming_log_spends_it(here):
+    tasks()[1:].to_csv("other.csv", index=False)
+    tasks().to_csv("log.csv", index=False)
+    tune = {"metric": "overall", "trials": 2, "seed": 1, "spaces": {"ttl": {"days": [1, 9]}}}
+    tune["schedule"] = {"type": "log", "path": "other.csv"}
+    here.overwinter("tune", here.write("s.yaml", plan(policy="ttl") | {"tune": tune}), "-c", 1)
+    assert SEEN in here.cli("register", "s-tuned.yaml")[1]

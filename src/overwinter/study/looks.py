@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pyarrow.parquet as pq
 
@@ -47,7 +47,7 @@ class TaskDigests(NamedTuple):
 
 
 class Look(StrictModel):
-    format: int = 1
+    format: Literal[1] = 1
     world: str
     schedules: list[str]  # empty if not known
     policies: list[str]  # their names and their classes
@@ -128,7 +128,9 @@ def known_looks() -> list[Look]:
         try:
             looks.append(Look.model_validate_json(path.read_bytes()))
         except ValueError:
-            raise OverwinterError(f"{path} is damaged, or from a newer Overwinter.") from None
+            raise OverwinterError(
+                f"{path} is from a newer Overwinter, or damaged: then delete it."
+            ) from None
     for path in Layout().results.glob("*/verdict.json"):
         with suppress(OSError, ValueError, LookupError, TypeError):
             verdict = json.loads(path.read_bytes())

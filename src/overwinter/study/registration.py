@@ -272,8 +272,9 @@ def _code(study: Study) -> dict[str, str]:
         code["world"] = point.world.component.source
         code[f"schedule {point.at['schedule']}"] = point.schedule.component.source
         code[f"policy {point.at['policy']}"] = point.policy.component.source
-        for part in (point.world, point.schedule, point.policy):  # an embedder, say
-            code |= {f"parameter {name}": each for name, each in part.component.code.items()}
+        for part in (point.world, point.schedule, point.policy):  # an embedder or a search, say
+            named = part.component.code | {n: e.source for n, e in part.component.parts.items()}
+            code |= {f"parameter {name}": source for name, source in named.items()}
     return {part: fingerprint(code[part]).syntax for part in sorted(code)}
 
 
