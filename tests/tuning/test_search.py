@@ -9,9 +9,13 @@ from overwinter.tuning.search import Search, run_searches
 
 
 def searched(space, defaults, trials, score):
-    arm = SimpleNamespace(space=space, defaults=defaults, components=lambda setting: [setting])
+    arm = SimpleNamespace(
+        parameter="", space=space, defaults=defaults, components=lambda setting: [setting]
+    )
     search, rounds = Search(arm, "maximize", trials), []
-    run_searches([search], lambda asked: {k: score(**v) for k, v in asked.items()}, rounds.append)
+    run_searches(
+        [search], lambda _, asked: {k: score(**v) for k, v in asked.items()}, rounds.append
+    )
     assert len(rounds) <= 4
     return search
 

@@ -1,5 +1,6 @@
 """The shape of a study file. The JSON Schema for editors is generated from these models."""
 
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
@@ -7,7 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
 from overwinter.study.tuning import Direction, Space, TunedOrNot, check_records, policy_name
-from overwinter.study.validation import StrictModel, Text, as_list
+from overwinter.study.validation import StrictModel, Text, as_list, validate
 
 MOST_CELLS = 2_000_000
 FIRST_TUNING_SEED = 1000
@@ -124,7 +125,7 @@ class Tune(StrictModel):
     world: dict[str, Any] = {}
     """Parameters of the world that differ while tuning, such as a file of training data."""
     spaces: Annotated[dict[str, Space], Field(min_length=1)]
-    """By a policy's name, then by parameter: a list of choices, or a range."""
+    """By the name of a policy or a search, then by parameter: a list of choices, or a range."""
 
 
 class StudyFile(StrictModel):
@@ -151,6 +152,10 @@ class StudyFile(StrictModel):
 
     @model_validator(mode="after")
     def _check_tuned(self) -> Self:
-        policies = {policy_name(p.type, p.name): (p.type, p.params) for p in self.grid.policy}
-        check_records(self.tuned, policies)
+        axes = (v for axis, v in self.grid.parameter_axes.items() if axis.startswith("world."))
+        values = chain(self.world.params.values(), *axes)
+        typed = (each for each in values if isinstance(each, dict) and "type" in each)
+        parts = (validate(Item, each) for each in typed) if self.tuned else ()
+        items = [*parts, *self.grid.policy]
+        check_records(self.tuned, {policy_name(p.type, p.name): (p.type, p.params) for p in items})
         return self

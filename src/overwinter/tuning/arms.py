@@ -1,8 +1,8 @@
-"""The policies to tune, each with its space checked against its class."""
+"""The policies and parts of the world to tune, each with its space checked against its class."""
 
 import itertools
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.files import canonical
-from overwinter.plugins.catalog import Found
+from overwinter.plugins.catalog import Catalog, Found
 from overwinter.plugins.component import Component
 from overwinter.plugins.signature import parameters_of
 from overwinter.study.document import Document, Misplaced, read_value
@@ -18,8 +18,11 @@ from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import Item, Tune
 from overwinter.study.study import Study
 from overwinter.study.tuning import Range, policy_name
+from overwinter.study.validation import validate
 
 Setting = dict[str, Any]  # parameters, as a study file gives them
+Place = tuple[str, str, int]  # in the study file: the section, its key, and the position there
+POLICIES = ("grid", "policy")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,12 @@ class Arm:
     folder: Path
     space: dict[str, Dimension]
     axes: dict[str, list[Any]]  # its parameters that the grid varies
+    place: Place
+
+    @property
+    def parameter(self) -> str:
+        """The world's parameter that takes it, or nothing for a policy."""
+        return "" if self.place[:2] == POLICIES else self.place[1].removeprefix("world.")
 
     @property
     def defaults(self) -> Setting:
@@ -67,8 +76,8 @@ class Arm:
 
 
 def arms_of(document: Document, study: Study, tune: Tune) -> list[Arm]:
-    items = {policy_name(item.type, item.name): item for item in study.file.grid.policy}
-    axes = {
+    items = {policy_name(each[0].type, each[0].name): each for each in _tunable(study)}
+    policy_axes = {
         axis.removeprefix("policy."): values
         for axis, values in study.file.grid.parameter_axes.items()
         if axis.startswith("policy.")
@@ -83,13 +92,29 @@ def arms_of(document: Document, study: Study, tune: Tune) -> list[Arm]:
                     f"{name} is tuned already, so a second search would give it more trials than "
                     "its record says. Tune the study that it came from."
                 )
-            found = study.description.policies.find(items[name].type, folder)
+            item, catalog, place = items[name]
+            found = catalog.find(item.type, folder)
+            axes = policy_axes if place[:2] == POLICIES else {}
             dimensions = {
                 parameter: _dimension(found, parameter, values, folder, axes)
                 for parameter, values in space.items()
             }
-        arms.append(Arm(name, items[name], found, folder, dimensions, axes))
+        arms.append(Arm(name, item, found, folder, dimensions, axes, place))
     return arms
+
+
+def _tunable(study: Study) -> Iterator[tuple[Item, Catalog, Place]]:
+    """The classes that the world's parameters name, and then the policies."""
+    file = study.file
+    for name, parameter in parameters_of(study.description.simulation).items():
+        axis = file.grid.parameter_axes.get(f"world.{name}")
+        where = ("grid", f"world.{name}") if axis else ("world", name)
+        for position, value in enumerate(axis or [file.world.params.get(name)]):
+            if parameter.catalog and value is not None:
+                item = validate(Item, {"type": value} if isinstance(value, str) else value)
+                yield item, parameter.catalog, (*where, position)
+    for position, item in enumerate(file.grid.policy):
+        yield item, study.description.policies, (*POLICIES, position)
 
 
 def _dimension(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 
 from overwinter.errors import OverwinterError
@@ -12,8 +13,9 @@ from overwinter.study.tuning import Direction
 from overwinter.tuning.arms import Arm, Setting
 from overwinter.tuning.sampling import every_setting, propose
 
-# Gives each named policy's value in each cell, or the reason why a cell failed.
-Measure = Callable[[dict[str, Component]], dict[str, list[float] | str]]
+# Given an `Arm.parameter` and candidates for it, gives each one's value in each cell, or the reason
+# why a cell failed.
+Measure = Callable[[str, dict[str, Component]], dict[str, list[float] | str]]
 
 _MOST_ROUNDS = 4  # each starts the workflow, and on a cluster waits in the queue
 _LEAST_ROUND = 8  # trials
@@ -78,10 +80,15 @@ def run_searches(searches: Sequence[Search], measure: Measure, say: Callable[[st
         asked = [(search, setting) for search in searches for setting in search.ask(size)]
         if asked:
             say(f"Round {number}: {len(asked):,} trials.")
-            _run_round(asked, measure)
+        for parameter in dict.fromkeys(search.arm.parameter for search, _ in asked):
+            alike = [each for each in asked if each[0].arm.parameter == parameter]
+            _run_round(alike, partial(measure, parameter))
 
 
-def _run_round(asked: Sequence[tuple[Search, Setting]], measure: Measure) -> None:
+def _run_round(
+    asked: Sequence[tuple[Search, Setting]],
+    measure: Callable[[dict[str, Component]], dict[str, list[float] | str]],
+) -> None:
     outcomes: dict[int, list[float] | str] = {}
     policies: dict[int, dict[str, Component]] = {}
     for trial, (search, setting) in enumerate(asked):

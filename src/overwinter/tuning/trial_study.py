@@ -9,7 +9,7 @@ from typing import Any
 
 from overwinter.cache.studies import recorded_studies
 from overwinter.datasets.dataset import DataSet
-from overwinter.files import digest, write_atomically
+from overwinter.files import canonical, digest, write_atomically
 from overwinter.layout import Layout
 from overwinter.plugins.component import Component
 from overwinter.plugins.loading import load_module
@@ -21,14 +21,29 @@ from overwinter.tuning.held_out import Conditions
 
 @contextmanager
 def trial_study(
-    study: Study, conditions: Conditions, policies: Mapping[str, Component]
+    study: Study, conditions: Conditions, parameter: str, trials: Mapping[str, Component]
 ) -> Iterator[Path]:
-    """Write a temporary study file for a round. Its paths are absolute, so it can lie anywhere."""
+    """Write a temporary study file for a round. Its paths are absolute, so it can lie anywhere.
+
+    The trials are its policies. Or they are values of the world's `parameter`, under every policy
+    of the study, and a world is then named by its trial, a `#` and a number.
+    """
+    worlds = [_params(each.component) for each in conditions.worlds]
+    policies, settings = trials, {"world": worlds}
+    if parameter:
+        choices = dict.fromkeys(point.policy for point in study.points)
+        policies = {f"policy {n}": choice.component for n, choice in enumerate(choices)}
+        others = {canonical(world | {parameter: None}): world for world in worlds}.values()
+        settings = {
+            name: [world | {parameter: _item(name, part)} for world in others]
+            for name, part in trials.items()
+        }
     grid: dict[str, Any] = {
         "policy": [_item(name, each) for name, each in policies.items()],
         "world": [
-            {"name": f"world {n}", **_params(each.component)}
-            for n, each in enumerate(conditions.worlds)
+            {"name": f"{name}#{n}", **world}
+            for name, listed in settings.items()
+            for n, world in enumerate(listed)
         ],
         "schedule": [
             _item(f"schedule {n}", each.component) for n, each in enumerate(conditions.schedules)

@@ -14,7 +14,7 @@ from overwinter.study.schema import Tune
 from overwinter.study.study import Study, load_study
 from overwinter.study.tuning import UNTUNED, Direction, Tuned, checksum, policy_name
 from overwinter.study.validation import as_list, validate
-from overwinter.tuning.arms import arms_of
+from overwinter.tuning.arms import Place, arms_of
 from overwinter.tuning.held_out import Conditions, conditions_of
 from overwinter.tuning.sampling import SAMPLER
 from overwinter.tuning.scoring import Run, measure
@@ -42,10 +42,12 @@ def tune_study(path: Path, run: Run, say: Callable[[str], None]) -> Path:
         conditions = conditions_of(document, study, tune)
         check_unedited(tuned_path(study))
 
-        def measure_round(policies: dict[str, Component]) -> dict[str, list[float] | str]:
-            with trial_study(study, conditions, policies) as trials:
+        def measure_round(
+            parameter: str, candidates: dict[str, Component]
+        ) -> dict[str, list[float] | str]:
+            with trial_study(study, conditions, parameter, candidates) as trials:
                 try:
-                    return measure(trials, tune.metric, run)
+                    return measure(trials, "world" if parameter else "policy", tune.metric, run)
                 except Misplaced as error:
                     raise document.error(error.place, str(error)) from None
 
@@ -73,22 +75,20 @@ def _direction(document: Document, study: Study, tune: Tune) -> Direction:
 
 def _results(
     study: Study, tune: Tune, conditions: Conditions, searches: list[Search]
-) -> tuple[dict[int, dict[str, Any]], dict[str, Any]]:
-    """The winners, by their place in the grid, and the record of every policy."""
-    by_name = {search.arm.name: search for search in searches}
-    winners, records = {}, {}
-    for place, item in enumerate(study.file.grid.policy):
-        name = policy_name(item.type, item.name)
-        if name not in by_name:
-            records[name] = study.written.get("tuned", {}).get(name) or UNTUNED
-            continue
-        record = records[name] = _record(study, tune, conditions, by_name[name])
-        written = as_list(study.written["grid"]["policy"])[place]
-        winners[place] = (written if isinstance(written, dict) else {"type": written}) | record[
-            "best"
-        ]
-        params = item.params | record["best"]
-        record["checksum"] = checksum(validate(Tuned, record), item.type, params)
+) -> tuple[dict[Place, dict[str, Any]], dict[str, Any]]:
+    """The winners, by their place in the file, and the record of every policy and tuned part."""
+    earlier = study.written.get("tuned", {})
+    names = (policy_name(item.type, item.name) for item in study.file.grid.policy)
+    records = {name: earlier.get(name) or UNTUNED for name in (*names, *earlier)}
+    winners = {}
+    for search in searches:
+        arm, (section, key, position) = search.arm, search.arm.place
+        record = records[arm.name] = _record(study, tune, conditions, search)
+        written = as_list(study.written[section][key])[position]
+        written = written if isinstance(written, dict) else {"type": written}
+        winners[arm.place] = written | record["best"]
+        params = arm.item.params | record["best"]
+        record["checksum"] = checksum(validate(Tuned, record), arm.item.type, params)
     return winners, records
 
 

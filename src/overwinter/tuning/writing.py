@@ -13,7 +13,7 @@ from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest, write_if_changed
 from overwinter.study.document import read_value
 from overwinter.study.study import Study
-from overwinter.study.validation import as_list
+from overwinter.tuning.arms import Place
 
 _HEADER = "# Written by `overwinter tune`, which replaces it only while it is unedited ({}).\n"
 _PLAIN = re.compile(r"[A-Za-z_][\w./ -]*(?<! )", re.ASCII)
@@ -37,22 +37,21 @@ def check_unedited(path: Path) -> None:
 
 
 def write_tuned(
-    study: Study, source: bytes, winners: Mapping[int, dict[str, Any]], tuned: dict[str, Any]
+    study: Study, source: bytes, winners: Mapping[Place, dict[str, Any]], tuned: dict[str, Any]
 ) -> Path:
-    """Write the tuned study.
-
-    `source` is the original's text, and `winners` is keyed by position.
-    """
+    """Write the tuned study. `source` is the original's text."""
     written, path = study.written, tuned_path(study)
-    policies = [winners.get(n, each) for n, each in enumerate(as_list(written["grid"]["policy"]))]
-    data = {key: value for key, value in written.items() if key != "tune"}
-    data |= {"grid": written["grid"] | {"policy": policies}, "tuned": tuned}
+    data = {key: value for key, value in written.items() if key != "tune"} | {"tuned": tuned}
+    for (section, key, position), winner in winners.items():
+        old = data[section][key]
+        new = [*old[:position], winner, *old[position + 1 :]] if isinstance(old, list) else winner
+        data[section] = data[section] | {key: new}
     body = _block(data)
     # If editing the user's text fails, as it can with anchors, the plain version is written, which
     # loses only the comments.
     with suppress(OverwinterError, UnicodeError, yaml.YAMLError, KeyError):
         text = source.decode("utf-8-sig").replace("\r\n", "\n")
-        spliced = _spliced(text, policies, winners) + _block({"tuned": tuned})
+        spliced = _spliced(text, winners) + _block({"tuned": tuned})
         if canonical(read_value(spliced)) == canonical(data):
             body = spliced
     check_unedited(path)
@@ -70,14 +69,16 @@ def _header(body: str) -> str:
     return _HEADER.format(digest(body)[:8])
 
 
-def _spliced(text: str, policies: list[Any], winners: Mapping[int, Any]) -> str:
+def _spliced(text: str, winners: Mapping[Place, Any]) -> str:
+    def within(node: Any, name: str) -> Any:
+        return {key.value: value for key, value in node.value}[name]
+
     root: Any = yaml.compose(text, Loader=yaml.SafeLoader)
-    grid = {key.value: value for key, value in root.value}["grid"]
-    listed = {key.value: value for key, value in grid.value}["policy"]
-    if isinstance(listed, yaml.SequenceNode):
-        edits = [(*_span(listed.value[n]), flow(item)) for n, item in winners.items()]
-    else:
-        edits = [(*_span(listed), flow(policies))]
+    edits = []
+    for (section, name, position), winner in winners.items():
+        node = within(within(root, section), name)
+        node = node.value[position] if isinstance(node, yaml.SequenceNode) else node
+        edits.append((*_span(node), flow(winner)))
     for key, value in root.value:
         if key.value in ("tune", "tuned"):
             end_of_line = f"{text}\n".index("\n", _span(value)[1] - 1)
