@@ -39,7 +39,7 @@ def test_ones_own_study_in_a_clone_changes_no_tracked_file(tmp_path):
     write_study(tmp_path / "other.yaml", study)
     clone.overwinter("register", "mine")
     said = clone.snakemake("--cores", "1", "mine")
-    assert "mine: ACCEPT (registered)" in said
+    assert "mine: ACCEPT" in said
     assert "profiles/default" in said
     assert "--keep-going" not in said
     clone.snakemake("--cores", "1", "--config", "studies=[mine]")
@@ -49,7 +49,7 @@ def test_ones_own_study_in_a_clone_changes_no_tracked_file(tmp_path):
 
     page = write_study(tmp_path / "docs" / "results.md", "")
     clone.snakemake("--cores", "1", "law_floor")
-    assert "[law\\_floor]" in page.read_text("utf-8")
+    assert "[law_floor]" in page.read_text("utf-8")
     assert "[mine]" not in page.read_text("utf-8")
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NoReturn
 
+from snakemake.io import IOFile
+
 from overwinter.errors import OverwinterError, unknown
 from overwinter.layout import Layout
 from overwinter.pipeline.config import read_config
@@ -74,7 +76,7 @@ class Run:
         if any(trigger.name == "INPUT" for trigger in workflow.rerun_triggers):
             # A finished study has lost its jobs' receipts as inputs, which is no reason to rerun.
             for study in plan.studies.values():
-                workflow.persistence.cleanup_metadata(study.finished)
+                workflow.persistence.cleanup_metadata(IOFile(study.finished))
         if not self._is_module:
             # A node needs no config, and Snakemake would quote it badly in a shell command.
             workflow.config_settings.config_args = workflow.config_settings.configfiles = []
