@@ -7,7 +7,7 @@ from support import ROOT, shipped_studies
 
 from overwinter.layout import Layout
 from overwinter.report.findings import read_verdict
-from overwinter.study.registration import plan_hash, registration_of, standing
+from overwinter.study.registration import plan_hash, registration_of, registration_status
 from overwinter.study.study import load_study
 
 STUDIES = shipped_studies()
@@ -28,7 +28,7 @@ def test_a_shipped_study_is_registered_and_has_its_verdict_and_figures(name):
     assert verdict["registered"] == (name not in EXPLORATORY)
     files = Layout(ROOT / "results").of(name)
     summary = files.summary.read_text() if files.summary.exists() else ""  # see .gitignore
-    now = registration_of(standing(study, files), summary, verdict["comparisons"])
+    now = registration_of(registration_status(study, files), summary, verdict["comparisons"])
     assert now.items() <= verdict.items()
     assert verdict["plan"] == plan_hash(study)
     assert {path.stem for path in (ROOT / "figures" / name).glob("*.png")} <= study.figures.keys()

@@ -15,10 +15,10 @@ def register(study, simulated, reason=None):
     return registration.register(study, Layout().of(study.name), reason, simulated)
 
 
-def standing(study):
+def registration_status(study):
     """As in a verdict, before any numbers are known."""
     files = Layout(study.path.parent).of(study.name)
-    return registration.registration_of(registration.standing(study, files), "", [])
+    return registration.registration_of(registration.registration_status(study, files), "", [])
 
 
 GATE = {"metric": "overall", "policy": "quota", "versus": "lru", "test": "greater", "margin": 0.1}
@@ -33,7 +33,7 @@ def load(tmp_path, monkeypatch):
 
 
 def test_a_study_with_no_lock_is_exploratory(load):
-    assert standing(load(PLAN)) == {"registered": False, "registration": None}
+    assert registration_status(load(PLAN)) == {"registered": False, "registration": None}
 
 
 def test_wording_order_and_figures_are_not_part_of_the_plan(load):
@@ -44,7 +44,7 @@ def test_wording_order_and_figures_are_not_part_of_the_plan(load):
         figures={"retention": None},
         grid={"policy": ["quota", "lru"], "budget": [4800.0]},
     )
-    assert standing(load(yaml.safe_dump(reworded, sort_keys=True)))["registered"]
+    assert registration_status(load(yaml.safe_dump(reworded, sort_keys=True)))["registered"]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_wording_order_and_figures_are_not_part_of_the_plan(load):
 )
 def test_a_changed_plan_is_exploratory_and_says_what_differs(load, changed, difference):
     register(load(PLAN), 0)
-    found = standing(load(changed))
+    found = registration_status(load(changed))
     assert (found["registered"], found["registration"]["differences"]) == (False, [difference])
 
 
@@ -81,7 +81,7 @@ def test_a_change_needs_an_amendment_which_keeps_the_earlier_plan(load, tmp_path
         ("too strict", 0.1),
         ("it was right", 0.05),
     ]
-    found = standing(load(PLAN))
+    found = registration_status(load(PLAN))
     assert (found["registered"], found["registration"]["cells_already_simulated"]) == (True, 6)
 
 
@@ -95,10 +95,10 @@ def test_changed_code_is_reported_and_a_changed_log_ends_the_registration(load, 
 
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "0")
     fingerprint.cache_clear()
-    found = standing(load(plan))
+    found = registration_status(load(plan))
     assert (found["registered"], found["registration"]["code_changed"]) == (True, ["policy A"])
     (tmp_path / "log.csv").write_text("time,family\n2024-01-01,b\n")
-    assert not standing(load(plan))["registered"]
+    assert not registration_status(load(plan))["registered"]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_a_lock_that_was_edited_is_refused(load, tmp_path, old, new, message):
     lock = tmp_path / "s.lock"
     lock.write_text(lock.read_text().replace(old, new))
     with pytest.raises(OverwinterError, match=message):
-        standing(load(PLAN))
+        registration_status(load(PLAN))
 
 
 def test_a_null_is_not_the_same_as_no_key(load):
@@ -119,7 +119,7 @@ def test_a_null_is_not_the_same_as_no_key(load):
         return small_study(world=world, grid={"policy": "gated", "schedule": "episode"})
 
     register(load(plan()), 0)
-    found = standing(load(plan(temperature=None)))["registration"]["differences"]
+    found = registration_status(load(plan(temperature=None)))["registration"]["differences"]
     assert found == ["world.request.temperature was added"]
 
 
@@ -128,4 +128,4 @@ def test_a_null_is_not_the_same_as_no_key(load):
 )
 def test_tuning_seeds_confirm_nothing(load, seed, holds):
     register(study := load(small_study(grid={"seed": seed})), 0)
-    assert standing(study)["registered"] == holds
+    assert registration_status(study)["registered"] == holds

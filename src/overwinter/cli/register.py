@@ -35,7 +35,7 @@ def register(
     print(f"Wrote {lock}. Commit it, then run the study.")
     if simulated:
         print(f"The lock records that {simulated:,} of its cells had already been simulated.")
-    status = registration.standing(loaded, files)
+    status = registration.registration_status(loaded, files)
     assert status is not None
     for reason in status.differences:
         print(f"Warning: the verdict will be exploratory: {reason}.")

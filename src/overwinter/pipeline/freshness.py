@@ -18,7 +18,7 @@ from overwinter.pipeline.stamps import was_altered
 from overwinter.plugins.loading import is_built_in
 from overwinter.study.gates import gate_outcomes, verdict_of
 from overwinter.study.named import named_studies
-from overwinter.study.registration import lock_path, plan_hash, registration_of, standing
+from overwinter.study.registration import lock_path, plan_hash, registration_of, registration_status
 from overwinter.study.study import Study, load_quietly
 from overwinter.sweep.study_cells import cells_now
 
@@ -43,7 +43,7 @@ def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> s
         # A clone lacks the largest summaries. Its verdicts' numbers are left to `verify`.
         is_left_out = not (files.summary.exists() or files.runs.exists())
         summary = "" if is_left_out else files.summary.read_bytes().decode()
-        now = registration_of(standing(study, files), summary, record["comparisons"])
+        now = registration_of(registration_status(study, files), summary, record["comparisons"])
         return None if now.items() <= record.items() else "its lock has changed"
     except (OSError, LookupError, TypeError, ValueError, AttributeError):
         return DAMAGED

@@ -13,7 +13,7 @@ from overwinter.pipeline.model_needs import ModelNeeds
 from overwinter.pipeline.preparation import Receipts
 from overwinter.pipeline.resources import JobResources
 from overwinter.study.lock import record_numbers
-from overwinter.study.registration import Standing
+from overwinter.study.registration import RegistrationStatus
 
 
 @dataclass
@@ -23,7 +23,7 @@ class StudyPlan:
     cells: int
     missing: set[str]
     stale: list[Path]  # the outputs that are to be made again
-    standing: Standing | None
+    registration: RegistrationStatus | None
     receipts: list[Path] = field(default_factory=list)
 
     @property
@@ -76,7 +76,7 @@ class Plan:
 
     def _delete_stale_outputs(self) -> None:
         for study in self.studies.values():
-            verdict, lock = study.files.verdict, study.standing
+            verdict, lock = study.files.verdict, study.registration
             if verdict in study.stale and lock and lock.numbers:  # save them before the results go
                 with suppress(PermissionError):
                     record_numbers(Path(lock.lock), lock.hash, lock.numbers)

@@ -23,7 +23,8 @@ from overwinter.pipeline.recheck import found_changes
 from overwinter.pipeline.resources import JobResources, cell_limit, job_sizes
 from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
 from overwinter.plugins.loading import delete_stale_bytecode
-from overwinter.study.registration import FIRST_TUNING_SEED, Standing, standing
+from overwinter.study.registration import RegistrationStatus, registration_status
+from overwinter.study.schema import FIRST_TUNING_SEED
 from overwinter.study.study import Study, load_quietly, on_tuning_seeds
 from overwinter.sweep.jobs import Order, pack
 from overwinter.sweep.study_cells import CellsNow, cell_at, cells_now, read_store
@@ -37,7 +38,9 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     delete_stale_bytecode()
     while found_changes(studies, config, invocation.cores):
         studies = _load(paths, config)
-    registrations = [None if config.quick else standing(s, Layout().of(s.name)) for s in studies]
+    registrations = [
+        None if config.quick else registration_status(s, Layout().of(s.name)) for s in studies
+    ]
     plan = Plan(
         Layout().quick() if config.quick else Layout(),
         ModelNeeds(config.max_calls, invocation.on_cluster),
@@ -94,7 +97,7 @@ def _plan_study(
     study: Study,
     files: StudyFiles,
     now: CellsNow,
-    registration: Standing | None,
+    registration: RegistrationStatus | None,
     invocation: Invocation,
 ) -> StudyPlan:
     write_if_changed(files.folders, json.dumps(now.folders))

@@ -9,7 +9,7 @@ from overwinter.report.legend import Legend
 from overwinter.study.comparisons import Comparison
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
-from overwinter.study.registration import Standing
+from overwinter.study.registration import RegistrationStatus
 from overwinter.study.validation import StrictModel
 from overwinter.sweep.manifest import Manifest
 from overwinter.worlds.description import Pooled
@@ -42,7 +42,7 @@ class JudgeSettings(StudySettings):
     about: dict[str, Any]  # it goes into the verdict as it is
     comparisons: dict[str, list[Comparison]]
     shares: list[str]
-    standing: Standing | None
+    registration: RegistrationStatus | None
 
 
 class DisplaySettings(StudySettings):

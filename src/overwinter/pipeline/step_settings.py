@@ -21,7 +21,7 @@ from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import legend_of, main_metrics
 from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE, read_project_text
 from overwinter.study.named import named_studies
-from overwinter.study.registration import Standing, plan_hash
+from overwinter.study.registration import RegistrationStatus, plan_hash
 from overwinter.study.study import Study
 from overwinter.sweep.manifest import Manifest, hash_of_cells
 
@@ -29,14 +29,14 @@ _TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 
 
 def prepare_steps(
-    study: Study, files: StudyFiles, keys: list[str], standing: Standing | None
+    study: Study, files: StudyFiles, keys: list[str], registration: RegistrationStatus | None
 ) -> list[Path]:
     """Returns the stale outputs: those of each step that has changed, or rests on one that has."""
     shown: dict[str, Any] = dict(_study_settings(study))
     shown.update(evidence=study.evidence, labels=study.labels)
     gathering = GatherSettings(manifest=manifest_of(study, keys))
     is_gathered = stamps.prepare(files.step("gather"), "gather", gathering)
-    judging = judge_settings(study, keys, standing)
+    judging = judge_settings(study, keys, registration)
     is_judged = stamps.prepare(files.step("judge"), "judge", judging) and is_gathered
     drawing = DrawSettings(**shown, figures=study.figures)
     is_typeset = stamps.prepare(files.step("draw"), "draw", drawing) and is_judged
@@ -68,7 +68,9 @@ def manifest_of(study: Study, keys: list[str]) -> Manifest:
     )
 
 
-def judge_settings(study: Study, keys: list[str], standing: Standing | None) -> JudgeSettings:
+def judge_settings(
+    study: Study, keys: list[str], registration: RegistrationStatus | None
+) -> JudgeSettings:
     optional = {
         "models": [model._asdict() for model in study.models],
         "runs_without": study.runs_without,
@@ -94,7 +96,7 @@ def judge_settings(study: Study, keys: list[str], standing: Standing | None) -> 
         about=about,
         comparisons=study.comparisons,
         shares=sorted(shares_of(study.labels)),
-        standing=standing,
+        registration=registration,
     )
 
 

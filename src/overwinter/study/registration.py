@@ -34,7 +34,6 @@ from overwinter.study.looks import (
     was_seen,
 )
 from overwinter.study.registration_rules import last_unseen, why_exploratory
-from overwinter.study.schema import FIRST_TUNING_SEED as FIRST_TUNING_SEED
 from overwinter.study.study import Study
 from overwinter.study.validation import StrictModel, as_list
 
@@ -42,7 +41,7 @@ _ABSENT = object()
 _DELETED = "Its lock was deleted, and it was registered again."
 
 
-class Standing(StrictModel):
+class RegistrationStatus(StrictModel):
     """How a study compares with its lock, as far as that is known before it runs."""
 
     lock: str
@@ -84,7 +83,7 @@ class Standing(StrictModel):
             return []
         return [f"{', '.join(sorted(gained))} gained a pass after the result was seen"]
 
-    def after_run(self, summary: str, comparisons: Comparisons) -> "Standing":
+    def after_run(self, summary: str, comparisons: Comparisons) -> "RegistrationStatus":
         """With this run's numbers, if it is the first of the registration in force."""
         if self.numbers or not self.follows_plan:
             return self
@@ -94,7 +93,7 @@ class Standing(StrictModel):
 
 
 def registration_of(
-    status: Standing | None, summary: str, comparisons: Comparisons
+    status: RegistrationStatus | None, summary: str, comparisons: Comparisons
 ) -> dict[str, Any]:
     """With no `summary`, as where a clone lacks it, the numbers are taken to be the lock's."""
     if status is None:
@@ -178,7 +177,7 @@ def _other_attempts(study: Study, looks: Sequence[Look], own: Sequence[Amendment
     return sorted(attempts, key=lambda each: (each.date, each.study, each.verdict))
 
 
-def standing(study: Study, files: StudyFiles) -> Standing | None:
+def registration_status(study: Study, files: StudyFiles) -> RegistrationStatus | None:
     """Compare a study with its lock. Returns None if it has no lock."""
     lock = read_lock(lock_path(study))
     if lock is None:
@@ -192,7 +191,7 @@ def standing(study: Study, files: StudyFiles) -> Standing | None:
     differences, registrations = _differences(study, lock), lock.registrations
     # These share its seeds, so what was known at any of them was known at the last.
     related = registrations[last_unseen(registrations) or 0 :]
-    return Standing(
+    return RegistrationStatus(
         lock=str(lock_path(study)),
         date=registrations[0].date,
         hash=lock.hash,

@@ -19,7 +19,7 @@ from overwinter.pipeline.steps.judge import judge
 from overwinter.report.answers import verdict_word
 from overwinter.report.findings import Finding, read_finding
 from overwinter.study.lock import read_lock
-from overwinter.study.registration import lock_path, plan_hash, standing
+from overwinter.study.registration import lock_path, plan_hash, registration_status
 from overwinter.study.study import Study
 from overwinter.sweep.cell import final_key
 from overwinter.sweep.study_cells import cells_of
@@ -159,7 +159,7 @@ def _recomputed(
 ) -> list[Check]:
     """From the runs and curves of `source`."""
     runs = pd.read_parquet(source.runs)
-    settings = judge_settings(study, keys, standing(study, files))
+    settings = judge_settings(study, keys, registration_status(study, files))
     summary, tests, verdict = judge(settings, runs, source.curves)
     now = by_row(summary)
     # A clone lacks the largest summaries. There the lock's digests check all means, in the verdict.

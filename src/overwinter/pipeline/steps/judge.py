@@ -57,19 +57,19 @@ def judge(settings: JudgeSettings, runs: pd.DataFrame, curves: Path) -> Judgemen
     tests = apply_gates(runs, axes, gates, comparisons, settings.about["alpha"], settings.shares)
 
     def registration(rows: list[dict[str, Any]]) -> dict[str, Any]:
-        return registration_of(settings.standing, summary, rows)
+        return registration_of(settings.registration, summary, rows)
 
     return Judgement(summary, tests, build_verdict(tests, gates, settings.about, registration))
 
 
 def _with_numbers_recorded(settings: JudgeSettings, judgement: Judgement) -> JudgeSettings:
     """Record a first confirming run in the lock. Returns the settings that the next plan gives."""
-    if settings.standing is None:
+    if settings.registration is None:
         return settings
-    status = settings.standing.after_run(judgement.summary, judgement.verdict["comparisons"])
+    status = settings.registration.after_run(judgement.summary, judgement.verdict["comparisons"])
     try:
         if status.numbers:
             record_numbers(Path(status.lock), status.hash, status.numbers)
     except OSError as error:
         print(f"Warning: {status.lock} cannot take its numbers: {error}", file=sys.stderr)
-    return settings.model_copy(update={"standing": status})
+    return settings.model_copy(update={"registration": status})
