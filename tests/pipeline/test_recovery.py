@@ -1,14 +1,15 @@
 """The same command recovers from whatever state a run, or its user, has left."""
 
+import signal
 from types import SimpleNamespace
 
 import pytest
 from faulty import CELLS
-from support import small_study, write_study
+from support import missing_cells, small_study, wait_until, write_study
 
 from overwinter.cache.shards import shard_paths
 from overwinter.layout import Layout
-from overwinter.pipeline import receipts
+from overwinter.pipeline import job_status
 from overwinter.sweep import isolation
 
 pytestmark = pytest.mark.integration
@@ -55,9 +56,9 @@ def test_gathering_waits_for_a_shard_that_shows_after_its_receipt(faulty, monkey
     faulty.work(faulty.plan())
     (shard,) = shard_paths(Layout().store)
     hidden = shard.rename("hidden")
-    monkeypatch.setattr(receipts.os, "environ", {})
-    receipts.allow_latency(300)
-    monkeypatch.setattr(receipts.time, "sleep", lambda _: hidden.rename(shard))
+    monkeypatch.setattr(job_status.os, "environ", {})
+    job_status.allow_latency(300)
+    monkeypatch.setattr(job_status.time, "sleep", lambda _: hidden.rename(shard))
     assert len(faulty.gathered()) == CELLS
 
 
@@ -81,6 +82,22 @@ def test_a_figure_that_fails_leaves_the_verdict_and_the_next_run_draws_it(folder
     (work / "plots" / "means.stamp").rmdir()
     assert "Report:" in folder.overwinter("run", "s.yaml", "--cores", "1")
     assert (folder.path / "figures" / "s" / "means.png").exists()
+
+
+def test_a_users_code_may_run_an_event_loop_while_the_run_is_planned(faulty):
+    with (faulty.path / "faulty.py").open("a") as policy:
+        policy.write("import asyncio\nasyncio.run(asyncio.sleep(0))\n")
+    assert missing_cells(faulty.overwinter("run", "main.yaml", "--dry-run")) == CELLS
+
+
+def test_one_ctrl_c_stops_a_plan_that_hangs_in_a_users_code(faulty):
+    with (faulty.path / "faulty.py").open("a") as policy:
+        policy.write("Path('waiting').write_text('planning')\ntime.sleep(1000)\n")
+    with faulty.started("overwinter", "run", "main.yaml") as run:
+        wait_until(faulty.waiting, run)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(300) == 128 + signal.SIGINT
+        assert "Traceback" not in run.output()
 
 
 def test_on_macos_a_forked_child_need_not_ask_the_system_for_proxies(monkeypatch):

@@ -15,6 +15,7 @@ from overwinter.files import write_atomically
 from overwinter.layout import Layout
 from overwinter.measures import Result
 from overwinter.models import allowance
+from overwinter.pipeline.faults import error_file
 from overwinter.pipeline.launch import step_command
 from overwinter.sweep.cell import Cell, final_key, name_in_run
 from overwinter.sweep.failures import EDITED, Failures
@@ -51,7 +52,8 @@ def simulate_afresh(
 def _run(layout: Layout, job: Job) -> None:
     write_atomically(layout.job(job.name), job.text)
     command = [*step_command("simulate", layout, with_conda=False), job.name]
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     if done.returncode:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise OverwinterError(f"the job failed: {last_words.removeprefix('Error: ')}")
+        reason = error_file(layout, "simulate", job.name)
+        why = reason.read_text() if reason.exists() else f"its exit code was {done.returncode}."
+        raise OverwinterError(f"the job failed: {why}")

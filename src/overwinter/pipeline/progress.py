@@ -4,9 +4,8 @@ import time
 from collections.abc import Sequence
 
 from overwinter.pipeline.invocation import Invocation
-from overwinter.pipeline.job_status import JobStatus, read_status, status_file
+from overwinter.pipeline.job_status import JobStatus, read_status, status_file, time_left
 from overwinter.pipeline.plan import Plan
-from overwinter.pipeline.progress_line import time_left
 
 _FINISH_SECONDS, _FIGURE_SECONDS = 1.5, 0.7
 _PREPARING = {"fetch": "Downloading or building data", "embed": "Embedding texts"}

@@ -64,15 +64,8 @@ class Relay(Terminal):
         self.say("progress", text)
 
 
-def time_left(seconds: float) -> str:
-    for unit, length in (("h", 3600), ("min", 60)):
-        if seconds >= 1.5 * length:
-            return f"about {seconds / length:,.0f} {unit} left"
-    return f"about {5 * round(seconds / 5)} s left" if seconds > 5 else "a few seconds left"
-
-
 def _start_live_line() -> "Progress":
-    from rich.console import Console  # only here, since every job imports `time_left`
+    from rich.console import Console  # only here, since it would slow every command's start
     from rich.progress import Progress, TextColumn
 
     column = TextColumn("{task.description}", markup=False)

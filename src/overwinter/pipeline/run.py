@@ -1,7 +1,10 @@
 """One run of the workflow, as its rules see it."""
 
+import asyncio
 import logging
-from collections.abc import Mapping
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -13,9 +16,9 @@ from overwinter.pipeline.config import read_config
 from overwinter.pipeline.console import Console
 from overwinter.pipeline.faults import exit_on_fault, record_parent_pid
 from overwinter.pipeline.invocation import Invocation, read_invocation, uses_conda
+from overwinter.pipeline.job_status import allow_latency
 from overwinter.pipeline.plan import Plan, StudyPlan
 from overwinter.pipeline.planner import make_plan
-from overwinter.pipeline.receipts import allow_latency
 from overwinter.study.named import STUDIES_FOLDER, named_studies
 
 
@@ -45,7 +48,7 @@ class Run:
         if not self._workflow.is_main_process:
             return Plan(self.layout)
         invocation = read_invocation(self._workflow, self._is_module)
-        with exit_on_fault(self._console.error):
+        with _outside_the_event_loop(), exit_on_fault(self._console.error):
             plan = make_plan(self.config, invocation)
             if invocation.runs_jobs:
                 plan.begin()
@@ -83,3 +86,15 @@ class Run:
             if not invocation.on_cluster:
                 # With a limit, Snakemake polls more after each job, and idles for a second at last.
                 workflow.scheduling_settings.max_jobs_per_timespan = None
+
+
+@contextmanager
+def _outside_the_event_loop() -> Iterator[None]:
+    """Snakemake's loop would put off Ctrl-C, and make `asyncio.run` fail in a user's code."""
+    with ExitStack() as undo:
+        undo.callback(asyncio._set_running_loop, asyncio._get_running_loop())
+        asyncio._set_running_loop(None)
+        with suppress(ValueError):  # only the main thread has signals
+            handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+            undo.callback(signal.signal, signal.SIGINT, handler)
+        yield

@@ -15,7 +15,7 @@ from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.document import Document, read_document
 from overwinter.study.figures import Figure, fitted
 from overwinter.study.gates import curve_point
-from overwinter.study.grid import Choice, Point, expand, unless_absent
+from overwinter.study.grid import Choice, Point, expand
 from overwinter.study.schema import StudyFile
 from overwinter.study.validation import Scalar, validate
 from overwinter.worlds.description import Description
@@ -235,8 +235,7 @@ def on_tuning_seeds(study: Study, seeds: list[int]) -> Study:
 
 def _check_seeds(description: Description, points: list[Point], seeds: list[int]) -> None:
     for schedule in dict.fromkeys(point.schedule for point in points):
-        with unless_absent(schedule):
-            description.check_seeds(schedule.instance, seeds)
+        description.check_seeds(schedule.instance, seeds)
 
 
 T = TypeVar("T", Metric, CurveAxes)

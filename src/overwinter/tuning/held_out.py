@@ -7,7 +7,7 @@ from pathlib import Path
 from overwinter.errors import OverwinterError
 from overwinter.files import file_digest
 from overwinter.study.document import Document, Misplaced, Place
-from overwinter.study.grid import Choice, Point, expand, unless_absent
+from overwinter.study.grid import Choice, Point, expand
 from overwinter.study.schema import FIRST_TUNING_SEED, Item, Tune
 from overwinter.study.study import Study
 from overwinter.worlds.finding import find_world
@@ -99,8 +99,7 @@ def _seeds(study: Study, schedules: list[Choice], tune: Tune, written: object) -
     if len(set(seeds)) < len(seeds):
         raise OverwinterError("a seed is repeated.")
     for schedule in schedules:
-        with unless_absent(schedule):
-            description.check_seeds(schedule.instance, seeds)
+        description.check_seeds(schedule.instance, seeds)
     return seeds
 
 

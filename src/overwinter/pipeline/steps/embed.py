@@ -5,8 +5,7 @@ import time
 from overwinter.cache.log_tables import tables_for
 from overwinter.layout import Layout
 from overwinter.models.vectors import drop_if_changed, embedded
-from overwinter.pipeline.job_status import JobStatus, write_status
-from overwinter.pipeline.progress_line import time_left
+from overwinter.pipeline.job_status import JobStatus, time_left, write_status
 from overwinter.plugins.component import Component
 from overwinter.worlds.embedders import load_embedder
 from overwinter.worlds.finding import describe

@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 from overwinter.layout import Layout
-from overwinter.pipeline.receipts import wait_for_stored
+from overwinter.pipeline.job_status import wait_for_stored
 from overwinter.pipeline.settings import GatherSettings, JudgeSettings
 from overwinter.pipeline.stamps import read_settings, stamp, write_settings
 from overwinter.sweep.manifest import hash_of_cells

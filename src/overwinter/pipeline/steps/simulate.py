@@ -1,7 +1,6 @@
 from overwinter.layout import Layout
 from overwinter.models import allowance
-from overwinter.pipeline.job_status import CellCounter
-from overwinter.pipeline.receipts import write_receipt
+from overwinter.pipeline.job_status import CellCounter, write_receipt
 from overwinter.sweep.worker import run_job
 
 
