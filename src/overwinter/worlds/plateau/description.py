@@ -31,7 +31,7 @@ def _evidence(world: Plateau, schedule: PlateauSchedule, policy: Clock) -> str:
 
 
 def _check_seeds(schedule: PlateauSchedule, seeds: Sequence[int]) -> None:
-    if isinstance(schedule, Log):
+    if isinstance(schedule, Log) and schedule.path.exists():  # or it is checked once downloaded
         schedule.check_seeds(seeds)
 
 
