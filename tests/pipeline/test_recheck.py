@@ -195,3 +195,15 @@ def test_verify_trusts_no_cached_vector(here, monkeypatch):
     code, said = here.cli("verify", path, "--all", "-c1")
     assert (code, said.split()[:2]) == (1, ["FAIL", "Cells"])
     assert missing(here, path) == 2
+
+
+@pytest.mark.parametrize("command", ["replay", "explain"])
+def test_a_cell_played_by_hand_gets_no_stale_vector(here, monkeypatch, command):
+    path = embedding(here, monkeypatch, "mine.py:embed")
+    first = here.overwinter(command, path, "--policy", "lru")
+    set_weights(2)
+    second = here.overwinter(command, path, "--policy", "lru")
+    monkeypatch.setenv("OVERWINTER_VECTOR_CACHE", str(here.path / "empty"))
+    third = here.overwinter(command, path, "--policy", "lru")
+    first, second, third = (said.partition("task_seconds")[0] for said in (first, second, third))
+    assert second == third != first

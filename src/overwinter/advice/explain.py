@@ -99,6 +99,8 @@ def cell_of_log(
 
 def explain(subject: Subject, family_names: Sequence[str]) -> str:
     """Draws the figure, and returns the text."""
+    if texts := subject.description.texts(subject.world, subject.schedule):
+        texts.drop_if_changed()
     played = play_again(subject)
     privilege = getattr(subject.policy, "privilege", None) or ""
     others = "".join(f", {axis} {value}" for axis, value in subject.at.items() if axis not in FLAGS)

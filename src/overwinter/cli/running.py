@@ -117,6 +117,7 @@ def replay(
 
     It has no time limit, and adds nothing to the store. Ctrl-C shows where a policy hangs.
     """
+    from overwinter.pipeline.recheck import vectors_changed
     from overwinter.study.looks import keep_look, look_at_cell
     from overwinter.study.selection import select_point
     from overwinter.study.study import load_study
@@ -128,6 +129,7 @@ def replay(
     point = select_point(loaded, coordinates(policy, budget, at))
     cell = cell_at(point, loaded.seeds[0] if seed is None else seed)
     simulator = RecordKeeper(loaded, point, record) if record else Simulator()
+    vectors_changed(loaded, [point])
     faulthandler.enable()
     try:
         result = simulator(cell)

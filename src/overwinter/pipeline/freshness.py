@@ -15,7 +15,6 @@ from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.memo import Memo
 from overwinter.pipeline.stamps import was_altered
-from overwinter.plugins.loading import is_built_in
 from overwinter.study.gates import gate_outcomes, verdict_of
 from overwinter.study.named import named_studies
 from overwinter.study.registration import lock_path, plan_hash, registration_of, registration_status
@@ -90,8 +89,8 @@ def _inputs(study: Study) -> set[Path] | None:
     paths = {path for path in spelt if os.path.isfile(path)}  # noqa: PTH113 (any text may come)
     paths |= {data.path for part in parts for data in part.data}
     read = {Path(file).resolve() for part in parts for file in part.input_files}
-    is_ours = all(is_built_in(source) for part in parts for source in part.sources)
-    return paths if is_ours and read <= set(map(Path.resolve, paths)) else None
+    is_pinned = not any(part.unpinned for part in parts)
+    return paths if is_pinned and read <= set(map(Path.resolve, paths)) else None
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -24,14 +24,13 @@ from overwinter.errors import OverwinterError
 from overwinter.files import canonical, write_if_changed
 from overwinter.layout import Layout
 from overwinter.measures import Result, is_measured_time
-from overwinter.models.vectors import SAMPLE, drop_if_changed
+from overwinter.models.vectors import SAMPLE
 from overwinter.pipeline.afresh import simulate_afresh
 from overwinter.pipeline.config import Config
 from overwinter.pipeline.resources import cell_limit
 from overwinter.study.grid import Point
 from overwinter.study.study import Study
 from overwinter.sweep.study_cells import cell_at, read_store
-from overwinter.worlds.embedders import load_embedder
 
 EMBEDDING_SECONDS = 3600  # a cell may first have to embed its texts
 _NOTE = "Note: your code or embedder now gives other numbers, so its stored cells are not reused."
@@ -57,23 +56,19 @@ def found_changes(studies: list[Study], config: Config, cores: int = 1) -> bool:
 
 def _embedders_changed(studies: list[Study]) -> bool:
     return any(
-        vectors_changed(study, [p for p in study.points if p.world.component.unpinned], SAMPLE)
+        vectors_changed(study, [p for p in study.points if p.world.component.unpinned])
         for study in studies
     )
 
 
-def vectors_changed(study: Study, points: Iterable[Point], most: int | None) -> bool:
+def vectors_changed(study: Study, points: Iterable[Point], most: int | None = SAMPLE) -> bool:
     """Embed again up to `most` cached texts of each log. Drop an embedder's, if any differs."""
     sources = {}
     for world, schedule in dict.fromkeys((p.world, p.schedule) for p in points):
         texts = study.description.texts(world.instance, schedule.instance)
         if texts and all(data.is_present() for data in world.absent_data + schedule.absent_data):
             sources[texts.embedder, texts.source] = texts, world.component
-    changed = [
-        world
-        for texts, world in sources.values()
-        if drop_if_changed(load_embedder(texts.embedder), texts.read(), most)
-    ]
+    changed = [world for texts, world in sources.values() if texts.drop_if_changed(most)]
     mark_changed({name for world in changed for name in world.unpinned})
     return bool(changed)
 

@@ -25,9 +25,8 @@ from overwinter.sweep.cell import final_key
 from overwinter.sweep.study_cells import cells_of
 from overwinter.sweep.tables import write_tables
 from overwinter.verification.cells import sample, simulate
-from overwinter.verification.check import Check, differences
+from overwinter.verification.check import Check, by_row, compared_means, differences
 from overwinter.verification.history import lock_came_first
-from overwinter.verification.means import by_row, compared_means
 
 SAMPLE = 24
 _NOT_FIGURES = ("cells", "metrics", "question", "ran_on")

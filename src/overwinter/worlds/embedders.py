@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical
 from overwinter.models.embedding import Embedder
+from overwinter.models.vectors import SAMPLE, drop_if_changed
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.plugins.functions import Code
 from overwinter.plugins.loading import contained, describe_failure
@@ -21,6 +22,10 @@ class TextsToEmbed(NamedTuple):
     source: Hashable  # the same for cells that have the same texts
     label: str  # for the line of progress
     read: Callable[[], Sequence[str]]
+
+    def drop_if_changed(self, most: int | None = SAMPLE) -> bool:
+        """Check up to `most` of their cached vectors, as whatever is about to use them must."""
+        return drop_if_changed(load_embedder(self.embedder), self.read(), most)
 
 
 def embedder_name(reference: str) -> str:
@@ -44,4 +49,4 @@ def load_embedder(reference: str) -> Embedder:
                 f"the embedder {name} failed: {describe_failure(error)}"
             ) from None
 
-    return Embedder(name, canonical(fingerprint(source)), call)
+    return Embedder(name, canonical(fingerprint(source, for_cells=True)), call)

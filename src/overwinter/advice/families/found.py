@@ -18,7 +18,7 @@ from overwinter.files import write_if_changed
 from overwinter.layout import Layout
 from overwinter.logs.texts import Texts
 from overwinter.models.embedding import Vectors
-from overwinter.models.vectors import embedded
+from overwinter.models.vectors import drop_if_changed, embedded
 from overwinter.report.spreadsheet import as_csv
 from overwinter.worlds.embedders import load_embedder
 
@@ -66,6 +66,7 @@ class Finder:
     @cached_property
     def vectors(self) -> Vectors:
         embedder, texts = load_embedder(self.embedder), list(self._distinct)
+        drop_if_changed(embedder, texts)
         parts = (texts[start : start + _AT_ONCE] for start in range(0, len(texts), _AT_ONCE))
         rows = [embedded(embedder, part).vectors.astype(np.float32) for part in parts]
         return centred(np.concatenate(rows))

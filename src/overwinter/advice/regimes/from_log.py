@@ -14,7 +14,7 @@ from overwinter.logs.names import identity
 from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
 from overwinter.logs.traces.events import Event
-from overwinter.models.vectors import embedded
+from overwinter.models.vectors import drop_if_changed, embedded
 from overwinter.worlds.embedders import embedder_name, load_embedder
 
 _AT_ONCE = 20_000  # texts, whose whole vectors are held together
@@ -58,6 +58,7 @@ def _outcomes(log: Texts) -> list[float]:
 
 def _events(log: Texts, name: str, outcomes: list[float], separator: str | None) -> Iterator[Event]:
     embedder, answers = load_embedder(name), log.others.get("answer_column")
+    drop_if_changed(embedder, log.texts)
     for start in range(0, len(log), _AT_ONCE):
         vectors = embedded(embedder, log.texts[start : start + _AT_ONCE]).vectors
         for task, vector in enumerate(vectors, start):
