@@ -53,7 +53,7 @@ def test_an_answer_that_only_looks_like_a_list_stays_text(tmp_path):
 )
 def test_a_fault_names_its_file_and_cause(tmp_path, monkeypatch, content, columns, cause):
     monkeypatch.setattr(cases, "LONGEST_CELL", 20)
-    monkeypatch.setattr(cases, "MOST_CASES", 3)
+    monkeypatch.setattr(cases, "MOST_TEXTS", 3)
     (path := tmp_path / "log.csv").write_text(content)
     with pytest.raises(OverwinterError, match=rf"log\.csv.*{cause}"):
         read_cases(path, CaseColumns(**columns))

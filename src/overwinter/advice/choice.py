@@ -14,6 +14,7 @@ from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.logs.names import is_unset
 from overwinter.logs.opening import holds_runs
+from overwinter.logs.questions import refuse_questions
 from overwinter.logs.runs.folder import write_index
 from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
@@ -36,6 +37,8 @@ def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup
     elif source.is_dir():
         _refuse(given, (*_MODELLED, *_ANSWERS, *_OF_READING), "is not for a git repository")
         return TextSetup.of_repository(source, given)
+    else:
+        refuse_questions(source, encoding, given.get("sheet"))
     if asking := _first(given, _OF_CASES):
         _refuse(given, _MODELLED, f"is for modelled families, and {_flag(asking)} for real text")
         return TextSetup(source, given)

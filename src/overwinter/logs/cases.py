@@ -13,12 +13,17 @@ from overwinter.logs.fields import labels_in
 from overwinter.logs.names import identity, is_unset, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, TimeFormat, option
-from overwinter.logs.table import LogError, Table, counted
+from overwinter.logs.questions import refuse_questions
+from overwinter.logs.table import (
+    LONGEST_CELL,
+    MOST_TEXTS,
+    LogError,
+    MissingColumnError,
+    Table,
+    counted,
+)
 from overwinter.logs.times import TimeColumn, timing_of
 from overwinter.tables.cases import CaseColumns, CaseLog
-
-MOST_CASES = 500_000  # each has a vector of some 4 KB
-LONGEST_CELL = 1_000_000  # characters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +31,7 @@ class _Options(LogOptions):
     """Options that read the answer column as if it were the family column."""
 
     named_by = "answer_column"
+    path: Path
     columns: CaseColumns
 
     @property
@@ -46,6 +52,7 @@ def read_cases(
     last: int | None = None,
 ) -> CaseLog:
     options = _Options(
+        path=path,
         columns=CaseColumns(**{name: getattr(columns, name) for name in vars(CaseColumns())}),
         family_column=columns.answer_column,
         encoding=columns.encoding,
@@ -55,10 +62,16 @@ def read_cases(
         tasks_per_day=tasks_per_day,
         last=last,
     )
-    return parsed(path, options, _cases)
+    try:
+        return parsed(path, options, _cases)
+    except MissingColumnError:
+        refuse_questions(path, options.encoding, options.sheet)
+        raise
 
 
 def _cases(table: Table, options: _Options) -> CaseLog:
+    if "kind" in map(identity, table.columns.header):
+        refuse_questions(options.path, options.encoding, options.sheet)
     _check_apart(table)
     answers, times = FamilyColumn(options.named_by), TimeColumn(options.time_format)
     texts, counts = [], []
@@ -79,8 +92,8 @@ def _cases(table: Table, options: _Options) -> CaseLog:
         labels += map(identity, label)
         if table.columns.time is not None:
             times.add(time, place)
-        if len(texts) > MOST_CASES and not 0 < (options.last or 0) <= MOST_CASES:
-            raise LogError(f"it has over {MOST_CASES:,} cases, the limit. Set {option('last')}.")
+        if len(texts) > MOST_TEXTS and not 0 < (options.last or 0) <= MOST_TEXTS:
+            raise LogError(f"it has over {MOST_TEXTS:,} cases, the limit. Set {option('last')}.")
     if not texts:
         raise LogError(
             "no row has both a text and an answer."
@@ -106,7 +119,7 @@ def _cases(table: Table, options: _Options) -> CaseLog:
 
 
 def _check_apart(table: Table) -> None:
-    header, answer, _, others = table.columns
+    header, answer, _, others, _ = table.columns
     if header[answer] in (header[place] for place in others):
         raise LogError(
             f"'{tidy(header[answer])}' is the answer, so it cannot also be the text or the label: "

@@ -6,10 +6,12 @@ from typing import Any
 from overwinter.logs.cases import read_cases
 from overwinter.logs.families import read_log
 from overwinter.logs.options import LogOptions
+from overwinter.logs.questions import read_questions
 from overwinter.logs.table import counted
 from overwinter.logs.texts import read_texts
 from overwinter.tables.cases import CaseColumns, CaseLog
 from overwinter.tables.families import FamilyLog
+from overwinter.tables.questions import QuestionLog, QuestionOptions
 from overwinter.tables.texts import TextLog
 
 
@@ -20,6 +22,10 @@ def cases(path: Path, **options: Any) -> CaseLog:
 
 def families(path: Path, **options: Any) -> FamilyLog:
     return read_log(path, LogOptions(**options))
+
+
+def questions(path: Path, **options: Any) -> QuestionLog:
+    return read_questions(path, QuestionOptions(**options))
 
 
 def texts(path: Path, **options: Any) -> TextLog:

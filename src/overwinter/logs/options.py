@@ -17,17 +17,27 @@ OF_TEXTS = (
 @dataclass(frozen=True, kw_only=True)
 class LogOptions(FamilyOptions):
     named_by: ClassVar[str] = "family_column"  # the option that names the main column
-    takes_lists: ClassVar[bool] = True  # whether a list in that column stays a list
 
     @property
     def other_columns(self) -> dict[str, str]:
-        """Further required columns, keyed by the option that names each."""
+        """Further columns, keyed by the option that names each."""
         return {}
+
+    @property
+    def optional_columns(self) -> list[str]:
+        """The columns that are read as empty if the log lacks them."""
+        return []
+
+    @property
+    def list_columns(self) -> list[str]:
+        """The columns in which a list stays a list."""
+        return [self.family_column]
 
     @property
     def column_names(self) -> list[str]:
         """The names of all required columns."""
-        return [*filter(None, [self.family_column, self.time_column, *self.other_columns.values()])]
+        names = [self.family_column, self.time_column, *self.other_columns.values()]
+        return [name for name in names if name and name not in self.optional_columns]
 
 
 def option(name: str) -> str:

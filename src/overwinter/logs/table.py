@@ -15,6 +15,8 @@ from overwinter.logs.options import LogOptions, option
 from overwinter.streams import stream
 
 HEADER_REACH = 100  # rows that are searched for the header
+MOST_TEXTS = 500_000  # each has a vector of some 4 KB
+LONGEST_CELL = 1_000_000  # characters
 _COLUMNS_SHOWN = 12
 
 # A row's number in the file, its family, its time and its other cells. A list is given as JSON.
@@ -42,6 +44,7 @@ class Columns(NamedTuple):
     family: int
     time: int | None
     others: Sequence[int] = ()
+    lists: Sequence[int] = ()  # those of the above in which a list stays a list
 
 
 class Table(NamedTuple):
@@ -101,7 +104,8 @@ def find_columns(header: Sequence[str], options: LogOptions) -> Columns:
     time = None
     if options.time_column is not None or "time" in map(identity, header):
         time = _find(header, options.time_column or "time", "time_column")
-    return Columns(header, family, time, others)
+    lists = [_find(header, name, options.named_by) for name in options.list_columns]
+    return Columns(header, family, time, others, lists)
 
 
 def _find(header: Sequence[str], name: str, setting: str) -> int:
@@ -126,11 +130,11 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(shown[:_COLUMNS_SHOWN]) + more or "none"
 
 
-def as_cell(value: Any, place: int, columns: Columns, options: LogOptions, number: int) -> str:
+def as_cell(value: Any, place: int, columns: Columns, number: int) -> str:
     """Convert a nested value to the text of a cell, for the column at `place` in row `number`."""
     if isinstance(value, str):
         return value
-    if place != columns.time and not (place == columns.family and options.takes_lists):
+    if place != columns.time and place not in columns.lists:
         return prose(value)
     name = tidy(columns.header[place])
     if isinstance(value, dict) and value and not naming_key(value):

@@ -20,12 +20,15 @@ class _Options(LogOptions):
     """Options that read the text column as if it were the family column."""
 
     named_by = "text_column"
-    takes_lists = False
     also: tuple[tuple[str, str], ...] = ()  # more columns, as pairs of option and column name
 
     @property
     def other_columns(self) -> dict[str, str]:
         return dict(self.also)
+
+    @property
+    def list_columns(self) -> list[str]:
+        return []
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,13 @@ class Timing(NamedTuple):
     notes: list[str]
 
 
+class Clock(NamedTuple):
+    day: Floats
+    dates: NDArray[np.datetime64]
+    has_times: bool
+    notes: list[str]
+
+
 class TimeColumn:
     """Collects each row's time. Local dates are read at the end, when all have been seen."""
 
@@ -77,30 +84,38 @@ class TimeColumn:
             raise LogError(f"'{tidy(text):.60}' is not a possible time.", place) from None
         self._places.append(place)
 
+    @property
+    def places(self) -> Ints:
+        return np.asarray(self._places)
+
+    @property
+    def has_dates(self) -> bool:
+        """False for durations and plain numbers, whose start is unknown."""
+        return not self._is_elapsed
+
+    def read(self) -> tuple[Ints, Mask, list[str]]:
+        """Return each row's time, then whether it is set, then any notes."""
+        notes: list[str] = []
+        moments = self._moments(notes)
+        is_set = ~_placeholders(moments)
+        self._check_not_half_converted(moments, is_set)
+        if self._has_epochs:
+            _check_epochs(moments[is_set], notes)
+        return moments, is_set, notes
+
     def in_order(self, noun: str) -> tuple[Ints, Ints, list[str]]:
         """Return the rows that have a time, oldest first, then their times, then any notes."""
-        notes: list[str] = []
-        moments, places = self._moments(notes), np.asarray(self._places)
-        is_set = ~_placeholders(moments)
+        (moments, is_set, notes), places = self.read(), self.places
         if not is_set.any():
-            raise LogError(
-                f"no row has a time. Name another column with {option('time_column')}.", places[0]
-            )
+            raise _no_time(places[0])
         if lacking := len(np.unique(places[~is_set])):
             notes.append(
                 f"left out {counted(lacking, 'row')} whose time is not set "
                 f"(first at {noun} {places[~is_set][0]})."
             )
-        self._check_not_half_converted(moments, is_set)
         rows = np.flatnonzero(is_set)
-        if self._has_epochs:
-            _check_epochs(moments[rows], notes)
         rows = rows[_in_order_of_time(moments[rows], places[rows])]
         return rows, moments[rows], notes
-
-    def as_datetime(self, moment: int) -> np.datetime64 | None:
-        """None for durations and plain numbers, whose start is unknown."""
-        return None if self._is_elapsed else np.datetime64(int(moment), "us")
 
     def _absolute(self, text: str, place: int) -> int | None:
         """Read a time that does not depend on the rest of its column."""
@@ -180,7 +195,8 @@ def timing_of(table: Table, options: LogOptions, times: TimeColumn, rows: int) -
     if table.columns.time is not None:
         order, moments, notes = times.in_order(table.noun)
         rows, order, moments = len(order), order[latest], moments[latest]
-        day, start = (moments - moments[0]) / DAY, times.as_datetime(moments[0])
+        day = (moments - moments[0]) / DAY
+        start = np.datetime64(int(moments[0]), "us") if times.has_dates else None
     else:
         order = np.arange(rows)[latest]
         day, start = np.arange(len(order)) / options.tasks_per_day, None
@@ -190,9 +206,33 @@ def timing_of(table: Table, options: LogOptions, times: TimeColumn, rows: int) -
     return Timing(order, frozen(day), start, notes)
 
 
+def clock_of(table: Table, options: LogOptions, times: TimeColumn) -> Clock:
+    """The times of rows that keep the file's order. The clock waits at a row that has none."""
+    moments, is_set, notes = times.read()
+    dates = np.where(is_set & times.has_dates, moments.astype("M8[us]"), np.datetime64("NaT", "us"))
+    if not is_set.any():
+        if options.time_column:
+            raise _no_time(times.places[0])
+        day = np.arange(len(moments)) / options.tasks_per_day
+        return Clock(frozen(day), dates, False, [_without_times(table, options)])
+    first = moments[is_set][0]
+    clock = np.maximum.accumulate(np.where(is_set, moments, first))
+    if len(early := times.places[is_set & (moments < clock)]):
+        notes.append(
+            f"the time goes back in {counted(len(early), 'row')} (first at {table.noun} "
+            f"{early[0]}). The rows keep their order, and the clock waits."
+        )
+    return Clock(frozen((clock - first) / DAY), dates, True, notes)
+
+
+def _no_time(place: int) -> LogError:
+    return LogError(f"no row has a time. Name another column with {option('time_column')}.", place)
+
+
 def _without_times(table: Table, options: LogOptions) -> str:
-    header, family, _, taken = table.columns
-    others = [n for place, n in enumerate(header) if place not in (family, *taken) and n.strip()]
+    header, family, time, taken, _ = table.columns
+    used = (family, time, *taken)
+    others = [name for place, name in enumerate(header) if place not in used and name.strip()]
     hint = f" If one of {listed(others)} holds times, name it with {option('time_column')}."
     return (
         "there is no `time` column, so the rows are taken as oldest first, at "

@@ -40,7 +40,7 @@ class Grid:
     """
 
     def __init__(self, header: list[str], options: LogOptions) -> None:
-        self._header, self._options = header, options
+        self._header = header
         self._notes: list[str] = []
         # Source columns, and a JSON field in them.
         self._sources: dict[int, tuple[list[int], str]] = {}
@@ -57,15 +57,19 @@ class Grid:
             if inner and outer in known and identity(name) not in known:
                 self._sources[len(names)] = [known.index(outer)], inner
                 names.append(name)
+        for name in options.optional_columns:
+            if identity(name) not in map(identity, names):
+                self._sources[len(names)] = [], ""
+                names.append(name)
         self._columns = find_columns(names, options)
 
     def table(self, numbered: Numbered, noun: str) -> Table:
         return Table(self._columns, self._rows(numbered), self._notes, noun)
 
     def _rows(self, numbered: Numbered) -> Iterator[Row]:
-        header, (names, family, time, others) = self._header, self._columns
+        header, (names, family, time, others, _) = self._header, self._columns
         width = len(header)
-        unseen = {place for place in self._sources if place >= width}
+        unseen = {place for place, (_, inner) in self._sources.items() if inner}
         for number, cells in self._above_footer(numbered):
             if len(cells) != width:
                 if any(cell.strip() for cell in cells[width:]):
@@ -96,11 +100,11 @@ class Grid:
             filled = [cells[source] for source in sources if cells[source].strip()]
             if inner:
                 value = look_up(decoded(filled[0]), inner) if filled else None
-            elif place == columns.family and self._options.takes_lists:
+            elif place in columns.lists:
                 value = [label for cell in filled for label in labels_in(cell, None)]
             else:
                 value = filled
-            whole[place] = as_cell(value, place, columns, self._options, number)
+            whole[place] = as_cell(value, place, columns, number)
         return whole
 
     def _above_footer(self, numbered: Numbered) -> Numbered:

@@ -28,7 +28,7 @@ def read_json_lines(file: IO[str], options: LogOptions) -> Table | None:
         return None
     _check_count(line for line in from_start(file) if line.strip())
     columns = find_fields(partial(_lines, file), options)
-    return Table(columns, rows_of(_lines(file), columns, options))
+    return Table(columns, rows_of(_lines(file), columns))
 
 
 def read_json(file: IO[str], options: LogOptions) -> Table:
@@ -61,7 +61,7 @@ def read_json(file: IO[str], options: LogOptions) -> Table:
         _check_count(iter(records()))  # which also finds any fault of syntax, with its line
         is_choice = route and (len(routes) > 2 or not is_wrapper)
         notes = [f"a task is an object in '{tidy('.'.join(route))}'."] if is_choice else []
-        return Table(columns, rows_of(records(), columns, options), notes, "record")
+        return Table(columns, rows_of(records(), columns), notes, "record")
     raise NoColumnError(
         f"{errors[0]} The known shapes of JSON are objects, on lines or in an array; an array "
         f"under {', '.join(_WRAPPERS)}; a table from pandas; and runs from OpenTelemetry, Langfuse "

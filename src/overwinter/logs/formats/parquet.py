@@ -20,7 +20,8 @@ def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
     except pa.ArrowException as error:
         raise LogError(f"it is not a whole Parquet file: {error}") from None
     check_size(parquet.metadata.num_rows)
-    wanted = [f"{identity(name)}." for name in (*options.column_names, "time")]
+    asked = (*options.column_names, *options.optional_columns, "time")
+    wanted = [f"{identity(name)}." for name in asked]
     header = parquet.schema_arrow.names
     names = [name for name in header if any(w.startswith(f"{identity(name)}.") for w in wanted)]
 
@@ -39,7 +40,7 @@ def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
             ) from None
 
     columns = find_fields(records, options, header)
-    return Table(columns, rows_of(records(), columns, options), noun="row")
+    return Table(columns, rows_of(records(), columns), noun="row")
 
 
 def _is_list(kind: Any) -> bool:

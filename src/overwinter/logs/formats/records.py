@@ -21,6 +21,7 @@ def find_fields(
     header = {identity(name): name for name in dict.fromkeys([*known, *names])}
     if not header:
         raise NoColumnError("it has no records. Each task must be a JSON object.")
+    header |= {identity(name): name for name in options.optional_columns}
     for name in options.column_names:
         found = (look_up(each, name) is not None for _, each in islice(records(), _FAR_REACH))
         if identity(name) not in header and not any(found):
@@ -29,14 +30,14 @@ def find_fields(
     return find_columns(list(header.values()), options)
 
 
-def rows_of(records: Records, columns: Columns, options: LogOptions) -> Iterator[Row]:
-    header, family, time, others = columns
+def rows_of(records: Records, columns: Columns) -> Iterator[Row]:
+    header, family, time, others, _ = columns
 
     def cell(place: int) -> str:
         value = record.get(header[place])
         if isinstance(value, str):
             return value
-        return as_cell(look_up(record, header[place]), place, columns, options, number)
+        return as_cell(look_up(record, header[place]), place, columns, number)
 
     for number, record in records:
         if record:

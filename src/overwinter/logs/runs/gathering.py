@@ -79,8 +79,12 @@ class Runs:
             for setting, name in self._named.items():
                 self._add_field(run, step, setting, look_up(step.fields, name))
 
+    def _is_labels(self, setting: str) -> bool:
+        options = self._options
+        return setting == options.named_by and options.family_column in options.list_columns
+
     def _add_field(self, run: _Run, step: RunStep, setting: str, value: Any) -> None:
-        if setting == self._options.named_by and self._options.takes_lists:
+        if self._is_labels(setting):
             _keep(run.labels, plain_values(value), step.order)
         elif setting == "text_column":
             request = request_in(value, "")
@@ -109,8 +113,7 @@ class Runs:
         name = identity(self._settings[setting])
         for run in self._runs.values():
             if setting in self._named:
-                is_family = setting == self._options.named_by and self._options.takes_lists
-                yield _as_list(run.labels) if is_family else run.get(setting)
+                yield _as_list(run.labels) if self._is_labels(setting) else run.get(setting)
             elif name in ("text", "time"):
                 yield run.get(name, [""])[0]
             elif name == "outcome":
