@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -159,6 +158,23 @@ def test_code_tuned_on_the_seeds_between_the_lock_and_its_run_is_exploratory(her
     assert confirm(here, plan(), "As it is.") == ("ACCEPT", False)
 
 
+@pytest.mark.parametrize("has_lock", [False, True])
+def test_own_code_may_read_anything_so_only_a_registered_study_may_run_first(here, has_lock):
+    for name in ("s", "t") if has_lock else ("s",):
+        here.cli("register", here.write(f"{name}.yaml", plan()))
+    here.run(str(here.write("t.yaml", plan())))
+    assert here.run("s.yaml")["registered"] == has_lock
+
+
+def test_a_verdict_is_out_of_date_once_its_lock_is_amended_or_deleted(here):
+    confirm(here, plan())
+    here.cli("register", "s.yaml", "--amend", "No change.")
+    assert "its lock has changed" in here.cli("verdict", "s.yaml")[1]
+    here.run("s.yaml")
+    Path("s.lock").unlink()
+    assert here.cli("verdict", "s.yaml")[0] == 1
+
+
 def test_a_replayed_cell_has_been_seen(here):
     here.write("s.yaml", plan())
     here.command("overwinter", "replay", "s.yaml", "--policy", "Mine")
@@ -197,10 +213,12 @@ def test_verify_finds_in_git_a_result_that_was_hidden_from_register(here, trace)
     Path(".git").rename("hidden")
     here.write("s.yaml", plan())
     here.cli("register", "s.yaml")
-    Path("hidden").rename(".git")
-    subprocess.run(["git", "add", "-u"], check=True)
-    commit("s.lock")
+    unrun = Path("s.lock").read_text()
     assert here.run("s.yaml")["registered"]
+    Path("hidden").rename(".git")
+    for lock in (unrun, Path("s.lock").read_text()):
+        Path("s.lock").write_text(lock)
+        commit("s.lock")
     code, said = verify(here)
     assert (code, "FAIL Lock first" in said) == (1, True)
 

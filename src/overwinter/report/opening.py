@@ -206,7 +206,7 @@ def _ranking_limits(rankings: list[Ranking], summary: list[dict[str, str]]) -> l
 def _limits(finding: Finding) -> list[str]:
     record = finding.record
     limits = [f"Evidence: {record['evidence']}, over {counted(record['seeds'], 'seed')}."]
-    if finding.gates:
+    if finding.gates and finding.blind_spot:
         limits.append(finding.blind_spot)
     if record["registration"] is None:
         limits.append("It is exploratory: its plan was not registered before it ran.")

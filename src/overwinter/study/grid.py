@@ -22,6 +22,7 @@ from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
 from overwinter.study.tuning import policy_name
 from overwinter.study.validation import Scalar
+from overwinter.tables.log_file import AbsentLogError
 from overwinter.worlds.description import Description, Estimate, ModelUse
 from overwinter.worlds.world import NoSchedule
 
@@ -72,8 +73,8 @@ def unless_absent(*parts: Choice) -> Iterator[None]:
     """Ignore errors about a data set that is not downloaded yet. It is checked again afterwards."""
     try:
         yield
-    except OverwinterError as error:
-        if not any(str(data.path) in str(error) for part in parts for data in part.absent_data):
+    except AbsentLogError:
+        if not any(part.absent_data for part in parts):
             raise
 
 

@@ -33,7 +33,7 @@ from overwinter.study.looks import (
     samples_overlap,
     was_seen,
 )
-from overwinter.study.registration_rules import last_unseen, why_exploratory
+from overwinter.study.registration_rules import could_be_tuned_since, last_unseen, why_exploratory
 from overwinter.study.study import Study
 from overwinter.study.validation import StrictModel, as_list
 
@@ -184,10 +184,8 @@ def registration_status(study: Study, files: StudyFiles) -> RegistrationStatus |
         return None
     lock, code = _with_stored_numbers(lock, files), _code(study)
     changed = [part for part in code if lock.code.get(part, code[part]) != code[part]]
-    if changed and not (lock.numbers or lock.seeds_seen):
-        # Code may change before the first run, but not once any study has shown these seeds.
-        judged = [look for look in known_looks() if look.study]
-        lock = lock.model_copy(update={"seeds_seen": was_seen(study, judged)})
+    if not (lock.numbers or lock.seeds_seen) and could_be_tuned_since(study, bool(changed)):
+        lock = lock.model_copy(update={"seeds_seen": True})
     differences, registrations = _differences(study, lock), lock.registrations
     # These share its seeds, so what was known at any of them was known at the last.
     related = registrations[last_unseen(registrations) or 0 :]

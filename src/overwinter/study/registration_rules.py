@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from overwinter.files import canonical
+from overwinter.plugins.loading import is_built_in
 from overwinter.study.lock import Registration
+from overwinter.study.looks import known_looks, was_seen
 from overwinter.study.schema import FIRST_TUNING_SEED, as_seeds
 from overwinter.study.study import Study
 
@@ -23,6 +25,22 @@ def why_exploratory(study: Study, registrations: Sequence[Registration]) -> list
     if registrations[-1].samples_overlap:
         reasons.append("some of its logs or stretches are mostly the same tasks")
     return reasons
+
+
+def could_be_tuned_since(study: Study, has_changed: bool) -> bool:
+    """Code may change before the first run, but not once any study has shown these seeds.
+
+    A user's code can also change through what it reads. Only studies with locks of their own, which
+    are often registered together, may then have run first.
+    """
+    parts = {part for p in study.points for part in (p.world, p.schedule, p.policy)}
+    is_ours = all(is_built_in(source) for part in parts for source in part.component.sources)
+    if is_ours and not has_changed:
+        return False
+    looks = [look for look in known_looks() if look.study]
+    if not has_changed:
+        looks = [look for look in looks if look.study == study.name or not look.registered_on]
+    return was_seen(study, looks)
 
 
 def last_unseen(registrations: Sequence[Registration]) -> int | None:

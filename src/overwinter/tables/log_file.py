@@ -16,6 +16,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
+from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest
 
 TimeFormat = Literal["day_first", "month_first", "year_first", "days", "seconds", "milliseconds"]
@@ -47,6 +48,10 @@ class LogTable:
         return digest(self.encode())
 
 
+class AbsentLogError(OverwinterError):
+    """A log is not there, as when its data set is still to be fetched."""
+
+
 T = TypeVar("T", bound=LogTable)
 
 
@@ -67,6 +72,8 @@ class LogFile(Generic[T]):
     def read(self) -> T:
         if self.name in _handed:
             return self.kind.decode(_handed[self.name])
+        if not self.path.exists():
+            raise AbsentLogError(f"{self.path}: cannot read it: No such file or directory.")
         table: T = resolve_name(self.kind.reader)(self.path, **self.options)
         return table
 
