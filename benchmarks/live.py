@@ -12,7 +12,6 @@ import sqlite3
 import statistics
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +54,7 @@ def in_memory(memory, tasks):
     for text, answer in tasks:
         recall = memory.recall(text)
         memory.report(recall, helped=[note.key for note in recall.notes if note.text == answer])
-        memory.remember(answer, cue=text)
+        memory.remember(answer, cue=text, answer=answer)
 
 
 def searches(matrix, queries):
@@ -85,9 +84,11 @@ def measure(notes, policy, folder):
 
     memory = opened("memory.db")
     first = work.vectors.items()
-    memory._space.adopt([Draft(text, row.astype("f4"), NOTE_TOKENS) for text, row in first])
+    memory._namespace.write_many(
+        [Draft(text, row.astype("f4"), NOTE_TOKENS) for text, row in first]
+    )
     bare = sqlite3.connect(folder / "bare.db", isolation_level=None)
-    for pragma in ("journal_mode = WAL", *PRAGMAS):
+    for pragma in PRAGMAS:
         bare.execute(f"PRAGMA {pragma}")
     bare.execute("CREATE TABLE rows (number)")
 
@@ -112,8 +113,7 @@ def measure(notes, policy, folder):
     )
 
     in_memory(memory, work.tasks((limits.CHECKPOINT_EVERY - 5) // 3 - 3))
-    with closing(sqlite3.connect(folder / "killed.db")) as copy:
-        memory._database._connection.backup(copy)
+    shutil.copy(folder / "memory.db", folder / "killed.db")
     killed = seconds(opened, "killed.db")
     memory.close()
     clean = statistics.median(seconds(opened, "memory.db") for _ in range(3))

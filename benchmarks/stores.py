@@ -52,13 +52,15 @@ class Ours:
         if self.reports:
             self.memory.report(recall, helped=helped)
         if always_writes or not helped:
-            self.memory.remember(answer, cue=text)
+            self.memory.remember(answer, cue=text, answer=answer)
         return bool(helped)
 
     def fill(self, notes):
         count = estimate_tokens
-        drafts = [Draft(a, np.float32(VECTORS[t]), count(a), t, count(t)) for t, a in notes]
-        self.memory._space.adopt(drafts)
+        drafts = [
+            Draft(a, np.float32(VECTORS[t]), count(a), t, count(t), answer=a) for t, a in notes
+        ]
+        self.memory._namespace.write_many(drafts)
 
     def held(self):
         return len(self.memory.notes())

@@ -13,7 +13,7 @@ TOPICS = [
 
 
 def embed(texts):
-    return embedder("").embed(texts).tolist()
+    return [row.tolist() for row in embedder("").function(texts)]
 
 
 INDEX = {"embed": embed, "dims": 512, "fields": ["text"]}

@@ -11,13 +11,13 @@ from functools import cached_property
 import pytest
 
 import overwinter
-from overwinter.memory.store import Memory
+from overwinter.memory.memory import Memory
 from overwinter.worlds.regime.episodes import Episodes
 
 EXPORTS = {name: getattr(overwinter, name) for name in overwinter._EXPORTS}
 HANDED_TO_POLICIES = {"Memory": Memory, "Episodes": Episodes}  # only the harness makes these
 WITH_EXAMPLES = [
-    *("AgentMemory", "BoundedStore", "Clock", "Policy", "ScoredPolicy", "World"),
+    *("AgentMemory", "BoundedStore", "Clock", "Policy", "ScoredPolicy", "Search", "World"),
     *("find_regimes", "validate_stream", pytest.param("run_study", marks=pytest.mark.integration)),
 ]
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from overwinter.memory.entry import Entry as Entry
     from overwinter.memory.policy import Policy as Policy
     from overwinter.memory.scored import ScoredPolicy as ScoredPolicy
+    from overwinter.memory.search import Search as Search
     from overwinter.memory.store import Store as Store
     from overwinter.memory.task import Outcome as Outcome
     from overwinter.memory.task import Task as Task
@@ -52,6 +53,7 @@ _EXPORTS = {
     "Recalled": "overwinter.live.notes",
     "Results": "overwinter.api",
     "ScoredPolicy": "overwinter.memory.scored",
+    "Search": "overwinter.memory.search",
     "Situation": "overwinter.worlds.regime.policy",
     "Store": "overwinter.memory.store",
     "Task": "overwinter.memory.task",

@@ -38,15 +38,17 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Only its owner can read a `private` file."""
     with replacing(path) as partial:
+        partial.touch(0o600 if private else 0o666)
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def write_if_changed(path: Path, text: str) -> None:
+def write_if_changed(path: Path, text: str, *, private: bool = False) -> None:
     """Write only if the text differs, since Snakemake reruns rules by modification time."""
     if not path.is_file() or path.read_bytes() != text.encode():
-        write_atomically(path, text)
+        write_atomically(path, text, private=private)
 
 
 def readable_json(value: object) -> str:

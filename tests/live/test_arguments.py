@@ -27,7 +27,7 @@ def test_a_policy_that_breaks_the_budget_is_stopped(on_file):
     memory = on_file(6, policy=Hoarder)
     held = fill(memory, 2)
     with pytest.raises(OverwinterError, match=r"call was undone.*over its budget"):
-        fill(memory, 1)
+        fill(memory, 1, start=2)
     assert keys(memory.notes()) == held
 
 

@@ -27,7 +27,7 @@ def test_it_shows_and_exports_the_notes_of_a_running_agent(opened, address, here
     work(opened(20))
     code, said = here.cli("memory", address)
     assert code == 0
-    assert "default: 16 tokens of a budget of 20, under Lru. Notes: 2 held, 1 archived." in said
+    assert "default: 13 tokens of a budget of 20, under Lru. Notes: 2 held, 1 archived." in said
     assert r"never =Reset \x1b[2J it." in said
     assert "helped once" in here.cli("memory", address, "note-1")[1]
     assert "Wrote 3 notes" in here.cli("memory", address, "--export", "notes.jsonl")[1]
@@ -35,7 +35,7 @@ def test_it_shows_and_exports_the_notes_of_a_running_agent(opened, address, here
         map(json.loads, Path("notes.jsonl").read_text().splitlines()), key=lambda n: n["key"]
     )
     assert [(note["cue"], note["text"]) for note in notes] == CASES
-    assert [note["state"] for note in notes] == ["held", "held", "archived"]
+    assert [note["state"] for note in notes] == ["held", "archived", "held"]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +54,14 @@ def test_a_mistake_is_named(on_file, here, arguments, said):
     code, output = here.cli("memory", *arguments)
     assert (code, said in output) == (1, True)
     assert not Path("none.db").exists()
+
+
+def test_stored_names_cannot_control_the_terminal_and_exports_are_private(on_file, here):
+    work(on_file(namespace="\x1b[2Jnope"))
+    for arguments in ["--namespace", "nope"], ["--namespace", "other"], [], ["k"]:
+        assert "\x1b" not in here.cli("memory", "agent.db", *arguments)[1]
+    here.cli("memory", "agent.db", "--export", "notes", "--journal", "journal")
+    assert [Path(name).stat().st_mode & 0o077 for name in ("notes", "journal")] == [0, 0]
 
 
 @pytest.mark.parametrize("watch", [True, False])

@@ -17,7 +17,7 @@ import pytest
 from support import ROOT
 
 from overwinter import AgentMemory, OverwinterError
-from overwinter.live import limits
+from overwinter.live import limits, sqlite
 from overwinter.live.choosing import DEFAULT_POLICY
 
 BUDGET = 120
@@ -140,8 +140,7 @@ def test_a_disk_that_refuses_writes_and_then_has_room(tmp_path):
 def test_a_full_database_can_still_be_read(on_file, monkeypatch):
     monkeypatch.setattr(limits, "CHECKPOINT_EVERY", 1)  # so one is due when it fills
     memory = on_file(BUDGET, policy=DEFAULT_POLICY)
-    with memory._database.lock:
-        memory._database.run("PRAGMA max_page_count = 60")
+    monkeypatch.setattr(sqlite, "PRAGMAS", (*sqlite.PRAGMAS, "max_page_count = 70"))
     written, said = until_full(memory)
     assert "agent.db: database or disk is full" in said
     check_whole(memory, written)
@@ -159,9 +158,9 @@ def test_a_lock_that_another_program_holds(on_file, tmp_path, monkeypatch):
         key = task(memory, "a")
         other.execute("BEGIN")
         other.execute("SELECT * FROM overwinter_notes").fetchall()
-        with pytest.raises(OverwinterError, match="copies of its text may remain"):
+        with pytest.raises(OverwinterError, match="kept it locked"):
             memory.forget(key)
-    assert memory.notes() == []
+    assert [note.key for note in memory.notes()] == [key]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +197,7 @@ def run_sql(statement):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (run_sql("UPDATE overwinter_format SET version = 2"), "newer Overwinter"),
+        (run_sql("UPDATE overwinter_format SET version = 3"), "newer Overwinter"),
         (run_sql("DROP TABLE overwinter_format"), "not the file of an AgentMemory"),
         (run_sql("DROP TABLE overwinter_notes"), "is damaged"),
         (run_sql("UPDATE overwinter_notes SET vector = x'00'"), "is damaged"),

@@ -1,5 +1,6 @@
 """Opening a memory with another budget, which is the step after `advise`."""
 
+import math
 import random
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_policy_that_sized_its_parts_starts_again(tmp_path):
     for budget in 60, 600:
         with AgentMemory(tmp_path / "m.db", budget, policy="s3_fifo", embedder="lexical") as memory:
             work(memory, 5, budget)
-            assert memory._space.replica.tasks.keeper.harness.policy._main_room == 0.9 * budget
+            assert memory._namespace.replica.index.harness.policy._main_room == 0.9 * budget
 
 
 @pytest.mark.parametrize("policy", ["evergreen", "perennial", "usage_compress", "quota", "lfu"])
@@ -94,7 +95,7 @@ def test_a_declined_copy_stays_declined_when_the_bound_is_turned_on(on_file):
     memory, written = on_file(100, policy="evergreen", watch=True), []
     for query in QUERY, "vat again":
         memory.report(memory.recall(query), helped=[])
-        written.append(memory.remember(RARE, cue=query))
+        written.append(memory.remember(RARE, cue=query, answer="vat"))
     memory = on_file(200, policy="evergreen")
     assert keys(memory.notes()) == written[:1]
     assert "says the same" in memory.why(written[1]).reason
@@ -120,6 +121,42 @@ def test_a_budget_that_would_overflow_the_archive_is_refused(opened, policy):
     assert keys(opened(100, policy=policy, archive=5).notes()) == written
 
 
+@pytest.mark.parametrize("bound", [0, 5])
+def test_a_smaller_budget_pushes_nothing_out_of_a_full_archive(opened, bound):
+    memory = opened(30, archive=bound)
+    fill(memory, 20)
+    before = memory.notes(), memory.archived()
+    with pytest.raises(OverwinterError, match="None was moved"):
+        opened(27)
+    assert (opened(30).notes(), opened(30).archived()) == before
+
+
+@pytest.mark.parametrize("policy", ["evergreen", "lru", "s3_fifo"])
+def test_the_right_budget_undoes_a_mistyped_one(opened, policy):
+    fill(opened(300, policy=policy), 120)
+    held = opened(300, policy=policy).notes()
+    assert len(opened(30, policy=policy).notes()) == 10
+    assert opened(300, policy=policy).notes() == held
+
+
+def test_a_bound_is_kept_in_the_file_until_it_is_lifted(opened):
+    opened(9, archive=2).close()
+    fill(opened(9), 10)
+    assert len(opened(9).archived()) == 2
+    written = fill(opened(9, archive=math.inf), 10, start=10)
+    assert set(written[:7]) <= set(keys(opened(9).archived()))
+
+
+@pytest.mark.parametrize("other", [{"top_k": 1}, {"budget": 50}, {"policy": "fifo"}])
+def test_a_report_counts_beside_an_opener_with_other_settings(opened, other):
+    one, another = opened(), opened(**other)
+    key = fill(one, 3)[0]
+    recall = one.recall("filler number 0")
+    assert len(another.recall("filler").notes) == other.get("top_k", 3)
+    assert one.report(recall, helped=[key])
+    assert another.why(key).helped == 1
+
+
 def test_closing_the_process_with_the_old_budget_evicts_nothing(opened):
     old = opened(30)
     fill(old, 60)
@@ -130,7 +167,7 @@ def test_closing_the_process_with_the_old_budget_evicts_nothing(opened):
     assert new.notes() == held
 
 
-def test_a_note_that_waits_for_its_report_outlives_a_new_budget_beside_a_pin(on_file):
+def test_a_task_that_lacks_its_report_outlives_a_new_budget_beside_a_pin(on_file):
     memory = on_file(200)
     pin = memory.remember("Be kind.", pinned=True)
     fill(memory, 30)

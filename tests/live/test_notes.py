@@ -4,19 +4,18 @@ import pytest
 from live.notes import fill, keys
 
 from overwinter import AgentMemory, OverwinterError, ScoredPolicy
-from overwinter.memory.answers import answer_of
 from overwinter.memory.policies.lru import Lru
 
 
 class Distinct(Lru):
-    """Declines a note that says what one of its own does."""
+    """Declines a note with the answer of one of its own."""
 
     def learn(self, task, outcome):
         for entry in outcome.offers:
             self.adopt(entry)
 
     def adopt(self, entry):
-        if answer_of(entry) not in map(answer_of, self.store):
+        if entry.answer not in {each.answer for each in self.store}:
             super().adopt(entry)
 
 
@@ -72,8 +71,8 @@ def test_an_evicted_note_is_restored_even_if_the_policy_ranks_it_lowest(opened):
 
 def test_a_declined_note_is_in_the_archive_with_its_reason(on_file):
     memory = on_file(policy=Distinct)
-    held = [memory.remember(f"Step {n}.\nThen restart.") for n in (1, 2)]
-    copy = memory.remember("Step 1.\nThen restart.", cue="it hangs")
+    held = [memory.remember(f"Step {n}.\nThen restart.", answer=str(n)) for n in (1, 2)]
+    copy = memory.remember("Step 1.\nThen restart.", cue="it hangs", answer="1")
     assert (keys(memory.notes()), keys(memory.archived())) == (held, [copy])
     assert "says the same" in str(memory.why(copy))
     with pytest.raises(OverwinterError, match="pinned=True"):
@@ -84,9 +83,9 @@ def test_a_declined_note_is_in_the_archive_with_its_reason(on_file):
 
 def test_an_outdated_text_is_never_shown_though_the_new_one_is_declined(on_file):
     memory = on_file(policy=Distinct)
-    memory.remember("lives in Oslo", key="home")
-    memory.remember("lives in Bergen", key="other")
-    memory.remember("lives in Bergen", key="home")
+    memory.remember("lives in Oslo", key="home", answer="Oslo")
+    memory.remember("lives in Bergen", key="other", answer="Bergen")
+    memory.remember("lives in Bergen", key="home", answer="Bergen")
     assert [note.text for note in memory.notes()] == ["lives in Bergen"]
 
 
@@ -100,10 +99,10 @@ def test_of_equal_notes_that_no_task_has_needed_the_oldest_go_first():
 
 def test_a_note_that_comes_late_is_still_merged_with_its_twin():
     with AgentMemory(None, 100, embedder="lexical") as memory:
-        key = memory.remember("Lift the block.")
+        key = memory.remember("Lift the block.", answer="lift")
         for query in ("card abroad", "pin lost"):
             memory.report(memory.recall(query), helped=[])
-        copy = memory.remember("Lift the block.", cue="card abroad")
+        copy = memory.remember("Lift the block.", cue="card abroad", answer="lift")
         assert (keys(memory.notes()), keys(memory.archived())) == ([key], [copy])
 
 

@@ -1,6 +1,7 @@
 """An agent that drives `AgentMemory` through a case log sees what the study's cell saw."""
 
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from overwinter.live.choosing import DEFAULT_POLICY, policy_maker
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.simulation import Cases
+from overwinter.worlds.searches import SEARCHES
 
 TASKS, BUDGET = 200, 500
 
@@ -21,7 +23,7 @@ def script_for(keys):
     return Cases(embedder="lexical", keys=keys).prepare(Zipf(visit=2, visits=TASKS // 2), 0)
 
 
-def in_the_cell(policy, feedback, keys):
+def in_the_cell(policy, feedback, keys, parts):
     """For each task: the notes shown, the tokens held after it, and the key of its note."""
     shown, written = [], []
 
@@ -29,7 +31,8 @@ def in_the_cell(policy, feedback, keys):
         shown.append([entry.key for entry in context])
         written.append(note.key)
 
-    world = Cases(embedder="lexical", feedback=feedback, keys=keys)
+    search = "search" in parts and SEARCHES.find(parts["search"], Path()).cls
+    world = Cases(embedder="lexical", feedback=feedback, keys=keys, **parts | {"search": search})
     record = play(world, script_for(keys), policy_maker(policy)(), BUDGET, 0, watch)
     return shown, record.held_tokens, written
 
@@ -40,10 +43,10 @@ def agrees(tmp_path, monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(replica, "time", SimpleNamespace(time=lambda: clock.now))
 
-    def check(policy, feedback, keys="fresh", *, note_first=False, restart=0, looks=False, at=None):
-        shown, held, written = in_the_cell(policy, feedback, keys)
+    def check(policy, feedback, keys="fresh", *, restart=0, looks=False, at=None, **parts):
+        shown, held, written = in_the_cell(policy, feedback, keys, parts)
         log, address = script_for(keys).log, at or (tmp_path / "m.db" if restart else None)
-        memory, calls = AgentMemory(address, BUDGET, policy=policy, embedder="lexical"), 0
+        memory, calls = AgentMemory(address, BUDGET, policy=policy, embedder="lexical", **parts), 0
 
         def call(name, *arguments, **options):
             nonlocal memory, calls
@@ -52,7 +55,7 @@ def agrees(tmp_path, monkeypatch):
                 assert memory.tokens <= BUDGET
             if restart and calls % restart == 0:
                 memory.close()
-                memory = AgentMemory(address, BUDGET, policy=policy, embedder="lexical")
+                memory = AgentMemory(address, BUDGET, policy=policy, embedder="lexical", **parts)
             return result
 
         for now, text in enumerate(log.texts):
@@ -61,12 +64,10 @@ def agrees(tmp_path, monkeypatch):
             assert [int(note.key) for note in recall.notes] == shown[now], f"task {now}"
             helped = [note.key for note in recall.notes if note.text == answer]
             told = {"notes": {"helped": helped}, "outcome": {"success": bool(helped)}}.get(feedback)
-            if told and not note_first:
+            if told:
                 call("report", recall, **told)
             # The study's own keys, since a policy may break a tie by key.
-            call("remember", answer, cue=text, key=str(written[now]))
-            if told and note_first:
-                call("report", recall, **told)
+            call("remember", answer, cue=text, key=str(written[now]), answer=answer)
             assert memory.tokens == held[now]
         assert len(memory.notes()) < len(set(written))  # so the budget did bind
         memory.close()
@@ -82,18 +83,25 @@ def test_every_policy_shows_the_same_notes_across_restarts(agrees, policy):
 
 @pytest.mark.parametrize("feedback", ["notes", "outcome", "none"])
 @pytest.mark.parametrize("policy", sorted({DEFAULT_POLICY, "perennial"}))
-@pytest.mark.parametrize("note_first", [False, True])
-def test_with_any_feedback_in_either_order(agrees, policy, feedback, note_first):
-    agrees(policy, feedback, note_first=note_first, restart=31)
+def test_with_any_feedback(agrees, policy, feedback):
+    agrees(policy, feedback, restart=31)
 
 
-@pytest.mark.parametrize("policy", sorted({DEFAULT_POLICY, "perennial", "s3_fifo"}))
+@pytest.mark.parametrize("search", ["nearest", "distinct", "hybrid"])
+@pytest.mark.parametrize(
+    ("policy", "merge"), [(DEFAULT_POLICY, False), ("lru", False), ("lfu", True), ("quota", True)]
+)
+def test_with_any_search(agrees, policy, merge, search):
+    agrees(policy, "notes", restart=83, search=search, merge=merge)
+
+
+@pytest.mark.parametrize("policy", ["perennial", "s3_fifo"])
 def test_with_stable_keys(agrees, policy):
     agrees(policy, "notes", "stable", restart=101)
 
 
-def test_looking_between_a_note_and_its_report_changes_nothing(agrees):
-    agrees(DEFAULT_POLICY, "notes", note_first=True, looks=True)
+def test_looking_between_calls_changes_nothing(agrees):
+    agrees(DEFAULT_POLICY, "notes", looks=True)
 
 
 @pytest.mark.integration

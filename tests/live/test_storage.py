@@ -2,7 +2,6 @@
 
 import random
 import sqlite3
-import subprocess
 import threading
 from contextlib import closing
 
@@ -52,8 +51,7 @@ def keys(notes):
 
 
 def on_disk(folder):
-    """Read by another process, since closing a file drops this one's locks on it."""
-    return subprocess.check_output(["cat", *folder.iterdir()])
+    return b"".join(file.read_bytes() for file in folder.iterdir())
 
 
 def sql(folder, statement):
@@ -186,14 +184,15 @@ def test_no_copy_is_left_where_sqlite_has_moved_rows_between_pages(on_file, tmp_
 def test_forgetting_one_note_keeps_what_the_default_policy_has_learned(on_file):
     memory = on_file(policy=DEFAULT_POLICY)
     work(memory, range(40))
-    key, policy = task(memory, "a new task", "a new answer"), memory._space.replica.tasks
+    key, policy = task(memory, "a new task", "a new answer"), memory._namespace.replica.index
     memory.forget(key, memory.archived()[-1].key)
-    assert memory._space.replica.tasks is policy
+    assert memory._namespace.replica.index is policy
 
 
 def test_the_file_stops_growing_and_opening_replays_little(on_file, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "CHECKPOINT_EVERY", 30)
     memory, pages = on_file(policy=Counting, archive=5, journal=8), []
+    monkeypatch.setattr(limits, "REPORT_WITHIN", 20)
     for start in (0, 150, 300):
         written = work(memory, range(start, start + 150))
         pages += sql(tmp_path, "PRAGMA page_count")[0]

@@ -27,23 +27,37 @@ def spied(on_file):
     return on_file(10_000, policy=Spy)
 
 
-def test_overlapping_tasks_each_reach_the_policy_once(spied):
-    spied.report(spied.recall("first"), success=True)
+def test_a_report_and_then_a_note_reach_the_policy_together_also_if_tasks_overlap(spied):
     a, b = spied.recall("a"), spied.recall("b")
     spied.report(b, success=True)
     spied.remember("of b", cue="b")
     assert spied.report(pickle.loads(pickle.dumps(a)), success=False)
     spied.remember("of a", cue="a")
     assert not spied.report(a, success=True)
-    assert Spy.told == [("first", 1, []), ("b", 1, ["episode"]), ("a", 0, ["skill"])]
+    assert Spy.told == [("a", None, []), ("b", 1, ["skill"]), ("a", 0, ["skill"])]
 
 
-def test_a_note_that_comes_after_its_task_has_ended_still_has_its_kind(spied):
-    spied.report(spied.recall("a"), success=True)
-    spied.recall("b")
+def test_a_note_never_waits_for_its_report(spied):
+    recall = spied.recall("a")
     spied.remember("of a", cue="a")
-    spied.remember("of no task")
-    assert [note.kind for note in spied.notes()] == ["episode", "skill"]
+    assert Spy.told == [("a", None, ["skill"])]
+    assert spied.report(recall, success=False)
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_note_is_an_episode_only_if_its_task_went_well_with_the_same_answer(spied, is_late):
+    spied.remember("Lift the block.", answer="lift")
+    for query, answer, success in (
+        ("a", "lift", 1),
+        ("b", "wait", 1),
+        ("c", None, 1),
+        ("d", "lift", 0),
+    ):
+        spied.report(spied.recall(f"block {query}"), success=bool(success))
+        if is_late:
+            spied.recall("another")
+        spied.remember(f"Step {query}.", cue=f"block {query}", answer=answer)
+    assert [note.kind for note in spied.notes()[1:]] == ["episode", "skill", "skill", "skill"]
 
 
 def test_an_agent_that_only_recalls_still_keeps_notes_in_use(on_file):
@@ -56,10 +70,11 @@ def test_an_agent_that_only_recalls_still_keeps_notes_in_use(on_file):
 
 def test_tasks_with_no_report_do_not_pile_up(spied, monkeypatch):
     monkeypatch.setattr(limits, "REPORT_WITHIN", 100)
+    monkeypatch.setattr(limits, "CHECKPOINT_EVERY", 20)
     spied.report(spied.recall("first"), success=True)
     recalls = [spied.recall(f"task {n}") for n in range(300)]
-    tasks = spied._space.replica.tasks
-    assert max(map(len, (tasks.pending, tasks.unlearned, tasks.by_query))) <= 101
+    rows = spied._namespace.rows
+    assert len(rows.read(lambda: rows.select("task", "questions"))) <= 101 + 20
     assert [spied.report(recalls[n], success=True) for n in (198, 199)] == [False, True]
 
 

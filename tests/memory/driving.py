@@ -6,9 +6,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from overwinter import Entry, Outcome, Task
+from overwinter import Entry, Task
 from overwinter.arrays import unit
-from overwinter.memory.answers import answer_of, note_text
 from overwinter.memory.harness import Harness
 
 AXES = np.eye(8)
@@ -29,13 +28,14 @@ class Driver:
         """Offers a skill of 40 tokens for each key in `skills`, and perhaps an episode of 80."""
         vector = AXES[label % len(AXES)]
         task = Task(self.now, label, vector)
-        contexts = self.harness.contexts(task)
+        contexts = self.harness.ask(task)
         self.calls.append(len(contexts))
         offers = [Entry(key, "skill", 40, label, vector, self.now) for key in skills]
         if episode is not None:
             offers.append(Entry(episode, "episode", 80, label, vector, self.now))
         self.context = contexts[0] if show is None else show
-        self.harness.finish(task, Outcome(quality, self.context, 0, offers))
+        self.harness.report(task, self.context, quality)
+        self.harness.write(offers)
         self.now += 1
         return offers
 
@@ -70,7 +70,7 @@ class Requests:
 class Desk:
     """An agent with text. A task's cue lies along an axis, or between several."""
 
-    def __init__(self, policy, notes=10, top_k=3, feedback="notes"):
+    def __init__(self, policy, notes=10, top_k=3, feedback="notes", **options):
         self.policy, self.feedback, self.now = policy, feedback, 0
         days = range(0, 1_000_000, 10)
         self.harness = Harness(
@@ -80,20 +80,21 @@ class Desk:
             top_k=top_k,
             days=days,
             halving_fidelity=1,
-            truth=None,
+            **options,
         )
 
     def task(self, axes, answer, text="some task", writes=True, overlooks=False):
         """Returns the answers shown. It succeeds if its own is among them, and writes 10 tokens."""
         task = Task(self.now, 0, unit(np.eye(64)[axes].reshape(-1, 64).sum(axis=0)), text)
-        (context,) = self.harness.contexts(task)
-        helped = [note for note in context if answer_of(note) == answer and not overlooks]
-        note = Entry(self.now, "skill", 10, 0, task.query, self.now, note_text(text, answer))
+        (context,) = self.harness.ask(task)
+        helped = [note for note in context if note.answer == answer and not overlooks]
+        note = Entry(self.now, "skill", 10, 0, task.query, self.now, answer, text, answer)
         quality = None if self.feedback == "none" else float(bool(helped))
         told = helped if self.feedback == "notes" else None
-        self.harness.finish(task, Outcome(quality, context, 0, [note] * writes, told))
+        self.harness.report(task, context, quality, told)
+        self.harness.write([note] * writes)
         self.now += 1
-        return [answer_of(note) for note in context]
+        return [note.answer for note in context]
 
     def held(self):
-        return sorted(answer_of(note) for note in self.harness.entries())
+        return sorted(note.answer for note in self.harness.memory.entries())

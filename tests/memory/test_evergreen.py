@@ -104,10 +104,10 @@ def test_an_agent_that_fails_as_often_with_one_note_is_shown_several_again():
 
 def test_an_episode_that_helps_where_no_skill_does_becomes_a_skill():
     desk = Desk(Evergreen(), notes=2)
-    desk.harness.adopt([Entry(-1, "episode", 10, 0, np.eye(64)[0], 0, "old\na")])
+    desk.harness.adopt([Entry(-1, "episode", 10, 0, np.eye(64)[0], 0, "a", "old", "a")])
     desk.task(0, "a", writes=False)
     desk.task(1, "b")
-    desk.harness.adopt([Entry(-2, "episode", 10, 0, np.eye(64)[2], 2, "new\nc")])
+    desk.harness.adopt([Entry(-2, "episode", 10, 0, np.eye(64)[2], 2, "c", "new", "c")])
     assert desk.held() == ["a", "b"]
 
 

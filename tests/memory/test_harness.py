@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from memory.driving import Driver
 
-from overwinter import Entry, Outcome, Policy, ScoredPolicy, Task
+from overwinter import Entry, Policy, ScoredPolicy
+from overwinter.memory.ledger import PolicyError
 from overwinter.memory.policies.lru import Lru
 from overwinter.memory.policies.unbounded import Unbounded
-from overwinter.memory.store import PolicyError
 
 
 class Hoarder(Policy):
@@ -134,7 +134,7 @@ def test_search_gives_the_nearest_entries_after_any_adds_and_drops(seed, size, c
     store, vectors = driver.policy.store, rng.normal(size=(size, 8))
     for key, vector in enumerate(vectors):
         offer = Entry(key, "skill" if key % 3 else "episode", 1, 0, vector, key)
-        driver.harness.finish(Task(key, 0, vector), Outcome(1.0, [], 0, [offer]))
+        driver.harness.write([offer])
         if rng.random() < 0.3:
             driver.policy.memory.drop(list(store)[rng.integers(len(store))])
     query = rng.normal(size=8)

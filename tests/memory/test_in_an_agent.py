@@ -1,8 +1,6 @@
 """The parts of the interface that a real agent needs."""
 
-import copy
 import json
-import pickle
 import threading
 from collections import defaultdict, deque
 from dataclasses import dataclass
@@ -12,40 +10,31 @@ import numpy as np
 import pytest
 from memory.driving import AXES, Driver
 
-from overwinter import Entry, Outcome, Policy, Task
+from overwinter import Entry, Policy, Task
 from overwinter.memory.codec import StateError
+from overwinter.memory.ledger import PolicyError
 from overwinter.memory.policies.fifo import Fifo
 from overwinter.memory.policies.lru import Lru
 from overwinter.memory.policies.perennial import Perennial
 from overwinter.memory.policies.s3_fifo import S3Fifo
 from overwinter.memory.policies.unlimited import Unlimited
 from overwinter.memory.state import restore_state, save_state
-from overwinter.memory.store import PolicyError
 from overwinter.worlds.finding import describe
 
 
-def note(key, tokens=40, now=0, text=None, used_at=None):
-    entry = Entry(key, "skill", tokens, 0, AXES[key % 8], now, text)
-    entry._used_at = now if used_at is None else used_at
+def note(key, tokens=40, now=0, answer=None, used_at=None):
+    entry = Entry(key, "skill", tokens, 0, AXES[key % 8], now, answer, answer=answer)
+    entry.set_history(now, now if used_at is None else used_at, 0)
     return entry
 
 
 def keys(driver):
-    return sorted(entry.key for entry in driver.harness.entries())
+    return sorted(entry.key for entry in driver.harness.memory.entries())
 
 
-def test_tasks_and_outcomes_still_unpack_as_they_were_released():
-    task, outcome = Task(3, 1, AXES[0], "text"), Outcome(None, [], 0, [], helped=[])
-    now, label, _ = task
-    quality, _, choice, _ = outcome
-    assert (now, label, quality, choice) == (3, 1, 0.5, 0)
-    for same in (task._replace(now=4), copy.copy(task), pickle.loads(pickle.dumps(task))):
-        assert same.text == "text"
-    assert not outcome._replace(choice=1).quality_known
-    assert outcome._replace(quality=1.0).quality_known
-    assert Task(0, 0, AXES[0]).text is Outcome(1.0, [], 0, []).helped is None
+def test_a_task_is_read_only_since_cells_share_it():
     with pytest.raises(AttributeError):
-        task.text = "cells share their tasks"
+        Task(3, 1, AXES[0], "text").text = "another"
 
 
 def test_an_entry_is_found_by_its_new_vector_also_after_rows_have_moved():
@@ -83,26 +72,37 @@ class Spy(Lru):
         self.events.append(("removed", entry.key))
 
 
-def test_a_late_task_is_put_to_the_policy_again_without_what_has_gone():
+def test_a_late_report_puts_its_task_to_the_policy_again_without_what_has_gone():
     driver = Driver(Spy(), 1000)
     kept, gone = driver.task(skills=[1, 2])
     harness, slow, quick = driver.harness, Task(1, 0, AXES[0], "slow"), Task(2, 0, AXES[0], "quick")
-    [shown] = harness.contexts(slow)
-    harness.contexts(quick)
-    harness.finish(quick, Outcome(1.0, [], 0, []))
+    [shown] = harness.ask(slow)
+    harness.ask(quick)
+    harness.report(quick, [], 1.0)
     harness.remove(gone)
-    harness.finish(slow, Outcome(1.0, shown, 0, [offer := note(3, now=1)], helped=[kept, gone]))
+    harness.report(slow, shown, 1.0, helped=[kept, gone])
+    harness.write([note(3, now=2)])
     assert driver.policy.events[-3:] == [
         ("removed", 2),
         ("contexts", 2, "slow"),
         ("learn", 2, "slow"),
     ]
     assert driver.policy.outcome.context == driver.policy.outcome.helped == [kept]
-    assert (kept.uses, kept.used_at, offer.written_at) == (1, 2, 2)
+    assert (kept.uses, kept.used_at) == (1, 1)
+
+
+def test_a_note_reaches_the_policy_at_once_with_its_task_or_alone():
+    driver = Driver(Spy(), 1000)
+    driver.harness.ask(Task(0, 0, AXES[0], "asked"))
+    driver.harness.write([note(1)])
+    assert not driver.policy.outcome.quality_known
+    driver.harness.write([note(2)])
+    assert driver.policy.events == [("contexts", 0, "asked"), ("learn", 0, "asked")]
+    assert keys(driver) == [1, 2]
 
 
 class Queue(Policy):
-    """As written against the first release: it knows nothing of removal."""
+    """It knows nothing of removal."""
 
     def start(self):
         self.queue = deque()
@@ -114,10 +114,11 @@ class Queue(Policy):
             self.memory.drop(self.queue.popleft())
 
 
-def test_a_released_policy_with_state_is_started_again_after_a_removal():
+def test_a_plain_policy_with_state_is_started_again_after_a_removal():
     driver = Driver(Queue(), 120)
     entries = [driver.task(skills=[key], show=[])[0] for key in range(3)]
-    driver.harness.replace(entries[1], note(1, tokens=10, now=2))
+    driver.harness.remove(entries[1])
+    driver.harness.adopt([note(1, tokens=10, now=2)])
     driver.task(skills=[3], show=[])
     assert keys(driver) == [1, 2, 3]
     assert [entry.key for entry in driver.policy.queue] == [2, 1, 3]
@@ -149,17 +150,17 @@ def test_on_a_smaller_budget_adoption_keeps_what_the_policy_would():
 def test_s3_fifo_makes_room_when_a_key_comes_back_larger():
     driver = Driver(S3Fifo(), 120)
     driver.task(skills=[1, 2, 3])
-    driver.harness.finish(Task(1, 0, AXES[0]), Outcome(0.0, [], 0, [note(3, tokens=80, now=1)]))
+    driver.harness.write([note(3, tokens=80, now=1)])
     assert driver.policy.store.get(3).tokens == 80
     assert driver.policy.memory.tokens == 120
 
 
 def test_unlimited_looks_past_a_crowd_of_one_answer():
     driver = Driver(Unlimited(), 1, top_k=2)
-    crowd = [note(8 * n, text=f"cue {n}\nsame") for n in range(100)]
-    driver.harness.adopt([*crowd, note(1, text="cue\nother")])
-    [context] = driver.harness.contexts(Task(1, 0, AXES[0]))
-    assert [entry.text.split("\n")[1] for entry in context] == ["same", "other"]
+    crowd = [note(8 * n, answer="same") for n in range(100)]
+    driver.harness.adopt([*crowd, note(1, answer="other")])
+    [context] = driver.harness.ask(Task(1, 0, AXES[0]))
+    assert [entry.answer for entry in context] == ["same", "other"]
 
 
 @dataclass
@@ -212,8 +213,8 @@ def test_state_that_cannot_be_saved_is_named():
     ("spoil", "cause"),
     [
         (lambda saved: saved[:200], "damaged"),
-        (lambda saved: saved.replace('"format":1', '"format":2'), "another release"),
-        (lambda saved: saved.replace('"code":{"":"', '"code":{"":"0'), "code has changed"),
+        (lambda saved: saved.replace('"format":2', '"format":3'), "another release"),
+        (lambda saved: saved.replace('"_most_held"', '"_largest"'), "before the code had"),
         (
             lambda saved: saved.replace(
                 'overwinter.memory.policies.perennial.life_table","LifeTable', 'subprocess","Popen'
@@ -226,7 +227,7 @@ def test_a_spoilt_state_is_refused_and_leaves_the_policy_usable(spoil, cause):
     driver, again = Driver(Perennial(), 1000), Driver(Perennial(), 1000)
     driver.task(skills=[1])
     saved = save_state(driver.harness).decode()
-    assert json.loads(saved)["format"] == 1
+    assert json.loads(saved)["format"] == 2
     with pytest.raises(StateError, match=cause):
         restore_state(again.harness, spoil(saved).encode())
     again.task(skills=[2])

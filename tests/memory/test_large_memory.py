@@ -10,10 +10,10 @@ from memory.driving import Driver
 from overwinter.arrays import on_grid, unit
 from overwinter.memory.entry import Entry
 from overwinter.memory.indexed import IndexedSet
-from overwinter.memory.nearest import _best_of_many, highest
 from overwinter.memory.policies import perennial
 from overwinter.memory.policies.clairvoyant import Clairvoyant
 from overwinter.memory.policies.quota import Quota
+from overwinter.memory.policies.unlimited import Unlimited
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.worlds.cycle.simulation import Cycle
 
@@ -23,15 +23,6 @@ SEED = 1000
 def result(policy, budget, **settings):
     world = Cycle(**settings)
     return world.simulate(world.prepare(Cyclic(visit=10, cycles=3), SEED), policy, budget, SEED)
-
-
-@pytest.mark.parametrize("count", [1, 3, 8])
-@pytest.mark.parametrize("levels", [5, 1000, 10**9])  # from many ties to none
-def test_the_best_of_many_rows_are_those_that_a_partition_picks(count, levels):
-    for scores in np.random.default_rng(SEED).integers(levels, size=(50, 1000)) / levels:
-        best, given = scores.argpartition(-count)[-count:], scores.copy()
-        assert _best_of_many(given, count) == best[scores[best].argsort()[::-1]].tolist()
-        assert np.array_equal(given, scores)
 
 
 @pytest.mark.parametrize("size", [1, 7, 100, 1000])  # each way of picking the best
@@ -44,10 +35,11 @@ def test_of_notes_with_the_same_text_the_latest_written_is_found_first(size, cou
         Entry(now, "skill", 1, 0, vectors[text], now, f"text {text}")
         for now, text in zip(times, texts, strict=True)
     ]
-    matrix = vectors[texts]
+    driver = Driver(Unlimited(), 1)
+    driver.harness.adopt(notes)
     for query in vectors[:20]:
         order = sorted(notes, key=lambda n: (-math.fsum(n.vector * query), -n.written_at))
-        assert highest(notes, matrix.dot(query), count) == order[: max(count, 0)]
+        assert driver.policy.store.search(query, count) == order[: max(count, 0)]
 
 
 @pytest.mark.parametrize(("bits", "precision"), [(26, np.float64), (11, np.float32)])
@@ -87,7 +79,7 @@ def test_clairvoyant_evicts_the_largest_wait_times_size():
     class Checked(Clairvoyant):
         def _evict(self, entry):
             if self.memory.excess:
-                now, needs = self.memory._now, self._next_need
+                now, needs = self.memory._ledger.now, self._next_need
                 assert entry is max(needs, key=lambda note: (needs[note] - now) * note.tokens)
                 evicted.append(entry.tokens)
             super()._evict(entry)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from overwinter import Entry, Outcome, Task
+from overwinter import Entry, Task
 from overwinter.arrays import unit
 from overwinter.memory.harness import Harness
 from overwinter.memory.policies.perennial import Perennial
@@ -34,14 +34,15 @@ class Agent:
 
     def task(self, topic, lessons=(), quality=1.0, episode=False):
         task = Task(self.now, None, unit(AXES[topic] + self.common))
-        (context,) = self.harness.contexts(task)
+        (context,) = self.harness.ask(task)
         offers = [
             Entry(key, "skill", 10, None, unit(AXES[key % 63] + self.common), self.now)
             for key in lessons
         ]
         if episode:
             offers.append(Entry(-1 - self.now, "episode", 10, None, task.query, self.now))
-        self.harness.finish(task, Outcome(quality, context, 0, offers))
+        self.harness.report(task, context, quality)
+        self.harness.write(offers)
         self.now += 1
         return context
 
@@ -67,7 +68,7 @@ def test_a_skill_that_is_taught_again_was_needed_and_resumes_its_history():
     agent = Agent(10)
     agent.task(0, lessons=[0, 1])
     assert agent.held("skill") == {0}
-    agent.harness.memory._budget = 20
+    agent.harness.resize(20)
     agent.task(0, lessons=[1])
     assert agent.needs(1) == 1
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter import Clock, Entry, Outcome, ScoredPolicy, Task
+from overwinter import Clock, Entry, ScoredPolicy, Task
 from overwinter.arrays import unit
 from overwinter.memory.harness import Harness
 from overwinter.memory.policies.fifo import Fifo
@@ -35,9 +35,10 @@ class Agent:
         """Returns the last entry written, which takes 40 tokens and lies along the query."""
         for _ in range(times):
             task = Task(self.now, 0, query)
-            (self.context,) = self.harness.contexts(task)
+            (self.context,) = self.harness.ask(task)
             offers = [Entry(self.now, write, 40, 0, query, self.now)] if write else []
-            self.harness.finish(task, Outcome(1.0, self.context, 0, offers))
+            self.harness.report(task, self.context, 1.0)
+            self.harness.write(offers)
             self.now += 1
         return offers[0] if offers else None
 

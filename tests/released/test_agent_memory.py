@@ -2,10 +2,12 @@
 
 Never edit `agent_memory_1`: a new format gets a folder beside it. Its file has a saved state and
 later steps, pinned and archived notes, and a namespace that only watches. The other files are
-what `overwinter memory` exported from it.
+what `overwinter memory` exported from it. `killed.db` was left by a kill, with its write-ahead log,
+while a new version of a note waited for its task's report.
 """
 
 import json
+import math
 import shutil
 import sqlite3
 from contextlib import closing
@@ -54,6 +56,44 @@ def test_it_has_the_same_notes_archive_journal_and_pins(here, namespace, has_sta
         for note in memory.archived()[:1]:
             memory.restore(note.key)
             assert note.key in {each.key for each in memory.notes()}
+
+
+def test_a_memory_that_was_killed_opens_with_what_its_log_held(here):
+    def vowels(texts):
+        return [[1 + text.count(letter) for letter in "aeiou"] for text in texts]
+
+    for name in "killed.db", "killed.db-wal":
+        shutil.copy(STORED / name, name)
+    with AgentMemory("killed.db", 20, embedder=vowels, policy="lru") as memory:
+        texts = sorted(note.text for note in memory.notes() + memory.archived())
+        assert [path.name for path in Path().iterdir()] == ["killed.db"]
+    fillers = [f"filler number {n}" for n in range(4)]
+    assert texts == [*fillers, "first note", "lives in Bergen", "only in the log"]
+
+
+def test_the_bounds_that_it_had_by_default_are_lifted(here):
+    shutil.copy(STORED / "agent.db", "agent.db")
+    rows = AgentMemory("agent.db", 40, embedder="lexical")._namespace.rows
+    assert rows.read(lambda: [rows.bound("archive"), rows.bound("journal")]) == [math.inf] * 2
+
+
+@pytest.mark.integration
+def test_the_same_tables_open_on_postgresql(here, postgres):
+    import psycopg
+
+    shutil.copy(STORED / "agent.db", "agent.db")
+    with closing(sqlite3.connect("agent.db")) as file, psycopg.connect(postgres) as server:
+        for kind, name, made in file.execute(
+            "SELECT type, name, sql FROM sqlite_master"
+        ).fetchall():
+            if made:
+                server.execute(made.replace("BLOB", "BYTEA").replace("WITHOUT ROWID", ""))
+            for row in file.execute(f"SELECT * FROM {name}") if kind == "table" else ():
+                server.execute(f"INSERT INTO {name} VALUES ({', '.join(['%s'] * len(row))})", row)
+    assert here.cli("memory", postgres) == here.cli("memory", "agent.db")
+    with AgentMemory(postgres, 40, embedder="lexical") as memory:
+        as_file = AgentMemory("agent.db", 40, embedder="lexical")
+        assert (memory.notes(), memory.archived()) == (as_file.notes(), as_file.archived())
 
 
 def _lines(path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from overwinter import Entry, Outcome, Policy, Task
+from overwinter import Entry, Outcome, Store, Task
 from overwinter.arrays import Floats
 from overwinter.memory.policies.perennial import Perennial
 from overwinter.memory.policies.perennial.eviction import Evictor
@@ -90,5 +90,5 @@ class EpisodesFirst(Perennial):
 class PlainContext(Perennial):
     """The nearest entries, of whatever kind."""
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        return Policy.contexts(self, task)
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        return store.search(task.query)

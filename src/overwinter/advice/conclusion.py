@@ -40,7 +40,9 @@ def tell_agent_lines(
     if len(call) > _WIDTH:
         call = f"memory = AgentMemory(\n    {', '.join(written)}\n)"
     advice.agent_memory, advice.code = arguments, f"from overwinter import AgentMemory\n{call}"
-    return "\n".join(["In your agent:", "", *(f"    {line}" for line in advice.code.splitlines())])
+    code = [f"    {line}" for line in advice.code.splitlines()]
+    merging = "Give `remember` each note's `answer=`, so that notes which repeat can be merged."
+    return "\n".join(["In your agent:", "", *code, "", merging])
 
 
 def conclude(

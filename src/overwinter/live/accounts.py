@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from overwinter.live import limits
-from overwinter.live.notes import Note, to_text
-from overwinter.live.rows import Rows
+from overwinter.live.notes import Note, text_or_none, to_text
+from overwinter.live.rows import LATEST_FIRST, Rows
 
 _COLUMNS = (
-    "key, text, cue, kind, size, tokens, state, reason, written_time, used_time, helped_time, "
-    "moved_time, uses, helps"
+    "key, text, cue, {answer}, kind, size, tokens, state, reason, written_time, used_time, "
+    "helped_time, moved_time, uses, helps"
 )
-_STATES = {"spared": "would be evicted"}
+_STATES = {"spared": "would be evicted", "waiting": "held"}  # only format 1 has the second
 _LET_GO = {
     "evicted": "to make room, the policy let it go",
     "declined": "the policy declined it as it was written",
     "duplicate": "the policy declined it, as it held a note that says the same",
     "too large": "it is larger than the budget has become",
+    "budget cut": "the budget was lowered",
 }
 
 
@@ -27,10 +27,9 @@ class Account:
 
     Attributes:
         note: The note.
-        state: "held", "pinned", "archived", "would be evicted" in a memory that only watches, or
-            "waiting" for its task's report.
+        state: "held", "pinned", "archived", or "would be evicted" in a memory that only watches.
         reason: Why it is in that state, in words.
-        written: When, in UTC.
+        written: When it was last saved, in UTC.
         evicted: When the policy let it go, or None.
         last_shown: When a recall last gave it, or None.
         last_helped: When a report last named it, or None.
@@ -64,38 +63,40 @@ class Account:
 def accounts(rows: Rows, rest: str = "", *values: Any) -> list[Account]:
     """The accounts of the notes that the SQL condition `rest` selects, oldest first."""
     order = "ORDER BY id + 0"  # the `+ 0` makes SQLite use its index of keys
-    found = rows.select(_COLUMNS, "notes", f"AND state != 'dead' {rest} {order}", *values)
-    return _read(rows, found)
+    return _read(rows, f"AND state NOT IN ('replaced', 'dead') {rest} {order}", *values)
 
 
 def archive(rows: Rows) -> list[Account]:
-    """The archived notes, latest first. Rows over the limit linger until the next checkpoint."""
-    rest = "AND state = 'archived' ORDER BY moved_step DESC, id DESC LIMIT ?"
-    most = rows.settings().get("archive", limits.ARCHIVE)
-    return _read(rows, rows.select(_COLUMNS, "notes", rest, most))
+    """The archived notes, latest first. Rows over a bound linger until the next checkpoint."""
+    most = min(rows.bound("archive"), 2**62)
+    return _read(rows, f"AND state = 'archived' {LATEST_FIRST} LIMIT ?", most)
 
 
-def _read(rows: Rows, found: list[Any]) -> list[Account]:
+def _read(rows: Rows, rest: str, *values: Any) -> list[Account]:
+    columns = _COLUMNS.format(answer="answer" if rows.database.format > 1 else "NULL")
+    found = rows.select(columns, "notes", rest, *values)
     try:
         return [_account(*row) for row in found]
     except (ValueError, TypeError, LookupError, OverflowError, OSError):
         raise rows.database.damaged("a note cannot be read") from None
 
 
-def _account(key: bytes, text: bytes, cue: bytes | None, *rest: Any) -> Account:
+def _account(
+    key: bytes, text: bytes, cue: bytes | None, answer: bytes | None, *rest: Any
+) -> Account:
     kind, size, tokens, state, why, *times, uses, helps = rest
     written, shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
-    is_let_go = state in ("archived", "spared")
+    is_let_go, is_pinned = state in ("archived", "spared"), state == "pinned"
     if is_let_go:
         reason = _LET_GO[why]
-    elif state == "held":
-        reason = "whenever room was needed, the policy chose other notes to let go"
-        reason += f", though it shortened this one to {size:,} tokens" * (size < tokens)
+    elif is_pinned:
+        reason = "it is never evicted"
     else:
-        reason = {"pinned": "it is never evicted", "waiting": "its task has no report yet"}[state]
-    note = Note(
-        to_text(key), to_text(text), to_text(cue) if cue else None, kind, tokens, state == "pinned"
-    )
+        reason = "whenever room was needed, the policy chose other notes to let go"
+        if size < tokens:
+            reason += f", though it shortened this one to {size:,} tokens"
+    said = to_text(key), to_text(text), text_or_none(cue)
+    note = Note(*said, kind, tokens, is_pinned, text_or_none(answer))
     evicted = moved if is_let_go else None
     return Account(
         note, _STATES.get(state, state), reason, written, evicted, shown, helped, uses, helps

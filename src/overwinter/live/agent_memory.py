@@ -6,16 +6,23 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from overwinter.errors import OverwinterError
-from overwinter.live import accounts, limits
+from overwinter.live import accounts
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import DEFAULT_POLICY, EmbedderChoice, PolicyChoice, policy_maker
+from overwinter.live.choosing import (
+    DEFAULT_POLICY,
+    EmbedderChoice,
+    PolicyChoice,
+    SearchChoice,
+    policy_maker,
+    search_maker,
+)
 from overwinter.live.database import Address, connect
 from overwinter.live.embedding import Embedding
 from overwinter.live.limits import LONGEST_NAME, LONGEST_TEXT, checked_text
+from overwinter.live.namespace import Namespace
 from overwinter.live.notes import Draft, Note, Recalled, to_bytes
 from overwinter.live.rows import open_rows
 from overwinter.live.settings import Settings
-from overwinter.live.space import Space
 from overwinter.memory.entry import Kind
 
 T = TypeVar("T")
@@ -33,6 +40,10 @@ class AgentMemory:
         budget: The most tokens that the notes may take.
         policy: A name, a mapping such as `{"type": "ttl", "days": 7}`, a subclass of `Policy`,
             or an instance of one, which is copied.
+        search: "nearest", "distinct", "hybrid" or a `Search`, given as a policy is. By default the
+            policy searches in its own way.
+        merge: Give any policy what `evergreen` has: a note with a held note's `answer` goes to the
+            archive, and counts as a use of that one.
         top_k: The most notes that a recall gives.
         embedder: "minilm", "lexical", "endpoint:MODEL", or a function from a list of texts to a
             vector for each.
@@ -40,8 +51,9 @@ class AgentMemory:
             policy and journal.
         watch: Evict nothing, and only record what the policy would evict: see `would_evict`.
         reembed: Embed the stored notes again, so that the embedder can change.
-        archive: How many of the latest evicted notes to keep.
-        journal: How many of the latest tasks to keep for `overwinter advise`.
+        archive: Keep only so many of the latest evicted notes. The file keeps this bound, until
+            `math.inf` lifts it. By default there is none.
+        journal: The same, for the tasks that are kept for `overwinter advise`.
 
     Example:
         >>> with AgentMemory("agent.db", budget=20_000, embedder="lexical") as memory:
@@ -58,32 +70,37 @@ class AgentMemory:
         budget: int,
         *,
         policy: PolicyChoice = DEFAULT_POLICY,
+        search: SearchChoice | None = None,
+        merge: bool = False,
         top_k: int = 3,
         embedder: EmbedderChoice = "minilm",
         namespace: str = "default",
         watch: bool = False,
         reembed: bool = False,
-        archive: int = limits.ARCHIVE,
-        journal: int = limits.JOURNAL,
+        archive: float | None = None,
+        journal: float | None = None,
     ) -> None:
         namespace = checked_text("the namespace", namespace, LONGEST_NAME)
         embedding = self._embedding = Embedding(embedder)
+        make_policy = policy_maker(policy)
         settings = Settings(
             budget=budget,
-            make_policy=policy_maker(policy),
+            make_policy=make_policy,
+            make_search=search_maker(search, make_policy()),
+            merge=_flag("merge", merge) or False,
             embedder=embedding.name,
-            check_vectors=embedding.check,
+            check_vectors=lambda rows: embedding.check(embedding.sample(rows), rows.database.name),
             top_k=top_k,
             watch=_flag("watch", watch) or False,
             archive=archive,
-            journal=journal,
+            journal=0 if path is None else journal,  # nothing could read it
         )
         self._database = connect(path)
         try:
             if reembed:
                 rows = open_rows(self._database, namespace)
                 rows.write(lambda: embedding.embed_again(rows))
-            self._space = Space(self._database, namespace, settings)
+            self._namespace = Namespace(self._database, namespace, settings)
         except BaseException:
             self._database.close()
             raise
@@ -95,8 +112,8 @@ class AgentMemory:
             query: The task's text.
         """
         query = checked_text("the query", query, LONGEST_TEXT, may_be_blank=True)
-        found: Recalled = self._space.recall(query, self._embedding.vector(query)).value
-        return found
+        vector = self._embedding.vector(query)
+        return self._namespace.recall(query, vector, self._namespace.settings.top_k)
 
     def report(
         self,
@@ -105,7 +122,7 @@ class AgentMemory:
         helped: Iterable[str | Note] | None = None,
         success: bool | None = None,
     ) -> bool:
-        """Tell the policy how a task went. It is optional, and can come before or after `remember`.
+        """Tell the policy how a task went. It is optional, and best made before `remember`.
 
         Args:
             recall: What `recall` gave.
@@ -114,9 +131,9 @@ class AgentMemory:
 
         Returns:
             Whether it counted. A second report does not, nor one that comes after 1,000 more
-            recalls, or after the policy has started again from the notes.
+            recalls.
         """
-        if not isinstance(recall, Recalled) or recall.namespace != self._space.namespace:
+        if not isinstance(recall, Recalled) or recall.namespace != self._namespace.name:
             raise OverwinterError("`report` needs what `recall` gave, in this same namespace.")
         if helped is None and success is None:
             raise OverwinterError("`report` needs `helped`, or `success`, or both.")
@@ -129,7 +146,7 @@ class AgentMemory:
                 raise OverwinterError(
                     f"{key!r:.80} is not the key of a note that this recall gave."
                 )
-        return bool(self._space.report(recall.task, keys, _flag("success", success)).value)
+        return self._namespace.report(recall.task, keys, _flag("success", success))
 
     def remember(
         self,
@@ -137,18 +154,23 @@ class AgentMemory:
         *,
         cue: str | None = None,
         key: str | None = None,
+        answer: str | None = None,
         pinned: bool | None = None,
         kind: Kind | None = None,
     ) -> str:
         """Offer the policy a note. One that it declines goes to the archive, and `why` says so.
+
+        Saving the same text and cue again, under no other key, refreshes that note.
 
         Args:
             text: What the note says.
             cue: The text to find it by, if not its own. Both count against the budget. If the cue
                 is a recall's query, the note belongs to that task, as in a study.
             key: Its name. It replaces any note of that name. By default it gets a new one.
+            answer: Notes with the same answer are interchangeable, so one may stand for them all.
             pinned: Never evict it. By default it is pinned only if it replaces a pinned note.
-            kind: "skill" or "episode". By default it is an episode if memory served its task.
+            kind: "skill" or "episode". By default it is a skill, unless its task went well with a
+                note that has the same answer.
 
         Returns:
             Its key.
@@ -156,12 +178,14 @@ class AgentMemory:
         text = checked_text("the note", text, LONGEST_TEXT)
         if cue is not None:
             cue = checked_text("the cue", cue, LONGEST_TEXT, may_be_blank=True) or None
+        if answer is not None:
+            answer = checked_text("the answer", answer, LONGEST_TEXT)
         if kind not in (None, "skill", "episode"):
             raise OverwinterError(f"`kind` is 'skill' or 'episode', not {kind!r:.60}.")
         key, pinned = None if key is None else _key(key), _flag("pinned", pinned)
         vector, count = self._embedding.vector(cue or text), self._embedding.tokens
-        draft = Draft(text, vector, count(text), cue, count(cue) if cue else 0, key, kind, pinned)
-        return str(self._space.write(draft).value)
+        said = text, vector, count(text), cue, count(cue) if cue else 0
+        return self._namespace.write(Draft(*said, key, answer, kind, pinned))
 
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.
@@ -175,7 +199,7 @@ class AgentMemory:
             Whether there was anything to erase.
         """
         self._embedding.vector.cache_clear()
-        return bool(self._space.forget(list(map(_key, keys))).value)
+        return self._namespace.forget(list(map(_key, keys)))
 
     def restore(self, key: str, *, pinned: bool = False) -> None:
         """Bring a note back from the archive. Others are evicted if it needs the room.
@@ -184,20 +208,21 @@ class AgentMemory:
             key: The note's key.
             pinned: Pin it too, even if it was never evicted.
         """
-        self._space.restore(_key(key), bool(_flag("pinned", pinned)))
+        self._namespace.restore(_key(key), bool(_flag("pinned", pinned)))
 
     def notes(self) -> list[Note]:
         """Return all the notes that a recall can find, oldest first."""
-        return self._space.notes()
+        return self._namespace.notes()
 
     @property
     def tokens(self) -> int:
         """The tokens that the notes take. They exceed the budget only with `watch=True`."""
-        return self._space.tokens()
+        return self._namespace.tokens()
 
     def archived(self) -> list[Note]:
         """The notes that were evicted or declined, latest first."""
-        return [each.note for each in self._space.look(lambda: accounts.archive(self._space.rows))]
+        found = self._namespace.transact(lambda: accounts.archive(self._namespace.rows))
+        return [each.note for each in found]
 
     def would_evict(self) -> list[Note]:
         """With `watch=True`, the notes that the policy would have evicted, oldest first."""
@@ -231,7 +256,7 @@ class AgentMemory:
         Nothing is lost without this, but it makes the next opening quicker.
         """
         with self._database.lock:
-            self._space.close()
+            self._namespace.replica.close()
             self._database.close()
 
     def __enter__(self) -> Self:
@@ -241,7 +266,9 @@ class AgentMemory:
         self.close()
 
     def _accounts(self, rest: str, *values: object) -> list[Account]:
-        return self._space.look(lambda: accounts.accounts(self._space.rows, rest, *values))
+        return self._namespace.transact(
+            lambda: accounts.accounts(self._namespace.rows, rest, *values)
+        )
 
 
 def _key(given: object) -> str:

@@ -1,4 +1,4 @@
-"""The policy and the embedder that a caller names.
+"""The policy, the search and the embedder that a caller names.
 
 A study loads a user's code afresh each time, and undoes what it did to the process. In an agent
 the process is the user's, so here code is imported in the ordinary way.
@@ -12,56 +12,86 @@ import sys
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.files import digest
-from overwinter.memory.policy import Policy
+from overwinter.memory.ledger import PolicyError
+from overwinter.memory.policy import Policy, check_takes_search
+from overwinter.memory.search import Search
 from overwinter.models.embedding import Embedder
 
 DEFAULT_POLICY = "evergreen"
 USERS_EMBEDDER = "function"  # stands in for a version: see `Embedding.check`
-_POLICIES, _EMBEDDERS = "overwinter.memory.policies", "overwinter.models.embedders"
+_EMBEDDERS = "overwinter.models.embedders"
 
+T = TypeVar("T")
 PolicyChoice = str | Mapping[str, Any] | type[Policy] | Policy
+SearchChoice = str | Mapping[str, Any] | type[Search] | Search
 EmbedderChoice = str | Callable[[list[str]], Any]
+
+
+class _Kind(NamedTuple):
+    noun: str
+    base: type
+    package: str  # of the built-in ones
+
+
+_POLICIES = _Kind("policy", Policy, "overwinter.memory.policies")
+_SEARCHES = _Kind("search", Search, "overwinter.memory.searches")
 
 
 def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
     """Return a function that makes a fresh policy. A given instance is copied, and never run."""
-    policy = choice if isinstance(choice, Policy) else _built(choice)
+    policy = _built(choice, _POLICIES)
     name = type(policy).__name__
     if policy.privilege:
         lacks = "knows the future" if policy.privilege == "truth" else "keeps to no budget"
         raise OverwinterError(f"the policy {name} {lacks}, so it runs only in studies.")
     if hasattr(policy, "memory"):
         raise OverwinterError(f"this {name} has already run. Give a new one.")
+    return _maker(choice, policy, _POLICIES)
+
+
+def search_maker(choice: SearchChoice | None, policy: Policy) -> Callable[[], Search | None]:
+    if choice is None:
+        return lambda: None
     try:
-        unused = deepcopy(policy)
+        check_takes_search(type(policy))
+    except PolicyError as error:
+        raise OverwinterError(f"{error}.") from None
+    return _maker(choice, _built(choice, _SEARCHES), _SEARCHES)
+
+
+def _maker(choice: object, built: T, kind: _Kind) -> Callable[[], T]:
+    try:
+        unused = deepcopy(built)
     except Exception as error:
-        if isinstance(choice, Policy):
+        if choice is built:
             raise OverwinterError(
-                f"this {name} cannot be copied ({error}). Give its class."
+                f"this {type(built).__name__} cannot be copied ({error}). Give its class."
             ) from error
-        return lambda: _built(choice)
+        return lambda: _built(choice, kind)
     return lambda: deepcopy(unused)
 
 
-def _built(choice: object) -> Policy:
+def _built(choice: object, kind: _Kind) -> Any:
+    if isinstance(choice, kind.base):
+        return choice
     parameters = dict(choice) if isinstance(choice, Mapping) else {"type": choice}
     cls = parameters.pop("type", None)
     if isinstance(cls, str):
-        cls = _users(cls) if ":" in cls else _built_in_policy(cls)
-    if not (isinstance(cls, type) and issubclass(cls, Policy)):
+        cls = _users(cls) if ":" in cls else _built_in(cls, kind)
+    if not (isinstance(cls, type) and issubclass(cls, kind.base)):
         raise OverwinterError(
-            "`policy` must be a name, a mapping such as {'type': 'ttl', 'days': 7}, a subclass of "
-            f"Policy, or an instance of one, not {choice!r:.60}."
+            f"`{kind.noun}` must be a name, a mapping with its `type` and parameters, a subclass "
+            f"of {kind.base.__name__}, or an instance of one, not {choice!r:.60}."
         )
     try:
         _check_ranges(cls, parameters)
         return cls(**parameters)
     except (TypeError, ValueError) as error:
-        raise OverwinterError(f"cannot make the policy {cls.__name__}: {error}.") from error
+        raise OverwinterError(f"cannot make the {kind.noun} {cls.__name__}: {error}.") from error
 
 
 def _check_ranges(cls: type, parameters: dict[str, Any]) -> None:
@@ -78,10 +108,10 @@ def _check_ranges(cls: type, parameters: dict[str, Any]) -> None:
                     raise ValueError(f"`{name}` must be a number, {words} {bound}, not {value!r}")
 
 
-def _built_in_policy(name: str) -> object:
-    if name not in _names(_POLICIES):
-        raise OverwinterError(unknown("policy", name, _names(_POLICIES)))
-    found = vars(importlib.import_module(f"{_POLICIES}.{name}")).items()
+def _built_in(name: str, kind: _Kind) -> object:
+    if name not in _names(kind.package):
+        raise OverwinterError(unknown(kind.noun, name, _names(kind.package)))
+    found = vars(importlib.import_module(f"{kind.package}.{name}")).items()
     return next(
         cls
         for each, cls in found

@@ -1,53 +1,39 @@
-"""What a memory needs of a database, and the tables that it keeps there."""
+"""What a memory needs of a database, and which one an address names."""
 
 import os
+import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from overwinter.errors import OverwinterError
+from overwinter.live import tables
 
-FORMAT = 1
 T = TypeVar("T")
+Address = str | os.PathLike[str] | None
 
-# Notes and the journal are the user's data. Steps and states only save the policy from starting
-# again from the notes.
-TABLES = """
-CREATE TABLE overwinter_format (version BIGINT NOT NULL);
-CREATE TABLE overwinter_spaces (
-    space BIGINT PRIMARY KEY, name {bytes} NOT NULL UNIQUE, settings TEXT NOT NULL);
-CREATE TABLE overwinter_notes (
-    space BIGINT NOT NULL, id BIGINT NOT NULL, key {bytes} NOT NULL, state TEXT NOT NULL,
-    reason TEXT NOT NULL, kind TEXT NOT NULL, label BIGINT NOT NULL, size BIGINT NOT NULL,
-    written_task BIGINT NOT NULL, written_time DOUBLE PRECISION NOT NULL,
-    used_task BIGINT NOT NULL, used_time DOUBLE PRECISION, uses BIGINT NOT NULL,
-    helps BIGINT NOT NULL, helped_time DOUBLE PRECISION, moved_step BIGINT NOT NULL,
-    moved_time DOUBLE PRECISION NOT NULL, tokens BIGINT NOT NULL, text_tokens BIGINT NOT NULL,
-    entry_key BIGINT NOT NULL, checksum BIGINT NOT NULL, text {bytes} NOT NULL, cue {bytes},
-    vector {bytes} NOT NULL, PRIMARY KEY (space, id));
-CREATE INDEX overwinter_keys ON overwinter_notes (space, key);
-CREATE TABLE overwinter_journal (
-    space BIGINT NOT NULL, task BIGINT NOT NULL, note BIGINT NOT NULL, key {bytes} NOT NULL,
-    time DOUBLE PRECISION NOT NULL, watching BIGINT NOT NULL, query {bytes} NOT NULL,
-    answer {bytes} NOT NULL, PRIMARY KEY (space, task, note)) {clustered};
-CREATE TABLE overwinter_steps (
-    space BIGINT NOT NULL, step BIGINT NOT NULL, tasks BIGINT NOT NULL, notes BIGINT NOT NULL,
-    call TEXT NOT NULL, vector {bytes}, PRIMARY KEY (space, step));
-CREATE TABLE overwinter_states (
-    space BIGINT NOT NULL, part BIGINT NOT NULL, checksum BIGINT NOT NULL,
-    content {bytes} NOT NULL, PRIMARY KEY (space, part))
-"""
+SERVER_SCHEMES = ("postgresql://", "postgres://")
+_KEYWORDS = re.compile(
+    r"(?i)(^|[\s;])(host|hostaddr|port|dbname|database|user|password|pwd|service|sslmode)\s*="
+)
+_SCHEME = re.compile(r"(?i)\s*([\w+.:-]+?://|(jdbc:)?postgres[\w+]*:)")
 
 
 class Database(ABC):
-    """One connection. Statements mark their values with `?`."""
+    """Runs one transaction at a time. Statements mark their values with `?`."""
 
     name: str  # for messages, so with no password
     failures: tuple[type[Exception], ...]  # what the driver raises
+    sql_words: Mapping[str, str]  # for the statements that make tables
+    format = tables.FORMAT  # an earlier one, in a database that is only inspected
 
     def __init__(self) -> None:
         self.lock = threading.RLock()  # held for the whole of a transaction
+        with _registering:
+            _databases.add(self)
 
     def transact(
         self, work: Callable[[], T], space: int | None = None, *, writes: bool = True
@@ -57,20 +43,16 @@ class Database(ABC):
             try:
                 self.begin(space, writes=writes)
                 result = work()
-                self.commit()
-            except BaseException as error:
-                self.rollback()
-                if isinstance(error, self.failures):
-                    raise self.explain(error) from None
-                raise
+                self.run("COMMIT")
+            except self.failures as error:
+                raise self.explain(error) from None
+            finally:
+                self.end()
             return result
 
     @abstractmethod
-    def begin(self, space: int | None = None, *, writes: bool = True) -> None:
-        """Begin a transaction, connecting first if need be.
-
-        A writer waits for the lock on `space`, or with no space for the lock on creating one.
-        """
+    def begin(self, space: int | None, *, writes: bool) -> None:
+        """A writer waits for the lock on `space`, or with no space for the lock on creating one."""
 
     @abstractmethod
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]: ...
@@ -79,8 +61,12 @@ class Database(ABC):
     def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None: ...
 
     @abstractmethod
-    def rollback(self) -> None:
-        """Roll the transaction back. This never raises."""
+    def end(self) -> None:
+        """Roll back whatever was not committed. This never raises."""
+
+    @abstractmethod
+    def locked(self, name: str) -> AbstractContextManager[None]:
+        """A lock among all that share the database, which outlasts transactions. Hold only one."""
 
     @abstractmethod
     def scrub(self) -> None:
@@ -92,23 +78,23 @@ class Database(ABC):
     @abstractmethod
     def explain(self, error: Exception) -> OverwinterError: ...
 
-    def commit(self) -> None:
-        self.run("COMMIT")
-
-    def create_tables(self, **words: str) -> None:
-        for statement in TABLES.format(**words).split(";"):
-            self.run(statement)
-        self.run("INSERT INTO overwinter_format VALUES (?)", [FORMAT])
-
-    def check_format(self) -> None:
+    def stored_format(self) -> int:
         match self.run("SELECT version FROM overwinter_format"):
-            case [(int(version),)] if version > FORMAT:
+            case [(int(version),)] if version > tables.FORMAT:
                 raise OverwinterError(
                     f"{self.name} was written by a newer Overwinter (format {version}, and this "
-                    f"one reads up to {FORMAT}). Upgrade to open it."
+                    f"one reads up to {tables.FORMAT}). Upgrade to open it."
                 )
-            case found if found != [(FORMAT,)]:
-                raise self.damaged("it has no version")
+            case [(int(version),)] if version >= 1:
+                return version
+        raise self.damaged("it has no version")
+
+    def upgrade(self) -> None:
+        if self.stored_format() < tables.FORMAT:
+            try:
+                tables.upgrade(self)
+            except (ValueError, TypeError, AttributeError):
+                raise self.damaged("a note or a namespace's settings cannot be read") from None
 
     def damaged(self, cause: object) -> OverwinterError:
         return OverwinterError(
@@ -116,26 +102,66 @@ class Database(ABC):
         )
 
 
-Address = str | os.PathLike[str] | None
-
-
 def is_server(address: Address) -> bool:
-    return isinstance(address, str) and address.startswith(("postgresql://", "postgres://"))
+    """Whether it is one of PostgreSQL's two forms, as a URL or as keywords."""
+    if not isinstance(address, str):
+        return False
+    return address.startswith(SERVER_SCHEMES) or bool(
+        _KEYWORDS.search(address) and _is_pair(address)
+    )
 
 
-def connect(address: Address, *, create: bool = True) -> Database:
-    """Open the database at an address. None gives one in RAM."""
+def connect(address: Address, *, inspects: bool = False) -> Database:
+    """Open the database at an address. None gives one in RAM.
+
+    One that is only inspected is neither created nor upgraded. No message quotes an address that
+    could have a password.
+    """
     if is_server(address):
         from overwinter.live.postgres import Postgres
 
-        return Postgres(str(address), create)
+        return Postgres(str(address), inspects)
     from overwinter.live.sqlite import Sqlite
 
-    if not isinstance(address, str | os.PathLike | None) or address == "":
+    if address in (None, ":memory:"):
+        return Sqlite(None, inspects)
+    wanted = "give a file's path, or a postgresql:// address as a string"
+    if not isinstance(address, str | os.PathLike) or not (path := os.fspath(address)):
         raise OverwinterError(
-            f"give a file's path or a postgresql:// address, not {address!r:.60}."
+            f"{wanted}, not {'an empty one' if address == '' else type(address)}."
         )
-    if isinstance(address, str) and "://" in address:
-        scheme = address.partition("://")[0]
-        raise OverwinterError(f"give a file's path or a postgresql:// address, not {scheme}://.")
-    return Sqlite(None if address == ":memory:" else address, create)
+    if scheme := _SCHEME.match(path):
+        raise OverwinterError(f"{wanted}, not {scheme[0]}.")
+    if "://" in path or re.search(r"(?i)\b(password|pwd)\s*=", path):
+        raise OverwinterError(f"{wanted}. This looks like neither.")
+    return Sqlite(path, inspects)
+
+
+def _is_pair(address: str) -> bool:
+    """Whether it starts as `keyword=value`, and is no path through a folder such as `user=7`."""
+    return bool(re.match(r"\s*\w+\s*=(\s*/|[^/\s]*(\s|$))", address))
+
+
+_databases: "WeakSet[Database]" = WeakSet()
+_paused: list[Database] = []
+_registering = threading.RLock()
+
+
+def _before_fork() -> None:
+    """Wait for all transactions, so that the child gets none half done, and no lock held."""
+    _registering.acquire()
+    _paused.extend(_databases)
+    for database in _paused:
+        database.lock.acquire()
+
+
+def _after_fork() -> None:
+    while _paused:
+        _paused.pop().lock.release()
+    _registering.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
+    )

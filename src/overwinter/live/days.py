@@ -7,10 +7,7 @@ SECONDS_A_DAY = 86_400
 
 
 class Days:
-    """Maps task numbers to days.
-
-    It keeps only tasks in use, and others get an earlier one's day.
-    """
+    """Maps task numbers to days. It keeps only tasks in use: others get an earlier one's day."""
 
     def __init__(self, known: Iterable[tuple[int, float]] = ()) -> None:
         pairs = sorted(dict(known).items())

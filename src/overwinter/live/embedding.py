@@ -1,9 +1,10 @@
 """An agent's embedder, and whether it is the one that made a namespace's vectors."""
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Self, TypeVar
 
 import numpy as np
@@ -11,9 +12,10 @@ import numpy as np
 from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError
 from overwinter.live.choosing import USERS_EMBEDDER, EmbedderChoice, chosen_embedder
+from overwinter.live.forking import PerProcess
 from overwinter.live.notes import to_text
-from overwinter.live.rows import Rows, vector_bytes, vector_of
-from overwinter.models.embedding import Vectors
+from overwinter.live.rows import CURRENT, Rows, vector_bytes, vector_of
+from overwinter.models.embedding import LONGEST_TEXT, Vectors
 
 T = TypeVar("T")
 A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
@@ -31,71 +33,85 @@ class OtherEmbedderError(OverwinterError):
 
 
 class Embedding:
-    def __init__(self, choice: EmbedderChoice) -> None:
-        embedder = self._embedder = chosen_embedder(choice)
+    def __init__(
+        self, choice: EmbedderChoice, *, cuts: bool = True, is_thread_safe: bool = False
+    ) -> None:
+        """Unless it `cuts`, the embedder gets each text whole."""
+        embedder = chosen_embedder(choice)
+        self._embedder = embedder if cuts else replace(embedder, longest=None)
         self._is_users = embedder.version == USERS_EMBEDDER
         self.name = A_FUNCTION if self._is_users else f"{embedder.name} {embedder.version}"
-        is_safe = embedder.is_thread_safe or embedder.name.startswith("endpoint:")
-        self._lock = nullcontext() if is_safe else threading.Lock()
+        is_safe = is_thread_safe or embedder.is_thread_safe or embedder.name.startswith("endpoint:")
+        self._lock: Callable[[], AbstractContextManager[object]]
+        self._lock = nullcontext if is_safe else PerProcess(threading.Lock)
         self.vector = lru_cache(256)(self._vector)  # a note's cue is mostly a recent query
 
     def tokens(self, text: str) -> int:
         return self._guarded(lambda: self._embedder.count_tokens(_encodable(text)))
 
-    def check(self, rows: Rows) -> None:
-        """Check that a user's function is unchanged, by embedding one stored note again."""
+    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        for start in range(0, len(texts), _BATCH):
+            batch = list(map(_encodable, texts[start : start + _BATCH]))
+            with self._lock(), np.errstate(all="ignore"):
+                vectors = self._guarded(partial(self._embedder.embed, batch))
+            yield from vectors
+
+    def sample(self, rows: Rows) -> tuple[str, Floats] | None:
+        """A stored note's text and vector, by which to `check` a user's function."""
         if not self._is_users:
-            return
-        for text, cue, content in rows.select(
-            "text, cue, vector", "notes", "ORDER BY id DESC LIMIT 1"
-        ):
+            return None
+        columns, rest = "COALESCE(cue, text), vector", f"AND {CURRENT} ORDER BY id DESC LIMIT 1"
+        for text, vector in rows.select(columns, "notes", rest):
             try:
-                text, stored = to_text(cue or text), vector_of(content)
+                return to_text(text), vector_of(vector)
             except (ValueError, TypeError):
                 raise rows.database.damaged("a note cannot be read") from None
-            if not _is_same(self._vector(text), stored):
-                raise OtherEmbedderError.of(rows.database.name, A_FUNCTION)
+        return None
+
+    def check(self, sample: tuple[str, Floats] | None, database: str) -> None:
+        """Check that the function is unchanged. A stored vector may be of a text's start alone."""
+        if sample:
+            text, stored = sample
+            texts = dict.fromkeys([text, text[:LONGEST_TEXT]])
+            if not any(_is_same(self._vector(each), stored) for each in texts):
+                raise OtherEmbedderError.of(database, A_FUNCTION)
 
     def embed_again(self, rows: Rows) -> None:
         """Embed all notes again, inside a transaction. The policy then starts from the notes.
 
         If the embedder proves to be the same, nothing changes.
         """
-        notes = rows.select("id, text, cue, vector", "notes", "AND state != 'dead'")
-        stored, width, changes = rows.settings(), 0, []
-        is_same = bool(notes) and stored.get("embedder") == self.name
-        for start in range(0, len(notes), _BATCH):
-            batch = [
-                (n, to_text(text), to_text(cue or b""), old)
-                for n, text, cue, old in notes[start : start + _BATCH]
-            ]
-            vectors = self._vectors([cue or text for _, text, cue, _ in batch])
-            if width not in (0, width := vectors.shape[1]):
-                raise OverwinterError(
-                    f"the embedder {self._embedder.name} gave vectors of two widths."
-                )
-            for (number, text, cue, old), vector in zip(batch, vectors, strict=True):
-                is_same = is_same and len(old) == len(vector_bytes(vector))
-                is_same = is_same and _is_same(vector, vector_of(old))
-                own = self.tokens(text)
-                tokens = max(own + self.tokens(cue), 1)
-                changes.append((vector_bytes(vector), own, tokens, tokens, number))
-        if is_same:
+        found = rows.select("id, text, cue, vector", "notes", f"AND {CURRENT}")
+        notes = [(n, to_text(text), to_text(cue or b""), old) for n, text, cue, old in found]
+        vectors = list(self.vectors([cue or text for _, text, cue, _ in notes]))
+        widths, stored = {len(vector) for vector in vectors}, rows.settings()
+        if len(widths) > 1:
+            raise OverwinterError(f"the embedder {self._embedder.name} gave vectors of two widths.")
+        pairs = list(zip(notes, vectors, strict=True))
+        is_same = notes and stored.get("embedder") == self.name
+        if is_same and all(_is_same(vector, vector_of(old)) for (*_, old), vector in pairs):
             return
+        changes = []
+        for (number, text, cue, _), vector in pairs:
+            own = self.tokens(text)
+            tokens = max(own + self.tokens(cue), 1)
+            changes.append((vector_bytes(vector), own, tokens, tokens, number))
         rows.update("vector = ?, text_tokens = ?, tokens = ?, size = ?", changes)
-        rows.delete("notes", "AND state = 'dead'")
-        made = {"embedder": self.name, "width": width, "embedding": stored.get("embedding", 0) + 1}
-        rows.set_settings(stored | made)
-        rows.set_state(None)
-        rows.outdate_steps()
+        self._take_over(rows, width=max(widths, default=0))
+
+    def start_afresh(self, rows: Rows) -> None:
+        """Make all notes earlier versions, for a caller that will write them again."""
+        rows.set("notes", "state = 'replaced'")
+        self._take_over(rows, width=0)
+
+    def _take_over(self, rows: Rows, width: int) -> None:
+        times = rows.settings().get("embedding", 0) + 1
+        rows.change_settings({"embedder": self.name, "width": width, "embedding": times})
+        rows.delete("questions")
+        rows.outdate_state()
 
     def _vector(self, text: str) -> Vectors:
-        vector: Vectors = self._vectors([text])[0]
-        return vector
-
-    def _vectors(self, texts: Sequence[str]) -> Vectors:
-        with self._lock, np.errstate(all="ignore"):
-            return self._guarded(lambda: self._embedder.embed(list(map(_encodable, texts))))
+        return next(self.vectors([text]))
 
     def _guarded(self, work: Callable[[], T]) -> T:
         try:
@@ -113,8 +129,5 @@ def _is_same(one: Vectors, other: Floats) -> bool:
 
 
 def _encodable(text: str) -> str:
-    """Replace lone surrogates, which tokenizers refuse.
-
-    JavaScript leaves them when it cuts text.
-    """
+    """Replace lone surrogates, which tokenizers refuse, and JavaScript leaves when it cuts text."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -7,8 +7,6 @@ from overwinter.errors import OverwinterError
 LONGEST_TEXT = 100_000  # characters of a note, a cue or a query
 LONGEST_NAME = 500  # characters of a key or a namespace; PostgreSQL indexes little more
 MOST_NOTES = 250_000  # held in one namespace
-ARCHIVE = 10_000  # notes, by default
-JOURNAL = 20_000  # tasks, by default
 REPORT_WITHIN = 1_000  # later recalls, after which a report is ignored
 CHECKPOINT_EVERY = 1_000  # calls; it bounds what opening has to replay
 WORTH_A_CHECKPOINT = 50  # calls, on closing

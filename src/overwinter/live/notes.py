@@ -1,18 +1,16 @@
 """A note: as the agent sees it, as it is written, and as the memory keeps it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from overwinter.arrays import Floats
-from overwinter.memory.answers import note_text
 from overwinter.memory.entry import Entry, Kind
 from overwinter.models.embedding import Vectors
 
-# waiting:  for its task's report, before the policy is offered it
-# spared:   the policy let it go, but the memory only watches
-# dead:     replaced or removed; its row stays until the next checkpoint, for replays
-State = Literal["held", "pinned", "waiting", "spared", "archived", "dead"]
-Reason = Literal["", "evicted", "declined", "duplicate", "too large"]
+# spared:    the policy let it go, but the memory only watches
+# replaced:  an earlier version, kept so that `forget` can find whatever quotes it
+State = Literal["held", "pinned", "spared", "archived", "replaced"]
+Reason = Literal["", "evicted", "declined", "duplicate", "too large", "budget cut"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Note:
         kind: "skill", or "episode" for the record of a task that memory already served.
         tokens: What it takes of the budget.
         pinned: Whether it is safe from eviction.
+        answer: What makes it interchangeable with other notes, or None.
     """
 
     key: str
@@ -34,6 +33,7 @@ class Note:
     kind: Kind
     tokens: int
     pinned: bool
+    answer: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Recalled:
     task: int
 
 
-class Draft(NamedTuple):
+@dataclass(frozen=True)
+class Draft:
     """A note to write."""
 
     text: str
@@ -60,52 +61,50 @@ class Draft(NamedTuple):
     cue: str | None = None
     cue_tokens: int = 0
     key: str | None = None
+    answer: str | None = None
     kind: Kind | None = None
     pinned: bool | None = None  # None keeps the setting of the note that it replaces
 
+    @property
+    def tokens(self) -> int:
+        return max(self.text_tokens + self.cue_tokens, 1)
+
 
 @dataclass(eq=False, slots=True)
-class Record:
-    """The fixed fields of a note's row, and the entry that the policy now has for it."""
+class StoredNote:
+    """A note's row, and the entry that the policy now has for it."""
 
     id: int
     entry_key: int  # its key, as a policy knows it
     key: str
     text: str
     cue: str | None
+    answer: str | None
     tokens: int
     text_tokens: int
     vector: Floats
-    state: State = "waiting"
+    state: State = "archived"  # until the index places it
+    reason: Reason = ""
     entry: Entry = field(init=False)
 
     def enter(self, kind: Kind, label: int, now: int) -> Entry:
         """Make a new entry for it."""
-        text = self.entry_text()
-        self.entry = Entry(self.entry_key, kind, self.tokens, label, self.vector, now, text)
+        said = self.text, self.cue, self.answer
+        self.entry = Entry(self.entry_key, kind, self.tokens, label, self.vector, now, *said)
         return self.entry
 
-    def entry_text(self, tokens: int | None = None) -> str:
-        """The text that the policy sees. A shrunken note loses its cue first, as in a study."""
-        answer, cue = one_line(self.text), self.cue or ""
-        if tokens is None or tokens == self.tokens:
-            return note_text(cue, answer) if cue else answer
+    def shortened(self, tokens: int) -> tuple[str | None, str]:
+        """Its cue and text, cut to so many tokens. The cue goes first, as in a study."""
         room = tokens - self.text_tokens
-        if room < 0:
-            return ""
-        return note_text(cue[: len(cue) * room // (self.tokens - self.text_tokens)], answer)
+        if room < 0 or not self.cue:
+            return None, self.text[: len(self.text) * tokens // self.text_tokens]
+        return self.cue[: len(self.cue) * room // (self.tokens - self.text_tokens)], self.text
 
     def note(self, *, whole: bool) -> Note:
         """`whole` keeps all the text of a note that the policy has shortened."""
-        entry, text = self.entry, self.text
-        if entry.tokens < self.text_tokens and not whole:
-            text = text[: len(text) * entry.tokens // self.text_tokens]
-        return Note(self.key, text, self.cue, entry.kind, entry.tokens, self.state == "pinned")
-
-
-def one_line(text: str) -> str:
-    """Join a text into one line, since policies read an entry's last line as its answer."""
-    return text.replace("\n", "\N{LINE SEPARATOR}")
+        entry, is_pinned = self.entry, self.state == "pinned"
+        text = self.text if whole else entry.body or ""
+        return Note(self.key, text, self.cue, entry.kind, entry.tokens, is_pinned, self.answer)
 
 
 def to_bytes(text: str) -> bytes:
@@ -115,3 +114,11 @@ def to_bytes(text: str) -> bytes:
 
 def to_text(content: bytes) -> str:
     return str(content, "utf-8", "surrogatepass")
+
+
+def bytes_or_none(text: str | None) -> bytes | None:
+    return to_bytes(text) if text else None
+
+
+def text_or_none(content: bytes | None) -> str | None:
+    return to_text(content) if content else None

@@ -1,15 +1,19 @@
-"""A memory in PostgreSQL, which several hosts can share. It needs no extension."""
+"""A memory in PostgreSQL, which several hosts can share. It needs no extension.
 
-import os
+No statement is prepared and no setting outlasts its transaction, so a pooler may stand between.
+"""
+
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
-from urllib.parse import unquote
 
 from overwinter.errors import OverwinterError
-from overwinter.live import limits
-from overwinter.live.database import Database
+from overwinter.live import limits, tables
+from overwinter.live.database import SERVER_SCHEMES, Database
+from overwinter.live.forking import PerProcess
 
 try:
     import psycopg
@@ -19,8 +23,10 @@ except ImportError as error:
         "Overwinter's `postgres` extra."
     ) from error
 
-_LOCKS = 0x4F565752  # the first half of each advisory lock's key; the namespace is the second
-_PASSWORD = re.compile(r"://[^:/@]*:(.*)@|password=([^&]*)")
+# The first halves of advisory locks' keys. The namespace is the second.
+_TRANSACTION_LOCKS, _LASTING_LOCKS = 0x4F565752, 0x4F565753
+_MOST_LOCKS = 8  # each takes a connection, and a pooler must have one left for the work itself
+_ONE_LOGIN = re.compile(r"\w+://([^@/]*@)?[^@?]*(\?.*)?", re.DOTALL)
 # So that a host that has vanished, at either end, is noticed within about a minute.
 _PATIENCE = {
     "connect_timeout": 10,
@@ -29,95 +35,145 @@ _PATIENCE = {
     "keepalives_count": 3,
     "tcp_user_timeout": 50_000,
 }
+_SERVERS_PATIENCE = (
+    "SET LOCAL tcp_keepalives_idle = 20; SET LOCAL tcp_keepalives_interval = 10; "
+    "SET LOCAL tcp_keepalives_count = 3"
+)
+
+
+class _Connection:
+    """Connects when it is first used, and again if the server has been away."""
+
+    def __init__(self, parameters: dict[str, Any]) -> None:
+        self._parameters: dict[str, Any] = _PATIENCE | parameters | {"client_encoding": "utf8"}
+        self.driver: Any = None
+
+    def begin(self, isolation: str) -> None:
+        start = (
+            f"BEGIN ISOLATION LEVEL {isolation}; "
+            f"SET LOCAL lock_timeout = '{limits.WAIT_SECONDS}s'; {_SERVERS_PATIENCE}"
+        )
+        if self.driver is not None:
+            with suppress(psycopg.OperationalError):
+                self.driver.execute(start)
+                return
+            self.close()
+        self.driver = psycopg.connect(autocommit=True, prepare_threshold=None, **self._parameters)
+        self.driver.execute(start)
+
+    def lock(self, kind: int, number: int) -> None:
+        self.driver.execute("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [kind, number])
+
+    def end(self) -> None:
+        try:
+            if self.driver is not None:
+                self.driver.rollback()
+        except psycopg.Error:
+            self.close()
+
+    def close(self) -> None:
+        driver, self.driver = self.driver, None
+        if driver is not None:
+            with suppress(psycopg.Error):
+                driver.close()
 
 
 class Postgres(Database):
     failures = (psycopg.Error,)
+    sql_words = {"bytes": "BYTEA", "clustered": ""}
 
-    def __init__(self, address: str, create: bool) -> None:
+    def __init__(self, address: str, inspects: bool) -> None:
         super().__init__()
-        self._address = address
-        self.name = self._without_password(address)
-        self._connection: Any = None
+        parameters = self._parameters = _parameters(address)
+        self.name = _name(parameters)
+        self._main = PerProcess(lambda: _Connection(parameters))
+        self._idle: PerProcess[list[_Connection]] = PerProcess(list)  # for `locked`
+        self._lock_places = PerProcess(lambda: threading.Semaphore(_MOST_LOCKS))
         try:
-            self.begin()
-            if not self.run(
-                "SELECT 1 FROM pg_tables WHERE tablename = 'overwinter_format' "
-                "AND schemaname = ANY (current_schemas(false))"
-            ):
-                if not create:
-                    raise OverwinterError(f"{self.name} holds no AgentMemory.")
-                self.create_tables(bytes="BYTEA", clustered="")
-            self.check_format()
-            self.commit()
-        except BaseException as error:
+            self.transact(lambda: self._prepare(inspects), writes=not inspects)
+        except BaseException:
             self.close()
-            if isinstance(error, psycopg.Error):
-                raise self.explain(error) from None
             raise
 
-    def _connect(self) -> None:
-        given: dict[str, Any] = _PATIENCE | psycopg.conninfo.conninfo_to_dict(self._address)
-        self._process = os.getpid()
-        self._connection = psycopg.connect(autocommit=True, **given)
-        self._connection.execute(
-            f"SET lock_timeout = '{limits.WAIT_SECONDS}s'; SET tcp_keepalives_idle = 20; "
-            "SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
-        )
-
-    def begin(self, space: int | None = None, *, writes: bool = True) -> None:
+    def begin(self, space: int | None, *, writes: bool) -> None:
         # A writer must see what was committed while it waited, whatever the server's default.
-        start = f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writes else 'REPEATABLE READ'}"
-        try:
-            if self._connection is None or self._process != os.getpid():
-                self._connect()
-            self._connection.execute(start)
-        except psycopg.OperationalError:
-            if self._connection is None:
-                raise
-            self.close()  # the server may have come back since this connection was made
-            self._connect()
-            self._connection.execute(start)
+        self._main().begin("READ COMMITTED" if writes else "REPEATABLE READ")
         if writes:
-            self.run("SELECT pg_advisory_xact_lock(?::int, ?::int)", [_LOCKS, space or 0])
+            self._main().lock(_TRANSACTION_LOCKS, space or 0)
 
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
-        cursor = self._connection.execute(statement.replace("?", "%s"), values, binary=True)
+        cursor = self._main().driver.execute(statement.replace("?", "%s"), values, binary=True)
         rows: list[Any] = cursor.fetchall() if cursor.description else []
         return rows
 
     def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._connection.cursor().executemany(statement.replace("?", "%s"), rows)
+        self._main().driver.cursor().executemany(statement.replace("?", "%s"), rows)
 
-    def rollback(self) -> None:
-        try:
-            if self._connection is not None:
-                self._connection.rollback()
-        except psycopg.Error:
-            self.close()
+    def end(self) -> None:
+        self._main().end()
+
+    @contextmanager
+    def locked(self, name: str) -> Iterator[None]:
+        with self._lock_places():
+            try:
+                connection = self._idle().pop()
+            except IndexError:
+                connection = _Connection(self._parameters)
+            try:
+                try:
+                    connection.begin("READ COMMITTED")
+                    connection.lock(_LASTING_LOCKS, zlib.crc32(ascii(name).encode()) >> 1)
+                except psycopg.Error as error:
+                    raise self.explain(error) from None
+                yield
+            finally:
+                connection.end()
+                self._idle().append(connection)
 
     def scrub(self) -> None:
-        """Do nothing.
-
-        Only the server decides how long deleted rows stay in its files and backups.
-        """
+        """Do nothing. Only the server decides how long deleted rows stay in its files."""
 
     def close(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is not None and self._process == os.getpid():
-            with suppress(psycopg.Error):
-                connection.close()
+        for connection in self._main(), *self._idle():
+            connection.close()
 
     def explain(self, error: Exception) -> OverwinterError:
-        cause = self._without_password(str(error).strip().partition("\n")[0]).rstrip(".")
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
         is_passing = isinstance(error, psycopg.OperationalError)
-        hint = " All earlier calls are safe, and the next one connects again." * is_passing
+        hint = " All earlier calls are safe, and the next one connects again." if is_passing else ""
         return OverwinterError(f"cannot use {self.name}: {cause}.{hint}")
 
-    def _without_password(self, text: str) -> str:
-        for match in _PASSWORD.finditer(self._address):
-            for password in filter(None, match.groups()):
-                for before in (":", "password=", '"'):
-                    for spelling in (password, unquote(password)):
-                        text = text.replace(before + spelling, before + "***")
-        return text
+    def _prepare(self, inspects: bool) -> None:
+        is_there = self.run(
+            "SELECT 1 FROM pg_tables WHERE tablename = 'overwinter_format' "
+            "AND schemaname = ANY (current_schemas(false))"
+        )
+        if inspects and not is_there:
+            raise OverwinterError(f"{self.name} holds no AgentMemory.")
+        if inspects:
+            self.format = self.stored_format()
+        elif is_there:
+            self.upgrade()
+        else:
+            tables.create(self)
+
+
+def _parameters(address: str) -> dict[str, Any]:
+    """Parse an address. If that goes wrong, any of its parts may be a piece of the password."""
+    parameters = None
+    if _ONE_LOGIN.fullmatch(address) or not address.startswith(SERVER_SCHEMES):
+        with suppress(psycopg.Error, ValueError):
+            parameters = psycopg.conninfo.conninfo_to_dict(address)
+    if parameters is None or not re.fullmatch(r"[\d,]*", str(parameters.get("port", ""))):
+        raise OverwinterError(
+            "the PostgreSQL address cannot be read. In a URL, write a password's @ / ? & and % as "
+            "%40 %2F %3F %26 and %25. With keywords, put a value that has spaces in single quotes."
+        )
+    return parameters
+
+
+def _name(parameters: dict[str, Any]) -> str:
+    user, host, port, database = (parameters.get(n, "") for n in ("user", "host", "port", "dbname"))
+    login = f"{user}:***@" if "password" in parameters else f"{user}@" if user else ""
+    place, query = ("", f"?host={host}") if host.startswith("/") else (host, "")
+    return f"postgresql://{login}{place}{f':{port}' if port else ''}/{database}{query}"

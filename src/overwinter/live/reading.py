@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError, unknown
-from overwinter.live import limits
 from overwinter.live.database import connect, is_server
 from overwinter.live.notes import to_text
 from overwinter.live.rows import Rows
@@ -25,7 +24,7 @@ class Journal(NamedTuple):
 
 
 def is_memory(address: str) -> bool:
-    if is_server(address):
+    if is_server(address) or "://" in address:  # `connect` refuses others, without a password
         return True
     with suppress(OSError):
         if Path(address).is_file():
@@ -36,9 +35,9 @@ def is_memory(address: str) -> bool:
 
 @contextmanager
 def namespaces(address: str) -> Iterator[dict[str, Rows]]:
-    with closing(connect(address, create=False)) as database:
-        statement = "SELECT name, space FROM overwinter_spaces WHERE settings != '{}' ORDER BY name"
-        found = database.transact(lambda: database.run(statement), writes=False)
+    with closing(connect(address, inspects=True)) as database:
+        statement = "SELECT name, space FROM overwinter_spaces WHERE settings LIKE ? ORDER BY name"
+        found = database.transact(lambda: database.run(statement, ['%"budget"%']), writes=False)
         try:
             named = {to_text(name): Rows(database, space) for name, space in found}
         except (ValueError, TypeError):
@@ -55,11 +54,12 @@ def chosen(found: dict[str, Rows], namespace: str | None) -> str:
         listed = ", ".join(f"{name!r:.40}" for name in list(found)[:_LISTED])
         raise OverwinterError(
             f"{where} has {len(found):,} namespaces. Name one with --namespace: "
-            f"{listed}{', ...' * (len(found) > _LISTED)}"
+            f"{listed}{', ...' if len(found) > _LISTED else ''}"
         )
     if namespace is not None and namespace not in found:
-        near = sorted(found, key=lambda name: -len({*name} & {*namespace}))[:_LISTED]
-        raise OverwinterError(f"{where}: {unknown('namespace', namespace, near)}")
+        by_letters = sorted(found, key=lambda name: -len({*name} & {*namespace}))
+        near = map(printable, by_letters[:_LISTED])
+        raise OverwinterError(f"{where}: {unknown('namespace', printable(namespace), near)}")
     return next(iter(found)) if namespace is None else namespace
 
 
@@ -68,7 +68,12 @@ def settings(rows: Rows) -> dict[str, Any]:
     found = rows.settings()
     if not found.keys() >= {"budget", "embedder", "policy", "top_k", "watch"}:
         raise rows.database.damaged("a namespace's settings cannot be read")
-    return found
+    return {name: printable(v) if isinstance(v, str) else v for name, v in found.items()}
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that stored text cannot control the terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def journal(rows: Rows) -> Journal:
@@ -78,10 +83,10 @@ def journal(rows: Rows) -> Journal:
     """
     found = rows.select("task, time, watching, query, answer", "journal", "ORDER BY task, note")
     tasks = [list(group) for _, group in groupby(found, itemgetter(0))]
-    most = rows.settings().get("journal", limits.JOURNAL)
+    most = rows.bound("journal")
     lines, while_evicting, latest = [], 0, 0.0
     try:
-        for group in tasks[max(len(tasks) - most, 0) :]:
+        for group in tasks[int(max(len(tasks) - most, 0)) :]:
             latest = max(latest, min(row[1] for row in group))  # a report may have come late
             case = {
                 "time": datetime.fromtimestamp(latest, UTC).isoformat(timespec="microseconds"),

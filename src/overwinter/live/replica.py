@@ -1,10 +1,11 @@
 """One process's copy of a namespace in RAM, kept in step with the database.
 
-Every call is a transaction that first replays the steps which other processes have added, and
-then adds its own. Now and then a checkpoint saves the state and clears the steps.
+Every call is a transaction that first replays the calls which other processes have logged, and
+then logs its own. Now and then a checkpoint saves the state and clears the log.
 """
 
 import json
+import math
 import time
 import uuid
 import warnings
@@ -17,29 +18,35 @@ from overwinter.errors import OverwinterError
 from overwinter.live import limits, snapshot
 from overwinter.live.calls import Call, apply
 from overwinter.live.embedding import OtherEmbedderError
-from overwinter.live.notes import Record
-from overwinter.live.rows import HERE, Rows, Step, vector_of
+from overwinter.live.note_index import NoteIndex
+from overwinter.live.notes import StoredNote
+from overwinter.live.rows import HERE, LoggedCall, Rows
 from overwinter.live.settings import Settings
-from overwinter.live.starting import from_notes, room_beside_pins, start_alike
-from overwinter.live.tasks import Tasks
+from overwinter.live.snapshot import Fetch
 from overwinter.memory.codec import StateError
-from overwinter.memory.store import PolicyError
+from overwinter.memory.ledger import PolicyError
 
 T = TypeVar("T")
+Observer = Callable[[list[StoredNote]], None]  # is given the notes that a commit has changed
 _CHECKPOINT = "checkpoint "  # then a random name, which tells apart two copies of one database
-_MOST_USEFUL_FIRST = "helps > 0 DESC, used_task DESC, id DESC"
+_MOST_USEFUL_FIRST = "ORDER BY helps > 0 DESC, used_task DESC, id DESC"
+_LACKED_ROOM = (
+    "(state = 'spared' AND reason != 'duplicate' "
+    "OR ? AND state = 'archived' AND reason IN ('budget cut', 'too large'))"
+)
 
 
 class Replica:
-    def __init__(self, rows: Rows, settings: Settings) -> None:
+    def __init__(self, rows: Rows, settings: Settings, observer: Observer | None = None) -> None:
         self.rows, self.settings = rows, settings
-        self.is_closed = False
-        self.tasks: Tasks
-        self.last = Step(0, 0, 0, "", None)
-        self.steps_since_checkpoint = 0
-        self.evicted: list[str] = []  # the keys that left in the latest transaction
-        self.shortened: list[str] = []  # and those that the policy shrank
-        self.is_stale = True  # RAM is not to be trusted, and is loaded again
+        self.index: NoteIndex
+        self.last = LoggedCall(0, 0, 0, "", None)
+        self._observer = observer
+        self._changed: list[StoredNote] = []  # in this transaction
+        self._calls_since_checkpoint = 0
+        self._is_new = True  # until its first commit
+        self._is_closed = False
+        self._is_stale = True  # RAM is not to be trusted, and is loaded again
         self._is_ahead = False  # whether RAM has changes that are not committed
         self._width = 0
         self._embedding = -1  # how often the notes had been embedded again, when last checked
@@ -48,23 +55,28 @@ class Replica:
         """Catch up with other processes, then run `work`. All of it is committed, or none."""
 
         def in_step() -> T:
-            self._catch_up()
+            if not self._followed():
+                self._load()
+                self._is_stale = False
             result = work()
-            is_due = self.steps_since_checkpoint >= limits.CHECKPOINT_EVERY
-            if is_due and self._is_ahead and not self.is_stale:  # never for a read
-                self.checkpoint()
+            if self._is_ahead and self._calls_since_checkpoint >= limits.CHECKPOINT_EVERY:
+                self.checkpoint()  # never for a read
             return result
 
         with self.rows.database.lock:
-            if self.is_closed:
+            if self._is_closed:
                 raise OverwinterError(f"{self.rows.database.name} has been closed.")
-            self.evicted, self.shortened, self._is_ahead = [], [], False
+            self._changed, self._is_ahead = [], False
             try:
-                return self.rows.write(in_step)
+                result = self.rows.write(in_step)
             except BaseException:
-                self.is_stale |= self._is_ahead
+                self._is_stale |= self._is_ahead
                 self._width = 0
                 raise
+            self._is_new = False
+            if self._observer:
+                self._observer(self._changed)
+            return result
 
     def close(self) -> None:
         """Save the state, if that makes the next opening quicker.
@@ -78,63 +90,75 @@ class Replica:
                 self.checkpoint()
 
         with self.rows.database.lock:
-            if not self.is_closed and self.steps_since_checkpoint >= limits.WORTH_A_CHECKPOINT:
+            if not self._is_closed and self._calls_since_checkpoint >= limits.WORTH_A_CHECKPOINT:
                 with suppress(OverwinterError):  # every call is safe without it
                     self.rows.write(save)
-            self.is_closed = True
+            self._is_closed = True
 
     def call(
-        self, call: Call, vector: bytes | None = None, new: Mapping[int, Record] = {}
-    ) -> list[Record]:
-        """Make a call in RAM, and log it. `write_changes` must follow."""
-        self._is_ahead = True
-        call["time"] = time.time()
-        found = self._apply(call, vector, lambda number: new.get(number) or self._fetch(number))
-        call["effect"] = self._effect(found)
-        notes = max([self.last.notes, *new])
-        self.last = Step(self.last.number + 1, self.tasks.count, notes, json.dumps(call), vector)
-        self.rows.add_step(self.last)
-        self.steps_since_checkpoint += 1
-        return found
+        self, call: Call, vector: bytes | None = None, new: Mapping[StoredNote, bytes] = {}
+    ) -> Any:
+        """Make a call in RAM, log it, and write the notes that it changed.
 
-    def write_changes(self, but: Mapping[int, Record] = {}) -> None:
-        changed = self.tasks.keeper.changed
-        self.evicted += [record.key for record in changed if record.state == "archived"]
-        self.shortened += [
-            r.key for r in changed if r.state == "held" and r.entry.tokens < r.tokens
-        ]
-        moved = {record: why for record, why in changed.items() if why or record.id not in but}
-        self.rows.move_notes(moved, self.last.number, time.time())
-        changed.clear()
+        `new` has the notes that have no row yet, each with its vector.
+        """
+        now = call["time"] = time.time()
+        by_id = {note.id: note for note in new}
+        result = self.change(
+            lambda: apply(self.index, call, vector, lambda n: by_id.get(n) or self.fetch(n))
+        )
+        call["effect"] = self._effect(result)
+        counts = self.last.number + 1, self.index.tasks, max([self.last.notes, *by_id])
+        self.last = LoggedCall(*counts, json.dumps(call), vector)
+        self.rows.insert("steps", [self.last])
+        self._calls_since_checkpoint += 1
+        self.rows.add_notes(new, self.last.number, now)
+        self._write_changes(but=new)
+        return result
+
+    def change(self, work: Callable[[], T]) -> T:
+        """Change RAM. Unless that is logged as a call, a checkpoint must follow."""
+        self._is_ahead = True
+        try:
+            return work()
+        except Exception as error:
+            if isinstance(error, (OverwinterError, *self.rows.database.failures)):
+                raise
+            cause = error if isinstance(error, PolicyError) else repr(error)
+            culprit = "policy" if self.settings.make_search() is None else "policy or its search"
+            raise OverwinterError(
+                f"the {culprit} failed, and the call was undone: {cause}."
+            ) from error
 
     def checkpoint(self) -> bytes:
-        """Save the state, and clear the steps. Returns the policy's saved state."""
+        """Save the state, and clear the log. Returns the harness's saved state."""
         self._is_ahead = True
-        rows, settings, saved = self.rows, self.settings, None
+        rows, saved = self.rows, None
         try:
-            saved = snapshot.save(self.tasks)
+            saved = snapshot.save(self.index)
         except StateError as error:
-            name = type(self.tasks.keeper.harness.policy).__name__
+            name = type(self.index.harness.policy).__name__
             warnings.warn(f"{name} will start from the notes each time: {error}.", stacklevel=1)
-        self.write_changes()
+        self._write_changes()
         rows.set_state(saved)
-        rows.trim(settings.archive, settings.journal)
-        rows.set_settings(rows.settings() | self._described())
+        rows.trim(self.index.tasks)
+        rows.change_settings(self._described())
         rows.delete("steps")
         name = _CHECKPOINT + uuid.uuid4().hex
-        self.last = Step(self.last.number + 1, self.tasks.count, self.last.notes, name, None)
-        rows.add_step(self.last)
-        self.steps_since_checkpoint = 0
+        self.last = LoggedCall(self.last.number + 1, self.index.tasks, self.last.notes, name, None)
+        rows.insert("steps", [self.last])
+        self._calls_since_checkpoint = 0
         return saved[0] if saved else b""
 
     def start_again(self) -> None:
-        """Start the policy again from the notes alone."""
-        self._is_ahead = True
-        count = self.last.tasks
-        self.tasks = self._as_policy(
-            lambda: from_notes(self.rows, self.settings, self.width, count)
+        """Start the policy again from the notes alone. A checkpoint must follow."""
+        self.index = self.change(
+            lambda: snapshot.from_notes(self.rows, self.settings, self.width, self.last.tasks)
         )
-        self.checkpoint()
+
+    def fetch(self, number: int) -> StoredNote:
+        note = self.index.by_id.get(number)
+        return note or self.rows.notes(self.width, "AND id = ?", number)[number]
 
     @property
     def width(self) -> int:
@@ -144,7 +168,7 @@ class Replica:
 
     def check_width(self, width: int) -> None:
         if not self.width:
-            self.rows.set_settings(self.rows.settings() | {"width": width})
+            self.rows.change_settings({"width": width})
         elif width != self.width:
             raise OverwinterError(
                 f"the embedder gave a vector of {width} numbers, and those in "
@@ -152,123 +176,121 @@ class Replica:
                 "the memory with `reembed=True`."
             )
 
-    def _catch_up(self) -> None:
-        if not self._followed():
-            self._load()
-            self.is_stale = False
+    def _write_changes(self, but: Mapping[StoredNote, bytes] = {}) -> None:
+        changed = self.index.changed
+        self._changed += changed
+        self.rows.move_notes((n for n in changed if n not in but), self.last.number, time.time())
+        changed.clear()
 
     def _followed(self) -> bool:
-        """Replay the other processes' steps. False if RAM must be loaded again instead."""
-        if not self.is_stale:
-            steps = self.rows.steps(since=self.last.number)
-            self.is_stale = True
-            self.is_stale = not (steps and steps[0] == self.last and self._replayed(steps[1:]))
-        return not self.is_stale
+        """Replay the other processes' calls. False if RAM must be loaded again instead."""
+        if not self._is_stale:
+            calls = self.rows.calls(since=self.last.number)
+            self._is_stale = True
+            is_same_log = calls and calls[0] == self.last
+            self._is_stale = not (is_same_log and self._replayed(calls[1:], self.fetch))
+        return not self._is_stale
 
     def _load(self) -> None:
-        rows, stored, self._width = self.rows, self.rows.settings(), 0
-        if stored.get("embedder", self.settings.embedder) != self.settings.embedder:
+        rows, settings, stored, self._width = self.rows, self.settings, self.rows.settings(), 0
+        if stored.get("embedder", settings.embedder) != settings.embedder:
             raise OtherEmbedderError.of(rows.database.name, stored["embedder"])
         if stored.get("embedding", 0) != self._embedding:
-            self.settings.check_vectors(rows)
+            settings.check_vectors(rows)
             self._embedding = stored.get("embedding", 0)
-        steps = rows.steps(since=0)
-        if not (steps and self._resumed(steps, stored)):
-            self.last = steps[-1] if steps else rows.step_from_notes()
+        if self._is_new:
+            given = {name: getattr(settings, name) for name in ("top_k", "archive", "journal")}
+            kept = {name: v for name, v in given.items() if v is not None}
+            rows.change_settings({n: None if v == math.inf else v for n, v in kept.items()})
+        calls = rows.calls(since=0)
+        if calls and self._resumed(calls, stored):
+            if stored == stored | self._described():
+                return
+            snapshot.check_pins(self.index, settings.budget, rows)
+            self.change(lambda: self.index.change(settings))
+        else:
+            self.last = calls[-1] if calls else rows.call_from_notes()
             self.start_again()
-        elif stored != stored | self._described():
-            self._change(stored)
-        if stored != stored | {"budget": self.settings.budget, "watch": self.settings.watch}:
+        self._write_changes()
+        self.change(lambda: self._fit_budget(stored.get("budget", math.inf)))
+        self._write_changes()
+        if stored != stored | self._described():
             self._check_archive()
-
-    def _change(self, stored: Mapping[str, Any]) -> None:
-        """Go on with these settings, in place of the stored ones."""
-        room_beside_pins(self.tasks.keeper, self.settings.budget, self.rows)
-        if stored.get("budget") != self.settings.budget:
-            self._as_policy(self.tasks.end_due)  # so that the latest uses count
-            self.write_changes()
-        rest = f"AND state = 'spared' ORDER BY {_MOST_USEFUL_FIRST}"
-        spared = dict(self.rows.select("id, reason", "notes", rest))
-        self._as_policy(lambda: self.tasks.keeper.change(self.settings, spared))
         self.checkpoint()
 
+    def _fit_budget(self, earlier: float) -> None:
+        """A larger budget takes back what lacked room. The end of watching archives the rest."""
+        index, settings = self.index, self.settings
+        if settings.budget > earlier:
+            rest = f"AND {_LACKED_ROOM} {_MOST_USEFUL_FIRST}"
+            for number, kind, tokens in self.rows.select(
+                "id, kind, tokens", "notes", rest, settings.restores
+            ):
+                if tokens <= index.room - index.harness.memory.tokens:
+                    index.take_back(self.fetch(number), kind)
+        for note in list(index.by_id.values()):
+            if note.state == "spared" and not settings.watch:
+                index.remove([note.key], "archived", note.reason)
+
     def _check_archive(self) -> None:
-        """Refuse a new budget that would delete notes for good, since it may be a slip."""
-        if 0 < self.settings.archive < len(self.evicted):
+        """Refuse new settings that would push notes out of the archive, as they may be a slip."""
+        moved = len({note for note in self._changed if note.state == "archived"})
+        bound = self.rows.bound("archive")
+        if moved and self.rows.select("COUNT(*)", "notes", "AND state = 'archived'")[0][0] > bound:
             raise OverwinterError(
-                f"{len(self.evicted):,} notes in {self.rows.database.name} are over the budget of "
-                f"{self.settings.budget:,}, and the archive holds {self.settings.archive:,}. None "
-                "was moved. Give a larger `archive` or `budget`."
+                f"{moved:,} notes in {self.rows.database.name} are over the budget of "
+                f"{self.settings.budget:,}, and the archive holds {bound:,}. None was moved, since "
+                "some would have been deleted. Give a larger `archive` or `budget`."
             )
 
-    def _resumed(self, steps: list[Step], stored: Mapping[str, Any]) -> bool:
-        """Try to resume from the saved state and the steps. True if that gives the rows' notes."""
+    def _resumed(self, calls: list[LoggedCall], stored: Mapping[str, Any]) -> bool:
+        """Try to resume from the saved state and the log. True if that gives the rows' notes."""
         saved = self.rows.state()
-        if saved is None or not steps[0].call.startswith(_CHECKPOINT):
+        if saved is None or not calls[0].call.startswith(_CHECKPOINT):
             return False
-        here = self.rows.records(self.width, f"AND {HERE}")
-
-        def fetch(number: int) -> Record:
-            return here.pop(number, None) or self._fetch(number)
-
         budget = stored.get("budget", self.settings.budget)
         as_it_ran = replace(self.settings, budget=budget, watch=bool(stored.get("watch")))
-        if budget != self.settings.budget and not start_alike(as_it_ran, self.settings):
+        if budget != self.settings.budget and not snapshot.start_alike(as_it_ran, self.settings):
             return False
+        here = self.rows.notes(self.width, f"AND {HERE}")
+
+        def fetch_stored(number: int) -> StoredNote:
+            return (
+                here.pop(number, None) or self.rows.notes(self.width, "AND id = ?", number)[number]
+            )
+
         try:
-            self.tasks = snapshot.load(as_it_ran, *saved, fetch)
+            index = self.index = snapshot.load(as_it_ran, *saved, fetch_stored)
         except StateError:
             return False
-        self.last, self.steps_since_checkpoint = steps[0], 0
-        if not self._replayed(steps[1:], fetch):
+        self.last, self._calls_since_checkpoint = calls[0], 0
+        if not self._replayed(calls[1:], lambda n: index.by_id.get(n) or fetch_stored(n)):
             return False
-        records = [*self.tasks.keeper.by_key.values(), *(self.tasks.waiting or ())[:1]]
         in_rows = dict(self.rows.select("id, state", "notes", f"AND {HERE}"))
-        return in_rows == {record.id: record.state for record in records}
+        return in_rows == {note.id: note.state for note in index.by_id.values()}
 
-    def _replayed(self, steps: list[Step], fetch: Callable[[int], Record] | None = None) -> bool:
-        """Replay steps.
-
-        False if one has a different effect here, as with a policy that reads a clock.
-        """
-        for step in steps:
+    def _replayed(self, calls: list[LoggedCall], fetch: Fetch) -> bool:
+        """False if a call has a different effect here, as with a policy that reads a clock."""
+        for logged in calls:
             try:
-                call = json.loads(step.call)
-                found = self._apply(call, step.vector, fetch or self._fetch)
-                if self._effect(found) != call["effect"]:
+                call = json.loads(logged.call)
+                if logged.number != self.last.number + 1:
                     return False
-            except (OverwinterError, ValueError, TypeError, LookupError):
+                if self._effect(apply(self.index, call, logged.vector, fetch)) != call["effect"]:
+                    return False
+            except self.rows.database.failures:
+                raise
+            except Exception:  # a damaged call, or a policy that fails here
                 return False
-            self.tasks.keeper.changed.clear()
-            self.last = step
-            self.steps_since_checkpoint += 1
+            self.index.changed.clear()
+            self.last = logged
+            self._calls_since_checkpoint += 1
         return True
 
-    def _apply(
-        self, call: Call, vector: bytes | None, fetch: Callable[[int], Record]
-    ) -> list[Record]:
-        query = vector_of(vector) if vector else None
-        return self._as_policy(lambda: apply(self.tasks, call, query, fetch))
-
-    def _as_policy(self, work: Callable[[], T]) -> T:
-        try:
-            return work()
-        except Exception as error:
-            if isinstance(error, (OverwinterError, *self.rows.database.failures)):
-                raise
-            cause = error if isinstance(error, PolicyError) else repr(error)
-            raise OverwinterError(
-                f"the policy failed, and the call was undone: {cause}."
-            ) from error
-
-    def _effect(self, found: list[Record]) -> list[object]:
-        changes = sorted([r.id, r.state, r.entry.tokens] for r in self.tasks.keeper.changed)
-        return [[record.id for record in found], changes]
-
-    def _fetch(self, number: int) -> Record:
-        return self.rows.records(self.width, "AND id = ?", number)[number]
+    def _effect(self, result: Any) -> list[object]:
+        return [result, sorted([n.id, n.state, n.entry.tokens] for n in self.index.changed)]
 
     def _described(self) -> dict[str, object]:
-        names = "budget", "top_k", "watch", "embedder", "archive", "journal"
-        policy = type(self.tasks.keeper.harness.policy).__name__
-        return {name: getattr(self.settings, name) for name in names} | {"policy": policy}
+        """The settings that a process applies whenever it finds others in the file."""
+        described = {name: getattr(self.settings, name) for name in ("budget", "watch", "embedder")}
+        return described | {"policy": type(self.index.harness.policy).__name__}

@@ -1,25 +1,35 @@
 """The rows of one namespace. Call the other methods inside `read` or `write`."""
 
 import json
+import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from overwinter.arrays import Floats, frozen, on_grid, unit
+from overwinter.live import limits
 from overwinter.live.database import Database
-from overwinter.live.notes import Draft, Reason, Record, to_bytes, to_text
-from overwinter.live.settings import Settings
+from overwinter.live.notes import StoredNote, bytes_or_none, text_or_none, to_bytes, to_text
+from overwinter.live.tables import content_checksum, without_old_defaults
 from overwinter.memory.task import Task
 
 T = TypeVar("T")
-HERE = "state IN ('held', 'pinned', 'waiting', 'spared')"
+HERE = "state IN ('held', 'pinned', 'spared')"  # what a recall can find
+CURRENT = "state != 'replaced'"
+LATEST_FIRST = "ORDER BY moved_step DESC, id DESC"
 _STORED = np.dtype("<f4")
 _PART = 64 << 20  # bytes of saved state in one row
+_MOVED = "state, reason, kind, label, size, written_task, moved_step, moved_time"
+_FIXED = (
+    "space, id, key, used_task, written_time, uses, helps, tokens, text_tokens, entry_key, "
+    "checksum, content_checksum, text, cue, answer, vector"
+)
 
 
-class Step(NamedTuple):
+class LoggedCall(NamedTuple):
     """One call, as other processes replay it."""
 
     number: int
@@ -27,6 +37,22 @@ class Step(NamedTuple):
     notes: int  # ever written
     call: str  # JSON
     vector: bytes | None
+
+
+@dataclass(frozen=True)
+class Question:
+    """A recent recall, which may still get its report or its note. Notes are given by id."""
+
+    number: int
+    label: int
+    query: str
+    vector: bytes
+    shown: list[int]  # to the agent
+    context: list[int]  # what the policy chose
+    quality: float | None = None  # None until it is reported
+
+    def task(self) -> Task:
+        return Task(self.number, self.label, vector_of(self.vector), self.query)
 
 
 def vector_bytes(vector: Any) -> bytes:
@@ -52,6 +78,17 @@ class Rows:
         statement = f"SELECT {columns} FROM overwinter_{table} WHERE space = ? {rest}"
         return self.database.run(statement, (self.space, *values))
 
+    def insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Each of `rows` has all the table's columns but the first."""
+        if values := [(self.space, *row) for row in rows]:
+            marks = ", ".join("?" * len(values[0]))
+            self.database.run_many(f"INSERT INTO overwinter_{table} VALUES ({marks})", values)
+
+    def set(self, table: str, changes: str, rest: str = "", *values: Any) -> None:
+        """`values` are those of `changes`, and then those of `rest`."""
+        statement = f"UPDATE overwinter_{table} SET {changes} WHERE space = {self.space:d} {rest}"
+        self.database.run(statement, values)
+
     def delete(self, table: str, rest: str = "", *values: Any) -> None:
         statement = f"DELETE FROM overwinter_{table} WHERE space = ? {rest}"
         self.database.run(statement, (self.space, *values))
@@ -64,16 +101,23 @@ class Rows:
 
     def settings(self) -> dict[str, Any]:
         try:
-            return dict(json.loads(self.select("settings", "spaces")[0][0]))
+            stored = dict(json.loads(self.select("settings", "spaces")[0][0]))
         except (ValueError, TypeError, IndexError):
             raise self.database.damaged("a namespace's settings cannot be read") from None
+        return stored if self.database.format > 1 else without_old_defaults(stored)
 
-    def set_settings(self, settings: Mapping[str, Any]) -> None:
-        statement = "UPDATE overwinter_spaces SET settings = ? WHERE space = ?"
-        self.database.run(statement, (json.dumps(settings), self.space))
+    def change_settings(self, changes: Mapping[str, Any]) -> None:
+        stored = self.settings()
+        if stored != stored | dict(changes):
+            self.set("spaces", "settings = ?", "", json.dumps(stored | dict(changes)))
 
-    def records(self, width: int, rest: str, *values: Any) -> dict[int, Record]:
-        columns = "vector, id, entry_key, key, text, cue, checksum, tokens, text_tokens"
+    def bound(self, name: str) -> float:
+        """The most notes in the "archive", or tasks in the "journal"."""
+        bound = self.settings().get(name)
+        return math.inf if bound is None else bound
+
+    def notes(self, width: int, rest: str, *values: Any) -> dict[int, StoredNote]:
+        columns = "vector, id, entry_key, key, text, cue, answer, checksum, tokens, text_tokens"
         rows = self.select(columns, "notes", rest, *values)
         try:
             stored = np.frombuffer(b"".join(row[0] for row in rows), _STORED)
@@ -81,88 +125,77 @@ class Rows:
                 vectors = frozen(on_grid(unit(stored.reshape(len(rows), width).astype(float))))
                 if not np.isfinite(vectors.sum()):
                     raise ValueError
-            return {
-                row[1]: _record(vector, *row[1:]) for row, vector in zip(rows, vectors, strict=True)
-            }
+            pairs = zip(rows, vectors, strict=True)
+            return {row[1]: _stored_note(vector, *row[1:]) for row, vector in pairs}
         except (ValueError, TypeError):
             raise self.database.damaged("a note cannot be read") from None
 
-    def add_notes(self, notes: Sequence[tuple[Record, Draft]], step: int, time: float) -> None:
+    def keys(self, ids: Sequence[int]) -> dict[int, str]:
+        found = (row for each in ids for row in self.select("id, key", "notes", "AND id = ?", each))
+        return {number: to_text(key) for number, key in found}
+
+    def add_notes(self, vectors: Mapping[StoredNote, bytes], step: int, time: float) -> None:
         rows = []
-        for record, draft in notes:
-            entry, cue = record.entry, to_bytes(record.cue) if record.cue else None
-            key, text = to_bytes(record.key), to_bytes(record.text)
-            names = self.space, record.id, key, record.state, "", entry.kind, entry.label
-            use = entry.tokens, entry.written_at, time, entry.used_at, None, 0, 0, None, step, time
-            sizes = record.tokens, record.text_tokens, record.entry_key
-            content = _checksum(key, text, cue), text, cue, vector_bytes(draft.vector)
-            rows.append((*names, *use, *sizes, *content))
-        self.database.run_many(f"INSERT INTO overwinter_notes VALUES (?{', ?' * 23})", rows)
+        for note, vector in vectors.items():
+            key, text, cue = to_bytes(note.key), to_bytes(note.text), bytes_or_none(note.cue)
+            use = note.entry.used_at, time, 0, 0
+            sizes = note.tokens, note.text_tokens, note.entry_key
+            sums = _checksum(key, text, cue), content_checksum(text, cue)
+            content = text, cue, bytes_or_none(note.answer), vector
+            fixed = self.space, note.id, key, *use, *sizes, *sums, *content
+            rows.append((*fixed, *_moved(note, step, time)))
+        if rows:
+            marks = ", ".join("?" * len(rows[0]))
+            statement = f"INSERT INTO overwinter_notes ({_FIXED}, {_MOVED}) VALUES ({marks})"
+            self.database.run_many(statement, rows)
 
-    def move_notes(self, changed: Mapping[Record, Reason], step: int, time: float) -> None:
-        self.update(
-            "state = ?, reason = ?, kind = ?, size = ?, moved_step = ?, moved_time = ?",
-            (
-                (r.state, why, r.entry.kind, r.entry.tokens, step, time, r.id)
-                for r, why in changed.items()
-            ),
-        )
+    def move_notes(self, notes: Iterable[StoredNote], step: int, time: float) -> None:
+        changes = ", ".join(f"{column} = ?" for column in _MOVED.split(", "))
+        self.update(changes, ((*_moved(note, step, time), note.id) for note in notes))
 
-    def unarchive(self, keys: Sequence[str], before: int = 2**62) -> None:
-        """Mark for deletion the archived notes of these keys, with an id below `before`."""
-        statement = (
-            "UPDATE overwinter_notes SET state = 'dead' "
-            # `+ 0` uses the key index.
-            "WHERE space = ? AND key = ? AND state = 'archived' AND id + 0 < ?"
-        )
-        if keys:
-            self.database.run_many(statement, [(self.space, to_bytes(key), before) for key in keys])
+    def question(self, rest: str, *values: Any) -> Question | None:
+        """The latest of those that the SQL condition `rest` selects."""
+        columns = "task, label, query, vector, shown, context, quality"
+        rest += " ORDER BY task DESC LIMIT 1"
+        for number, label, query, vector, shown, context, quality in self.select(
+            columns, "questions", rest, *values
+        ):
+            notes = json.loads(shown), json.loads(context)
+            return Question(number, label, to_text(query), vector, *notes, quality)
+        return None
 
-    def add_cases(
-        self, task: Task, answers: Sequence[Record], time: float, settings: Settings
+    def add_question(self, asked: Question) -> None:
+        query, notes = to_bytes(asked.query), map(json.dumps, (asked.shown, asked.context))
+        head = asked.number, asked.label, content_checksum(query, None), None, 0
+        self.insert("questions", [(*head, *notes, query, asked.vector)])
+
+    def add_to_journal(
+        self, asked: Question, notes: Sequence[StoredNote], time: float, is_watching: bool
     ) -> None:
-        if not settings.journal:
+        if not self.bound("journal"):
             return
-        query, watch = to_bytes(task.text or ""), settings.watch
-        self.database.run_many(
-            "INSERT INTO overwinter_journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    self.space,
-                    task.now,
-                    r.id,
-                    to_bytes(r.key),
-                    time,
-                    int(watch),
-                    query,
-                    to_bytes(r.text),
-                )
-                for r in answers
-            ],
-        )
+        there = {note for (note,) in self.select("note", "journal", "AND task = ?", asked.number)}
+        new = [note for note in notes if note.id not in there]
+        task = time, int(is_watching), to_bytes(asked.query)
+        rows = [(asked.number, n.id, to_bytes(n.key), *task, to_bytes(n.text)) for n in new]
+        self.insert("journal", rows)
 
-    def steps(self, since: int) -> list[Step]:
-        rest = "AND step >= ? ORDER BY step"
-        return [
-            Step(*row)
-            for row in self.select("step, tasks, notes, call, vector", "steps", rest, since)
-        ]
+    def calls(self, since: int) -> list[LoggedCall]:
+        columns, rest = "step, tasks, notes, call, vector", "AND step >= ? ORDER BY step"
+        return [LoggedCall(*row) for row in self.select(columns, "steps", rest, since)]
 
-    def add_step(self, step: Step) -> None:
-        self.database.run(
-            "INSERT INTO overwinter_steps VALUES (?, ?, ?, ?, ?, ?)", (self.space, *step)
-        )
-
-    def step_from_notes(self) -> Step:
-        """Rebuild the last step's counters from the notes, when no step is stored."""
-        step, task, note = self.select("MAX(moved_step), MAX(used_task), MAX(id)", "notes")[0]
+    def call_from_notes(self) -> LoggedCall:
+        """Rebuild the last call's counters from the other rows, when no call is stored."""
+        step, used, note = self.select("MAX(moved_step), MAX(used_task), MAX(id)", "notes")[0]
         case, answer = self.select("MAX(task), MAX(note)", "journal")[0]
-        tasks = 1 + max((each for each in (task, case) if each is not None), default=-1)
-        return Step(step or 0, tasks, max(note or 0, answer or 0), "", None)
+        tasks = [used, case, *self.select("MAX(task)", "questions")[0]]
+        count = 1 + max((each for each in tasks if each is not None), default=-1)
+        return LoggedCall(step or 0, count, max(note or 0, answer or 0), "", None)
 
-    def outdate_steps(self) -> None:
-        """Invalidate the steps, so that every process loads the namespace again."""
-        self.database.run("UPDATE overwinter_steps SET call = '' WHERE space = ?", [self.space])
+    def outdate_state(self) -> None:
+        """Make every process start again from the notes."""
+        self.set_state(None)
+        self.set("steps", "call = ''")
 
     def state(self) -> tuple[bytes, bytes] | None:
         """The saved state, or None if it is absent or damaged."""
@@ -175,19 +208,30 @@ class Rows:
     def set_state(self, saved: tuple[bytes, bytes] | None) -> None:
         self.delete("states")
         whole = b"\n".join(saved or ())
-        for number, start in enumerate(range(0, len(whole), _PART)):
-            part = whole[start : start + _PART]
-            values = self.space, number, zlib.crc32(part), part
-            self.database.run("INSERT INTO overwinter_states VALUES (?, ?, ?, ?)", values)
+        parts = (whole[start : start + _PART] for start in range(0, len(whole), _PART))
+        self.insert("states", ((n, zlib.crc32(part), part) for n, part in enumerate(parts)))
 
-    def trim(self, archive: int, journal: int) -> None:
-        """Delete what is over the limits. Only do so at a checkpoint, as replays need the notes."""
-        latest = "AND state = 'archived' ORDER BY moved_step DESC, id DESC"
-        self.update("state = 'dead'", self.select("id", "notes", latest)[archive:])
-        self.delete("notes", "AND state = 'dead'")
-        rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
-        for (task,) in self.select("DISTINCT task", "journal", rest, journal):
-            self.delete("journal", "AND task <= ?", task)
+    def trim(self, tasks: int) -> None:
+        """Delete what is over the bounds. Only do so at a checkpoint, as replays need the notes."""
+        journal = self.bound("journal")
+        # An earlier version is kept for as long as the journal may quote it.
+        for state, bound in ("archived", self.bound("archive")), ("replaced", journal):
+            if bound < math.inf:
+                ids = self.select("id", "notes", f"AND state = ? {LATEST_FIRST}", state)
+                for (number,) in ids[int(bound) :]:
+                    self.delete("notes", "AND id = ?", number)
+        self.set("notes", "vector = ?", "AND state = 'replaced' AND length(vector) > 0", b"")
+        self.delete("questions", "AND task < ?", tasks - limits.REPORT_WITHIN - 1)
+        if journal < math.inf:
+            rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
+            for (task,) in self.select("DISTINCT task", "journal", rest, journal):
+                self.delete("journal", "AND task <= ?", task)
+
+
+def _moved(note: StoredNote, step: int, time: float) -> tuple[Any, ...]:
+    entry = note.entry
+    of_entry = entry.kind, entry.label, entry.tokens, entry.written_at
+    return note.state, note.reason, *of_entry, step, time
 
 
 def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
@@ -195,27 +239,23 @@ def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
     return zlib.crc32(key + text + (cue or b""))
 
 
-def _record(vector: Floats, number: int, entry_key: int, *rest: Any) -> Record:
-    key, text, cue, checksum, tokens, text_tokens = rest
+def _stored_note(vector: Floats, number: int, entry_key: int, *rest: Any) -> StoredNote:
+    key, text, cue, answer, checksum, tokens, text_tokens = rest
     if checksum != _checksum(key, text, cue):
         raise ValueError
-    texts = to_text(key), to_text(text), to_text(cue) if cue else None
-    return Record(number, int(entry_key), *texts, int(tokens), int(text_tokens), vector)
-
-
-def find_space(database: Database, name: str) -> int | None:
-    found = database.run("SELECT space FROM overwinter_spaces WHERE name = ?", [to_bytes(name)])
-    return int(found[0][0]) if found else None
+    texts = to_text(key), to_text(text), text_or_none(cue), text_or_none(answer)
+    return StoredNote(number, int(entry_key), *texts, int(tokens), int(text_tokens), vector)
 
 
 def open_rows(database: Database, name: str) -> Rows:
     """Open a namespace's rows, and create the namespace if it is new."""
 
     def made() -> int:
-        if found := find_space(database, name):
-            return found
-        space: int = 1 + (database.run("SELECT MAX(space) FROM overwinter_spaces")[0][0] or 0)
-        database.run("INSERT INTO overwinter_spaces VALUES (?, ?, '{}')", (space, to_bytes(name)))
+        run, stored_name = database.run, to_bytes(name)
+        for (found,) in run("SELECT space FROM overwinter_spaces WHERE name = ?", [stored_name]):
+            return int(found)
+        space: int = 1 + (run("SELECT MAX(space) FROM overwinter_spaces")[0][0] or 0)
+        run("INSERT INTO overwinter_spaces VALUES (?, ?, '{}')", (space, stored_name))
         return space
 
     return Rows(database, database.transact(made))

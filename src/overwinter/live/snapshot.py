@@ -1,4 +1,4 @@
-"""Save and restore what a namespace has in RAM, except for what the notes' rows already hold."""
+"""Bring a namespace into RAM: from a saved state, or else from its notes alone."""
 
 import io
 import json
@@ -9,131 +9,139 @@ from typing import Any
 import numpy as np
 
 from overwinter.arrays import frozen
+from overwinter.errors import OverwinterError
 from overwinter.live import limits
 from overwinter.live.days import Days
-from overwinter.live.keeper import Keeper
-from overwinter.live.notes import Record
+from overwinter.live.note_index import CLUSTERING, NoteIndex
+from overwinter.live.notes import StoredNote
+from overwinter.live.rows import HERE, Rows
 from overwinter.live.settings import Settings
-from overwinter.live.tasks import Pending, Tasks, new_clusters
 from overwinter.memory.codec import StateError
-from overwinter.memory.policy import Policy
 from overwinter.memory.state import restore_state, save_state
-from overwinter.memory.task import Task
+from overwinter.signals.clustering import OnlineClusters
 
-FORMAT = 1
-_HABITS = ("count", "reports", "reports_after_notes", "has_written")
+FORMAT = 2
 _DAMAGED = (OSError, EOFError, ValueError, TypeError, LookupError, zipfile.BadZipFile)
+_HISTORY = "id, state, size, kind, written_task, written_time, used_task, used_time, uses"
+_IDLEST_FIRST = "used_task, COALESCE(used_time, written_time), id"
+
+Fetch = Callable[[int], StoredNote]  # by id
 
 
-def save(tasks: Tasks) -> tuple[bytes, bytes]:
-    """Return the policy's state and the rest.
+def save(index: NoteIndex) -> tuple[bytes, bytes]:
+    """Return the harness's state, and the rest of what the notes' rows do not hold.
 
-    It raises `StateError` if the policy's is unsavable.
+    It raises `StateError` if the policy's or the search's state cannot be saved.
     """
-    keeper, clusters, waiting = tasks.keeper, tasks.clusters, tasks.waiting
-    records = keeper.in_order()
-    entries = [record.entry for record in records]
-    moved = [n for n, record in enumerate(records) if record.entry._vector is not record.vector]
-    in_use = {entry._written_at for entry in entries} | {entry._used_at for entry in entries}
-    keeper.days.keep(in_use, since=tasks.count - limits.REPORT_WITHIN)
-    is_open = keeper.harness._open
+    aside, by_use, by_age = index.aside.layout()
+    entries = [*aside, *index.harness.memory.entries()]
+    notes = [index.by_entry[entry] for entry in entries]
+    moved = [n for n, note in enumerate(notes) if note.entry.vector is not note.vector]
+    in_use = {entry.written_at for entry in entries} | {entry.used_at for entry in entries}
+    index.days.keep(in_use, since=index.tasks - limits.REPORT_WITHIN)
     about = {
         "format": FORMAT,
-        "settings": _settings(keeper.settings),
-        "habits": [getattr(tasks, name) for name in _HABITS],
-        "states": [record.state for record in records],
-        "kinds": [entry._kind for entry in entries],
-        "pending": [
-            [p.task.now, p.task.label, p.task.text, *(getattr(p, n) for n in Pending.__slots__[1:])]
-            for p in tasks.pending.values()
-        ],
-        "unlearned": list(tasks.unlearned),
-        "by_query": [pending.task.now for pending in tasks.by_query.values()],
-        "half_done": tasks.half_done.task.now if tasks.half_done else None,
-        "waiting": (waiting[0].id, waiting[1]) if waiting else None,
-        "open": is_open.now if is_open else None,
+        "embedder": index.settings.embedder,
+        "tasks": [index.tasks, index.latest_task],
+        "notes": [(note.id, note.state, note.reason, note.entry.kind) for note in notes],
+        "aside": [len(aside), by_use, by_age],
     }
     arrays: dict[str, Any] = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
-        "ids": [record.id for record in records],
-        "counts": [(e._label, e._written_at, e._used_at, e._uses, e._tokens) for e in entries],
-        "fidelity": [entry._fidelity for entry in entries],
+        "counts": [(e.label, e.written_at, e.used_at, e.uses, e.tokens) for e in entries],
+        "fidelity": [entry.fidelity for entry in entries],
         "moved": np.array(moved, int),
-        "vectors": [entries[n]._vector for n in moved],
-        "queries": [pending.task.query for pending in tasks.pending.values()],
-        "day_tasks": keeper.days.tasks,
-        "day_times": keeper.days.times,
-        "sums": clusters._sums if clusters else [],
-        "centroids": clusters._centroids if clusters else [],
+        "vectors": [entries[n].vector for n in moved],
+        "day_tasks": index.days.tasks,
+        "day_times": index.days.times,
+        "sums": index.clusters.sums if index.clusters else [],
+        "centroids": index.clusters.centroids if index.clusters else [],
     }
     content = io.BytesIO()
     np.savez(content, **arrays)
-    held = [record.entry for record in records if record.state == "held"]
-    return save_state(keeper.harness, held), content.getvalue()
+    return save_state(index.harness, [index.aside, *entries]), content.getvalue()
 
 
-def load(settings: Settings, state: bytes, rest: bytes, fetch: Callable[[int], Record]) -> Tasks:
+def load(settings: Settings, state: bytes, rest: bytes, fetch: Fetch) -> NoteIndex:
     """Restore a snapshot. It raises `StateError` if that is damaged, or is for other settings."""
     try:
         with np.load(io.BytesIO(rest)) as file:
             arrays = dict(file)
         about = json.loads(arrays["about"].tobytes())
-        if (about["format"], about["settings"]) != (FORMAT, _settings(settings)):
-            raise StateError("it was saved by another release, or for other settings")
-        keeper = _keeper(settings, state, about, arrays, fetch)
-        return _tasks(keeper, about, arrays, fetch)
+        if (about["format"], about["embedder"]) != (FORMAT, settings.embedder):
+            raise StateError("it was saved by another release, or for another embedder")
+        return _loaded(settings, state, about, arrays, fetch)
     except _DAMAGED as error:
         raise StateError(f"the saved state is damaged ({error!r:.80})") from None
 
 
-def _settings(settings: Settings) -> list[Any]:
-    return [settings.budget, settings.top_k, settings.embedder]
-
-
-def _keeper(
-    settings: Settings, state: bytes, about: Any, arrays: Any, fetch: Callable[[int], Record]
-) -> Keeper:
+def _loaded(settings: Settings, state: bytes, about: Any, arrays: Any, fetch: Fetch) -> NoteIndex:
     days = Days(zip(arrays["day_tasks"].tolist(), arrays["day_times"].tolist(), strict=True))
-    keeper = Keeper(settings, days)
-    records = list(map(fetch, arrays["ids"].tolist()))
-    columns = (
-        about["states"],
-        about["kinds"],
-        arrays["counts"].tolist(),
-        arrays["fidelity"].tolist(),
-    )
-    for record, place, kind, counts, fidelity in zip(records, *columns, strict=True):
-        entry = record.enter(kind, *counts[:2])
-        entry._used_at, entry._uses, entry._tokens = counts[2:]
-        entry._fidelity = fidelity
-        if entry._tokens != record.tokens:
-            entry._text = record.entry_text(entry._tokens)
-        keeper.place(record, place)
+    index, entries = NoteIndex(settings, days), []
+    index.tasks, index.latest_task = about["tasks"]
+    columns = about["notes"], arrays["counts"].tolist(), arrays["fidelity"].tolist()
+    for (number, place, reason, kind), counts, fidelity in zip(*columns, strict=True):
+        note, (label, written_at, used_at, uses, tokens) = fetch(number), counts
+        entries.append(entry := note.enter(kind, label, written_at))
+        entry.set_history(written_at, used_at, uses)
+        if tokens != note.tokens:
+            entry.set_size(tokens, fidelity)
+            entry.set_text(*note.shortened(tokens))
+        index.place(note, place, reason)
     for place, vector in zip(arrays["moved"].tolist(), frozen(arrays["vectors"]), strict=True):
-        records[place].entry._vector = vector
-    restore_state(keeper.harness, state, [r.entry for r in records if r.state == "held"])
-    keeper.follow_harness()
-    keeper.changed.clear()
-    return keeper
-
-
-def _tasks(keeper: Keeper, about: Any, arrays: Any, fetch: Callable[[int], Record]) -> Tasks:
-    tasks = Tasks(keeper)
-    vars(tasks).update(zip(_HABITS, about["habits"], strict=True))
-    for fields, vector in zip(about["pending"], frozen(arrays["queries"]), strict=True):
-        now, label, text, *rest = fields
-        tasks.pending[now] = Pending(Task(now, label, vector, text), *rest)
-    pending = tasks.pending
-    tasks.unlearned = {now: pending[now] for now in about["unlearned"]}
-    tasks.by_query = {pending[now].task.text: pending[now] for now in about["by_query"]}
-    tasks.half_done = pending.get(about["half_done"])
-    if about["waiting"]:
-        tasks.waiting = fetch(about["waiting"][0]), about["waiting"][1]
-    # A policy that picks what to save may leave out what `contexts` worked out for `learn`.
-    # With no task open, the harness puts the task to it again.
-    if about["open"] in pending and type(keeper.harness.policy).get_state is Policy.get_state:
-        keeper.harness._open = pending[about["open"]].task
+        entries[place].set_vector(vector)
+    count, by_use, by_age = about["aside"]
+    index.set_aside_layout((entries[:count], by_use, by_age))
+    index.harness.resize(index.room)
+    restore_state(index.harness, state, [index.aside, *entries])
     if len(arrays["sums"]):
-        tasks.clusters = new_clusters(arrays["sums"].shape[1])
-        tasks.clusters._sums, tasks.clusters._centroids = arrays["sums"], arrays["centroids"]
-    return tasks
+        index.clusters = OnlineClusters(arrays["sums"].shape[1], *CLUSTERING)
+        index.clusters.sums, index.clusters.centroids = arrays["sums"], arrays["centroids"]
+    index.changed.clear()
+    return index
+
+
+def from_notes(rows: Rows, settings: Settings, width: int, tasks: int) -> NoteIndex:
+    """Start a policy on the stored notes, after so many tasks. `changed` has the rows to write."""
+    notes = rows.notes(width, f"AND {HERE}")
+    history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY {_IDLEST_FIRST}")
+    days = Days(pair for row in history for pair in (row[4:6], row[6:8]) if pair[1] is not None)
+    index, offers = NoteIndex(settings, days, tasks), []
+    for number, state, _, kind, written, _, used, _, uses in history:
+        note = notes[number]
+        note.enter(kind, index.label(note.vector), written).set_history(written, used, uses)
+        if state == "pinned":
+            index.set_aside(note, "pinned")
+        else:
+            offers.append(note)
+    check_pins(index, settings.budget, rows)
+    index.harness.resize(index.room)
+    for note in offers:
+        if note.tokens > index.room:
+            index.let_go(note, "too large")
+    index.adopt([note for note in offers if note.tokens <= index.room], refusal="budget cut")
+    index.harness.wait_until(tasks - 1)
+    for number, state, size, *_ in history:
+        if (notes[number].state, notes[number].entry.tokens) == (state, size):
+            index.changed.pop(notes[number], None)
+    return index
+
+
+def check_pins(index: NoteIndex, budget: int, rows: Rows) -> None:
+    if index.pinned_tokens > budget:
+        raise OverwinterError(
+            f"the pinned notes in {rows.database.name} take {index.pinned_tokens:,} tokens, "
+            f"so the budget cannot be {budget:,}."
+        )
+
+
+def start_alike(one: Settings, other: Settings) -> bool:
+    """Whether the policy starts in the same state under both settings.
+
+    It does not if it derives sizes from its budget, and its state then suits no other budget.
+    """
+    try:
+        states = [json.loads(save_state(NoteIndex(s, Days()).harness)) for s in (one, other)]
+    except StateError:
+        return False
+    return bool(states[0]["content"] == states[1]["content"])

@@ -1,4 +1,4 @@
-"""Check a policy against what a real agent does, such as restarts, which no simulation does."""
+"""Check a policy or a search against what a real agent does and no simulation, such as restarts."""
 
 import math
 from bisect import bisect_right
@@ -11,13 +11,14 @@ from functools import partial
 
 from overwinter.arrays import frozen, unit
 from overwinter.errors import LimitError, unknown
-from overwinter.memory.answers import note_text
 from overwinter.memory.codec import StateError
 from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.harness import Harness
-from overwinter.memory.policy import REQUIREMENTS, Outcome, Policy, Task
+from overwinter.memory.ledger import PolicyError
+from overwinter.memory.policies.lru import Lru
+from overwinter.memory.policy import REQUIREMENTS, Policy, Task
+from overwinter.memory.search import Search
 from overwinter.memory.state import restore_state, save_state
-from overwinter.memory.store import PolicyError
 from overwinter.plugins.loading import describe_failure
 from overwinter.seeding import generator
 
@@ -26,6 +27,7 @@ _FOR_AGENTS = ("requires", "adopt", "on_removed", "get_state", "set_state")
 _RESTARTS = (1, 7, 100, 171)
 
 Make = Callable[[], Policy]
+MakeSearch = Callable[[], Search | None]
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ class _Work:
 
 
 class _Agent:
-    def __init__(self, make: Make, habits: Habits) -> None:
+    def __init__(self, make: Make, habits: Habits, make_search: MakeSearch = lambda: None) -> None:
+        self._make_search = make_search
         self._make, self._habits, self._work = make, habits, _Work()
         self._rng = generator(_SEED, "agent")
         self._harness = self._new_harness(_BUDGET)
@@ -81,7 +84,7 @@ class _Agent:
             if self._habits.restart and now in _RESTARTS:
                 self._restart()
             task = Task(now, answer % 5, query, f"task {now}, on topic {answer}")
-            context = list(self._harness.contexts(task)[0])
+            context = list(self._harness.ask(task)[0])
             self._shown.append([entry.key for entry in context])
             self._unfinished.append((task, context))
             self._meddle(now)
@@ -97,7 +100,7 @@ class _Agent:
             seed=_SEED,
             top_k=_TOP_K,
             days=[time / 4 for time in range(_TASKS)],
-            halving_fidelity=0.5,
+            search=self._make_search(),
             truth=self._work,
         )
 
@@ -109,16 +112,17 @@ class _Agent:
         kind: Kind = "skill" if is_skill else "episode"
         is_stable = habits.stable_keys and (is_skill or self._rng.random() < 0.2)
         key = answer + _ANSWERS * (0 if is_stable else task.now + 1)
-        text = note_text(task.text or "", f"answer {answer}")
-        note = Entry(key, kind, self._work.sizes[task.now], task.label, task.query, task.now, text)
         quality = None if habits.feedback == "none" else float(bool(helped))
         told = helped if habits.feedback == "notes" else None
-        self._harness.finish(task, Outcome(quality, context, 0, [note], told))
+        self._harness.report(task, context, quality, told)
+        size, now, body = self._work.sizes[task.now], self._harness.ledger.now, f"answer {answer}"
+        note = Entry(key, kind, size, task.label, task.query, now, body, task.text, body)
+        self._harness.write([note])
 
     def _meddle(self, now: int) -> None:
         """Remove, replace or move an entry in the middle of a task, usually one that it showed."""
         habits, harness, rng = self._habits, self._harness, self._rng
-        entries = self._unfinished[-1][1] if rng.random() < 0.6 else harness.entries()
+        entries = self._unfinished[-1][1] if rng.random() < 0.6 else harness.memory.entries()
         luck, place = rng.random(2)
         if not entries:
             return
@@ -126,9 +130,10 @@ class _Agent:
         if luck < habits.removes:
             harness.remove(old)
         elif luck < habits.removes + habits.replaces:
-            size = self._work.sizes[-now]
-            harness.replace(old, Entry(old.key, old.kind, size, old.label, query, now, old.text))
-        elif luck < habits.removes + habits.replaces + habits.moves:
+            size, said = self._work.sizes[-now], (old.body, old.cue, old.answer)
+            harness.remove(old)
+            harness.adopt([Entry(old.key, old.kind, size, old.label, query, now, *said)])
+        elif luck < habits.removes + habits.replaces + habits.moves and old.held:
             harness.memory.set_vector(old, old.vector + 0.3 * query)
 
     def _restart(self) -> None:
@@ -138,9 +143,9 @@ class _Agent:
             restore_state(self._harness, save_state(old))
         else:
             self._harness = self._new_harness(_BUDGET - 2 * len(self._shown))
-            notes = list(map(copy, old.entries()))
+            notes = list(map(copy, old.memory.entries()))
             for note in notes:
-                note._holder = note._queue = None
+                note.store = None
             self._harness.adopt(notes)
 
 
@@ -171,16 +176,20 @@ def _lenient_to_plain_policies(make: Make, habits: Habits) -> Iterator[None]:
         ) from None
 
 
-def _resumes(make: Make) -> None:
+def _resumes(make: Make, make_search: MakeSearch = lambda: None) -> None:
     habits = Habits(removes=0.05)
     with _lenient_to_plain_policies(make, habits):
-        never_stopped = _Agent(make, habits).run()
-        resumed = _Agent(make, replace(habits, restart="from state")).run()
+        never_stopped = _Agent(make, habits, make_search).run()
+        resumed = _Agent(make, replace(habits, restart="from state"), make_search).run()
         for now in (now for now in range(_TASKS) if resumed[now] != never_stopped[now]):
             raise PolicyError(
                 f"once saved and restored, it showed other entries at task {now}. Keep all state "
                 "in attributes, do not go by `id()`, and see that `get_state` leaves nothing out"
             )
+
+
+def _search_survives(habits: Habits, make: MakeSearch) -> None:
+    _Agent(Lru, habits, make).run()
 
 
 def _declares(make: Make) -> None:
@@ -206,4 +215,8 @@ CHECKS: dict[str, Callable[[Make], None]] = {
     "what it requires": _declares,
     **{case: partial(_survives, habits) for case, habits in _HABITS.items()},
     "saved and restored": _resumes,
+}
+SEARCH_CHECKS: dict[str, Callable[[MakeSearch], None]] = {
+    **{case: partial(_search_survives, habits) for case, habits in _HABITS.items()},
+    "saved and restored": partial(_resumes, Lru),
 }

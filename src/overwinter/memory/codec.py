@@ -7,7 +7,7 @@ import base64
 import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -16,7 +16,7 @@ from typing import Any, Generic
 import numpy as np
 
 from overwinter.memory.entry import Entry
-from overwinter.memory.policy import Policy
+from overwinter.memory.memory import Memory
 from overwinter.memory.store import Store
 
 _PLAIN = (bool, int, float, str, type(None))
@@ -33,13 +33,16 @@ class StateError(Exception):
 
 
 class Encoder:
-    """Encodes a policy's state. The caller saves the entries in `apart`, and gives them back."""
+    """Encodes the state of a policy and of its search, which are the `owners`.
 
-    def __init__(self, policy: Policy, apart: Sequence[Entry] = ()) -> None:
-        self._policy = policy
-        self._numbers = {id(each): n for n, each in enumerate((*_lent(policy), *apart))}
+    The caller saves the entries and stores in `apart`, and gives them back.
+    """
+
+    def __init__(self, owners: Sequence[object], apart: Sequence[object]) -> None:
+        self._homes = [type(owner).__module__ for owner in owners]
+        self._numbers = {id(each): n for n, each in enumerate((*owners, *apart))}
+        self._count = len(owners) + len(apart)
         self._alive: list[object] = []  # keeps objects alive, so that no id is reused
-        self.modules = {_module_name(cls, policy) for cls in type(policy).__mro__[:-1]}
 
     def encode(self, value: Any) -> Any:
         """Encode a value: a plain one as itself, and any other as [form, number, *parts]."""
@@ -47,7 +50,7 @@ class Encoder:
             return value
         if id(value) in self._numbers:
             return ["same", self._numbers[id(value)]]
-        number = self._numbers[id(value)] = len(self._numbers)
+        number = self._numbers[id(value)] = self._count + len(self._alive)
         self._alive.append(value)
         form, *parts = self._taken_apart(value)
         return [form, number, *parts]
@@ -60,7 +63,8 @@ class Encoder:
             factory = encode(getattr(value, "default_factory", None))
             return [cls.__name__, factory, [[encode(k), encode(v)] for k, v in value.items()]]
         if cls is Store:
-            return self._store(value)
+            entries, by_use, by_age = value.layout()
+            return ["store", list(map(encode, entries)), by_use, by_age]
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
             return self._array(value)
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
@@ -75,12 +79,6 @@ class Encoder:
             return next((["factory", n] for n, t in _FACTORIES.items() if t is value), ["kept"])
         return self._instance(value)
 
-    def _store(self, store: Store) -> list[Any]:
-        """Encode a store's entries and their orders. The matrix is rebuilt from their vectors."""
-        by_use = [row for rows in store._rows.values() for row in rows.values()]
-        by_age = [store._rows[entry._kind][entry] for entry in store._by_key.values()]
-        return ["store", list(map(self.encode, store._by_row)), by_use, by_age]
-
     def _array(self, array: Any) -> list[Any]:
         base = array.base
         if isinstance(base, np.ndarray) and array.flags.writeable and base.flags.c_contiguous:
@@ -92,25 +90,26 @@ class Encoder:
 
     def _instance(self, value: Any) -> list[Any]:
         cls = type(value)
-        module = _module_name(cls, self._policy)
-        if _class_at(module, cls.__qualname__, self._policy) is None:
+        name = cls.__module__
+        module = self._homes.index(name) if name in self._homes else name
+        if _class_at(module, cls.__qualname__, self._homes) is None:
             raise StateError(
                 f"it keeps a {cls.__module__}.{cls.__qualname__}, which cannot be saved. Give it "
                 "`get_state` and `set_state`, to turn that into numbers, lists and arrays"
             )
-        self.modules.add(module)
         items = list(map(self.encode, value)) if isinstance(value, tuple) else None
         own = dict(_attributes(value))
         if cls is Entry:
-            own["_holder"] = own["_queue"] = None  # its store sets these again
+            own["store"] = None  # its store sets this again
         attributes = {name: self.encode(each) for name, each in own.items()}
         return ["instance", module, cls.__qualname__, items, attributes]
 
 
 class Decoder:
-    def __init__(self, policy: Policy, apart: Sequence[Entry] = ()) -> None:
-        self._policy = policy
-        self._made: dict[int, Any] = dict(enumerate((*_lent(policy), *apart)))
+    def __init__(self, owners: Sequence[object], apart: Sequence[object], memory: Memory) -> None:
+        self._homes = [type(owner).__module__ for owner in owners]
+        self._made: dict[int, Any] = dict(enumerate((*owners, *apart)))
+        self._memory = memory
 
     def decode(self, node: Any, fresh: Any = None) -> Any:
         """Decode a node.
@@ -158,9 +157,9 @@ class Decoder:
         return made
 
     def _instance(
-        self, number: int, fresh: Any, module: str, name: str, items: Any, attributes: Any
+        self, number: int, fresh: Any, module: str | int, name: str, items: Any, attributes: Any
     ) -> Any:
-        cls = _class_at(module, name, self._policy)
+        cls = _class_at(module, name, self._homes)
         if cls is None:
             raise StateError(f"it names {module}.{name}, which is no class of this policy")
         made: Any = (
@@ -168,22 +167,14 @@ class Decoder:
         )
         self._made[number] = made
         there = dict(_attributes(fresh)) if type(fresh) is cls else {}
+        check_attributes(there, attributes)
         for attribute, value in attributes.items():
             object.__setattr__(made, attribute, self.decode(value, there.get(attribute)))
         return made
 
     def _store(self, number: int, nodes: list[Any], by_use: list[int], by_age: list[int]) -> Store:
-        store = self._made[number] = Store(self._policy.memory)
-        entries = store._by_row = list(map(self.decode, nodes))
-        for row in by_use:
-            entry = entries[row]
-            entry._holder, entry._queue = store, store._rows[entry._kind]
-            entry._queue[entry] = row
-        store._by_key = {entries[row]._key: entries[row] for row in by_age}
-        store._is_skill = bytearray(entry._kind == "skill" for entry in entries)
-        store._tokens = sum(entry._tokens for entry in entries)
-        if entries:
-            store._matrix = np.array([entry._vector for entry in entries])
+        store = self._made[number] = self._memory.new_store()
+        store.set_layout((list(map(self.decode, nodes)), by_use, by_age))
         return store
 
     def _array(self, form: str, code: str, shape: list[int], content: Any, *rest: Any) -> Any:
@@ -206,14 +197,15 @@ class Decoder:
             "range": range,
             "bytes": base64.b64decode,
             "factory": _FACTORIES.__getitem__,
-            "new_store": lambda: self._policy.memory.new_store,
+            "new_store": lambda: self._memory.new_store,
         }
         return makers[form](*parts)
 
 
-def _lent(policy: Policy) -> tuple[object, ...]:
-    """The harness's objects, which saved state refers to but does not contain."""
-    return policy, policy.memory, policy._truth or object()
+def check_attributes(fresh: Mapping[str, object], saved: Mapping[str, object]) -> None:
+    """Refuse state that lacks what the code now sets: an edit that needed a new `state_version`."""
+    for name in sorted(fresh.keys() - saved.keys()):
+        raise StateError(f"it was saved before the code had `{name}`")
 
 
 def _attributes(value: object) -> Iterator[tuple[str, Any]]:
@@ -223,21 +215,20 @@ def _attributes(value: object) -> Iterator[tuple[str, Any]]:
         yield from ((name, getattr(value, name)) for name in slots if hasattr(value, name))
 
 
-def _module_name(cls: type, policy: Policy) -> str:
-    """A class's module, or "" for the policy's own, whose name depends on where its file is."""
-    return "" if cls.__module__ == type(policy).__module__ else cls.__module__
+def _class_at(module: str | int, name: str, homes: Sequence[str]) -> type | None:
+    """Find a class that may be restored: plain, already loaded, and an owner's or ours.
 
-
-def _class_at(module: str, name: str, policy: Policy) -> type | None:
-    """Find a class that may be restored: plain, already loaded, and the policy's own or ours."""
-    home = type(policy).__module__
-    is_users = not home.startswith("overwinter.") and module.split(".")[0] == home.split(".")[0]
-    if module and not is_users and not module.startswith(_OWN_PACKAGES):
+    An owner's own module goes by its place in `homes`, since its name depends on where its file is.
+    """
+    users = {home.split(".")[0] for home in homes} - {"overwinter"}
+    if isinstance(module, int):
+        module = homes[module]
+    elif module.split(".")[0] not in users and not module.startswith(_OWN_PACKAGES):
         return None
-    found: Any = sys.modules.get(module or home)
+    found: Any = sys.modules.get(module)
     for part in name.split("."):
         found = getattr(found, "__dict__", {}).get(part)
-    if not isinstance(found, type) or found.__module__ != (module or home):
+    if not isinstance(found, type) or found.__module__ != module:
         return None
     standard = {cls for cls in found.__mro__ if cls.__module__ in sys.stdlib_module_names}
     return found if standard <= {object, tuple, ABC, Generic} else None

@@ -1,16 +1,22 @@
 """One remembered thing."""
 
-from typing import Any, Literal
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Literal
+from zlib import crc32
 
 from overwinter.arrays import Floats
+
+if TYPE_CHECKING:
+    from overwinter.memory.store import Store
 
 Kind = Literal["skill", "episode"]
 
 
 class Entry:
-    """A skill or an episode. Read-only to a policy: the harness does the bookkeeping.
+    """A note: a skill or an episode.
 
-    A world makes entries, and offers them to the policy.
+    A world makes entries, and offers them to the policy. A policy only reads them: the methods
+    that change one are for the harness, which does the bookkeeping.
 
     Args:
         key: Its identity. In a store, it replaces an entry that has the same one.
@@ -19,23 +25,26 @@ class Entry:
         label: The label of the task that wrote it.
         vector: What it is found by, of length 1.
         now: The number of the task that wrote it.
-        text: What it says, or None in a world that has no text.
+        body: What it says, or None in a world that has no text.
+        cue: The text that it is found by, if that is not its body.
+        answer: Notes with the same answer are interchangeable. None if nobody has said.
     """
 
     __slots__ = (
+        "_answer",
+        "_body",
+        "_cue",
         "_fidelity",
-        "_holder",
         "_key",
         "_kind",
         "_label",
-        "_queue",
-        "_removed",
-        "_text",
         "_tokens",
         "_used_at",
         "_uses",
         "_vector",
         "_written_at",
+        "store",
+        "was_removed",
     )
 
     def __init__(
@@ -46,27 +55,25 @@ class Entry:
         label: int,
         vector: Floats,
         now: int,
-        text: str | None = None,
+        body: str | None = None,
+        cue: str | None = None,
+        answer: str | None = None,
     ) -> None:
         self._key = key
         self._kind = kind
         self._tokens = tokens
         self._label = label
         self._vector = vector
-        self._text = text
+        self._body, self._cue, self._answer = body, cue, answer
         self._fidelity = 1.0
         self._written_at = self._used_at = now
         self._uses = 0
-        self._holder: Any = None  # the Store that holds it
-        self._queue: Any = None  # while it is held, that store's order of use for its kind
-        self._removed = False  # whether it was removed from outside, and not by the policy
+        self.store: Store | None = None  # the one that holds it
+        self.was_removed = False  # from outside, and not by the policy
 
     @property
     def key(self) -> int:
-        """An integer that identifies it.
-
-        Where keys are stable, a relearned skill has the same one.
-        """
+        """An integer that identifies it. Where keys are stable, a relearned skill keeps it."""
         return self._key
 
     @property
@@ -96,8 +103,23 @@ class Entry:
 
     @property
     def text(self) -> str | None:
-        """What it says, or None in a world that has no text."""
-        return self._text
+        """Any cue and then, on a new line, its body. None in a world that has no text."""
+        return self._body if self._cue is None else note_text(self._cue, self._body or "")
+
+    @property
+    def body(self) -> str | None:
+        """What it says, without its cue."""
+        return self._body
+
+    @property
+    def cue(self) -> str | None:
+        """The text that it is found by, or None if that is its body."""
+        return self._cue
+
+    @property
+    def answer(self) -> str | None:
+        """What makes it interchangeable with other notes, or None if it stands alone."""
+        return self._answer
 
     @property
     def written_at(self) -> int:
@@ -117,7 +139,45 @@ class Entry:
     @property
     def held(self) -> bool:
         """Whether it is in a store now."""
-        return self._holder is not None
+        return self.store is not None
+
+    def count_use(self, now: int) -> None:
+        """For the harness: it was in the context of task `now`."""
+        if self._used_at != now:
+            self._used_at = now
+            self._uses += 1
+
+    def set_history(self, written_at: int, used_at: int, uses: int) -> None:
+        """For the harness: set `written_at`, `used_at` and `uses`."""
+        self._written_at, self._used_at, self._uses = written_at, used_at, uses
+
+    def set_size(self, tokens: int, fidelity: float) -> None:
+        """For the harness: it has shrunk to these `tokens`, and this `fidelity`."""
+        self._tokens, self._fidelity = tokens, fidelity
+
+    def set_text(self, cue: str | None, body: str) -> None:
+        """For the harness: cut its `cue` and `body`. With its body cut, it has no answer."""
+        if body != self._body:
+            self._answer = None
+        self._cue, self._body = cue, body
+
+    def set_vector(self, vector: Floats) -> None:
+        """For the harness: it is found by this `vector`. A policy calls `memory.set_vector`."""
+        self._vector = vector
 
     def __repr__(self) -> str:
         return f"<{self._kind} {self._key} of {self._tokens} tokens, from task {self._written_at}>"
+
+
+def note_text(cue: str, body: str) -> str:
+    return f"{cue}\n{body}"
+
+
+def answer_or_key(entry: Entry) -> Hashable:
+    """What tells a note apart from those that it is not interchangeable with."""
+    return entry.key if entry.answer is None else entry.answer
+
+
+def checksum(answer: Hashable) -> int:
+    """Stands for an answer in counts that last after its note is gone, so no text is kept."""
+    return crc32(str(answer).encode(errors="replace"))

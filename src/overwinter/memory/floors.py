@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 
 from overwinter.memory.entry import Entry
+from overwinter.memory.memory import Memory
 from overwinter.memory.policy import Outcome
-from overwinter.memory.store import Memory, Store
+from overwinter.memory.store import Store
 
 
 class Floors:
@@ -19,15 +20,15 @@ class Floors:
         memory, episodes = self._memory, self._episodes
         for entry in outcome.offers:
             writer.add(entry)
-            if entry._kind == "episode":
+            if entry.kind == "episode":
                 episodes.append(entry)
-        while memory._tokens > memory._budget:
+        while memory.excess:
             if episodes:
                 victim = episodes.popleft()
             else:  # only a cut in an agent's budget can ask for more than the writer holds
-                victim = writer.idlest() if writer._by_row else next(iter(memory._held))
-            if victim._holder is not None:
-                victim._holder._remove(victim)
+                victim = writer.idlest() if writer else memory.entries()[0]
+            if victim.held:
+                memory.drop(victim)
 
 
 def ingest_with_reserves(

@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from overwinter.memory.distinct import nearest_distinct
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.store import Store
 
 
 class OneByOne(Policy):
@@ -21,10 +21,8 @@ class OneByOne(Policy):
     def _victim(self) -> Entry:
         """The note to evict next."""
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        if self.distinct:
-            return [nearest_distinct(self.store, task.query, self.memory.top_k)]
-        return super().contexts(task)
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        return store.search_distinct(task.query) if self.distinct else store.search(task.query)
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         for offer in outcome.offers:

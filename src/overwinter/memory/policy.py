@@ -7,7 +7,9 @@ from typing import Any, ClassVar, Literal, Protocol
 import numpy as np
 
 from overwinter.memory.entry import Entry
-from overwinter.memory.store import Memory, PolicyError, Store
+from overwinter.memory.ledger import PolicyError
+from overwinter.memory.memory import Memory
+from overwinter.memory.store import Store
 from overwinter.memory.task import Outcome as Outcome
 from overwinter.memory.task import Task as Task
 
@@ -52,6 +54,7 @@ class Policy(ABC):
             advantage no real agent has. It is marked in every table and figure.
         requires: What the policy relies on, from "labels", "kinds", "stable_keys", "outcomes",
             "helped" and "text". It still runs without one, and the results say so.
+        state_version: Raise it on the class when saved state no longer means what it did.
 
     Example:
         >>> from overwinter import AgentMemory
@@ -68,6 +71,7 @@ class Policy(ABC):
 
     privilege: ClassVar[Literal["truth", "no budget"] | None] = None
     requires: ClassVar[Collection[str]] = ()
+    state_version: ClassVar[int] = 1
 
     memory: Memory
     store: Store
@@ -84,11 +88,17 @@ class Policy(ABC):
             raise PolicyError("it read the truth without declaring `privilege = 'truth'`")
         return self._truth
 
+    @truth.setter
+    def truth(self, truth: Truth) -> None:
+        self._truth = truth
+
     def start(self) -> None:  # noqa: B027 (optional)
         """Set up state, before the first task."""
 
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        """Choose what to show: by default, the entries of `store` that are nearest to the query.
+        """Choose what to show: by default, what `search_in` finds in each of `stores_for`.
+
+        It is not called where a `Search` is given.
 
         Args:
             task: The task that is about to be tried.
@@ -97,7 +107,19 @@ class Policy(ABC):
             One or more lists of at most `top_k` held entries. Each is tried, and counts as a
             call. The best is used, and the first on a tie.
         """
-        return [self.store.search(task.query)]
+        return [self.search_in(store, task) for store in self.stores_for(task)]
+
+    def stores_for(self, task: Task) -> Sequence[Store]:
+        """The stores to search for a `task`, each of which gives one context."""
+        return (self.store,)
+
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        """The policy's own search of a `store` for a `task`, unless a `Search` is given."""
+        return store.search(task.query)
+
+    def merges_answers(self) -> bool:
+        """Whether it merges notes with the same answer itself, so that the harness need not."""
+        return False
 
     def most_contexts(self, labels: int) -> int:
         """The most lists that `contexts` ever returns. It bounds the calls to a real model.
@@ -125,9 +147,11 @@ class Policy(ABC):
             entry: An entry from before a restart, or from outside. The idlest come first.
         """
         task = Task(entry.used_at, entry.label, entry.vector, entry.text)
-        if type(self).contexts is not Policy.contexts:  # the plain search would only cost time
+        if type(self).contexts is Policy.contexts or self.memory.has_search:
+            self.stores_for(task)  # a search would only cost time
+        else:
             self.contexts(task)
-        self.learn(task, Outcome(None, [], 0, [entry]))
+        self.learn(task, Outcome.unknown(offers=[entry]))
 
     def on_removed(self, entry: Entry) -> None:  # noqa: B027 (optional)
         """An entry was removed from outside. If it was replaced, `adopt` gets the new one next.
@@ -142,7 +166,8 @@ class Policy(ABC):
         """Return what to save for a restart. By default, that is all of the policy's attributes.
 
         It is saved as JSON, and may hold numbers, text, containers, arrays, entries, stores and
-        plain classes of the policy's own. It is restored only for the same code and parameters.
+        plain classes of the policy's own. It is restored only for the same class, parameters and
+        `state_version`.
         """
         return {name: value for name, value in vars(self).items() if name not in _LENT}
 
@@ -164,3 +189,15 @@ class Policy(ABC):
         store = self.store if store is None else store
         for entry in outcome.offers:
             store.add(entry)
+
+
+def check_takes_search(policy: type[Policy]) -> None:
+    """A policy that builds its own contexts must say which stores a search may use."""
+    for cls in policy.__mro__:
+        if "stores_for" in vars(cls):
+            return
+        if "contexts" in vars(cls):
+            raise PolicyError(
+                f"{cls.__name__} builds its own `contexts`, so it cannot be given a search. Define "
+                "`stores_for` too, or leave `search` unset"
+            )

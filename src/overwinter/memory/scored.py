@@ -3,8 +3,8 @@
 from abc import abstractmethod
 
 from overwinter.memory.entry import Entry
+from overwinter.memory.ledger import PolicyError
 from overwinter.memory.policy import Outcome, Policy, Task
-from overwinter.memory.store import PolicyError
 
 
 class ScoredPolicy(Policy):

@@ -1,99 +1,93 @@
-"""Save a running policy with all that it holds, and go on from there in another process."""
+"""Save a running policy and its search, and go on from there in another process."""
 
-import ast
 import json
-import sys
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from overwinter.files import digest
-from overwinter.memory.codec import Decoder, Encoder, StateError
-from overwinter.memory.entry import Entry
+from overwinter.memory.codec import Decoder, Encoder, StateError, check_attributes
 from overwinter.memory.harness import Harness
+from overwinter.memory.policy import Policy
+from overwinter.memory.search import Search
 
-FORMAT = 1
+FORMAT = 2
 
 
-def save_state(harness: Harness, apart: Sequence[Entry] = ()) -> bytes:
-    """Save a policy as JSON. It raises `StateError` if its state has a type that cannot be saved.
+def save_state(harness: Harness, apart: Sequence[object] = ()) -> bytes:
+    """Save a harness as JSON.
 
-    The entries in `apart` are only referred to. The caller saves them, and gives them to
-    `restore_state`.
+    It raises `StateError` if the state has a type that cannot be saved. The entries and stores in
+    `apart` are only referred to. The caller saves them, and gives them to `restore_state`.
     """
-    policy, memory = harness.policy, harness.memory
-    encoder = Encoder(policy, apart)
-    parts = {"held": harness.entries(), "store": policy.store, "rng": policy.rng}
-    content = encoder.encode(parts | {"state": policy.get_state()})
+    policy, owners = harness.policy, _owners(harness)
+    parts: dict[str, object] = {
+        "held": harness.memory.entries(),
+        "store": policy.store,
+        "rng": policy.rng,
+    }
+    parts["open"] = harness.open_task
+    states = {str(place): owner.get_state() for place, owner in enumerate(owners)}
     saved = {
         "format": FORMAT,
-        "made_for": _setting(harness),
-        "code": {name: _code(name, harness) for name in sorted(encoder.modules)},
-        "now": memory._now,
+        "made_for": _made_for(harness),
+        "now": harness.ledger.now,
+        "top_k": harness.ledger.top_k,
         "peak_tokens": harness.peak_tokens,
-        "content": content,
+        "content": Encoder(owners, [*_lent(harness), *apart]).encode(parts | states),
     }
     return json.dumps(saved, separators=(",", ":")).encode()
 
 
-def restore_state(harness: Harness, saved: bytes, apart: Sequence[Entry] = ()) -> None:
-    """Restore a policy into a fresh harness. After a `StateError`, the harness is still unused."""
-    policy, memory = harness.policy, harness.memory
+def restore_state(harness: Harness, saved: bytes, apart: Sequence[object] = ()) -> None:
+    """Restore into a fresh harness. After a `StateError`, the harness is still unused."""
+    policy, owners, ledger = harness.policy, _owners(harness), harness.ledger
+    fresh = {str(place): owner.get_state() for place, owner in enumerate(owners)}
     try:
         record = json.loads(saved)
         if record["format"] != FORMAT:
             raise StateError("it was saved by another release of Overwinter")
-        if record["made_for"] != _setting(harness):
-            raise StateError("it was saved for another policy, parameter, budget or `top_k`")
-        if any(_code(name, harness) != was for name, was in record["code"].items()):
-            raise StateError("the policy's code has changed since it was saved")
-        parts = Decoder(policy, apart).decode(record["content"], {"state": policy.get_state()})
-        held, store, rng, state = (parts[name] for name in ("held", "store", "rng", "state"))
-        counts = sum(entry.tokens for entry in held), int(record["now"]), int(record["peak_tokens"])
+        if record["made_for"] != _made_for(harness):
+            raise StateError(
+                "it was saved for another policy, search, parameter, budget or `state_version`"
+            )
+        decoder = Decoder(owners, [*_lent(harness), *apart], harness.memory)
+        parts = decoder.decode(record["content"], fresh)
+        for place, state in fresh.items():
+            check_attributes(state, parts[place])
+        held, store, rng, open_task = (parts[name] for name in ("held", "store", "rng", "open"))
+        counts = [int(record[name]) for name in ("now", "top_k", "peak_tokens")]
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise StateError(f"the saved state is damaged ({error!r:.80})") from None
-    memory._held = dict.fromkeys(held)
-    memory._tokens, memory._now, harness.peak_tokens = counts
+    ledger.held, ledger.tokens = dict.fromkeys(held), sum(entry.tokens for entry in held)
+    ledger.now, ledger.top_k, harness.peak_tokens = counts
     policy.store, policy.rng = store, rng
-    policy.set_state(state)
+    for place, owner in zip(fresh, owners, strict=True):
+        owner.set_state(parts[place])
+    for entry in held:
+        harness.answers.add(entry)
+    if open_task:
+        harness.resume(open_task)
 
 
-def _setting(harness: Harness) -> list[Any]:
-    name, memory = type(harness.policy).__qualname__, harness.memory
-    return [name, harness.parameters, str(memory.budget), memory.top_k]
+def _owners(harness: Harness) -> list[Policy | Search]:
+    return [harness.policy] if harness.search is None else [harness.policy, harness.search]
 
 
-def _code(name: str, harness: Harness) -> str:
-    """A digest of a module's code. After an edit, saved attributes may mean something else."""
-    if name in sys.stdlib_module_names:  # such as `abc`, which changes with Python
-        return ""
-    module = sys.modules.get(name or type(harness.policy).__module__)
-    file = getattr(module, "__file__", None)
-    return _syntax_digest(Path(file).read_bytes()) if file and Path(file).is_file() else ""
+def _lent(harness: Harness) -> list[object]:
+    """The harness's objects, which saved state refers to but does not contain."""
+    has_truth = harness.policy.privilege == "truth"
+    return [harness.memory, harness.policy.truth if has_truth else object()]
 
 
-@lru_cache(64)
-def _syntax_digest(source: bytes) -> str:
-    try:
-        return digest(ascii(_syntax(ast.parse(source))))
-    except (SyntaxError, ValueError):  # a compiled module
-        return digest(source)
+def _made_for(harness: Harness) -> list[Any]:
+    """A subclass's state depends on that of its bases, so the versions of all of them count."""
+    classes = [type(owner) for owner in _owners(harness)]
+    versions = [
+        [cls.__qualname__, *(v for base in cls.__mro__ if (v := _own_version(base)) != 1)]
+        for cls in classes
+    ]
+    return [versions, harness.parameters, str(harness.ledger.budget)]
 
 
-def _syntax(node: object) -> object:
-    """A syntax tree as lists, with no docstrings.
-
-    Empty fields are left out, since newer Pythons add some. `ast.dump` and `ast.unparse` differ
-    between Pythons.
-    """
-    if isinstance(node, list):
-        return [_syntax(each) for each in node if not _is_docstring(each)]
-    if not isinstance(node, ast.AST):
-        return node
-    fields = ([name, _syntax(value)] for name, value in sorted(ast.iter_fields(node)))
-    return [type(node).__name__, *(field for field in fields if field[1] not in (None, []))]
-
-
-def _is_docstring(node: object) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+def _own_version(cls: type) -> int:
+    version: int = vars(cls).get("state_version", 1)
+    return version

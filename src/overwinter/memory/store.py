@@ -1,142 +1,20 @@
-"""The memory that the harness gives to a policy: one budget, spread over any number of stores."""
+"""Entries that are searched together, with their vectors in one matrix."""
 
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from overwinter.arrays import Floats, frozen, on_grid
-from overwinter.memory.entry import Entry, Kind
-from overwinter.memory.nearest import highest
+from overwinter.arrays import Floats
+from overwinter.memory.entry import Entry, Kind, answer_or_key
+from overwinter.memory.ledger import Ledger, PolicyError
 
-# The text that an entry has once it is shrunk to so many tokens.
-Shorten = Callable[[Entry, int], str]
+_FULL_SORT_ROWS = 128  # beyond this, picking the best rows before sorting them is faster
+_WIDENING = 8  # how much further each round of a search for different answers looks
 
-
-class PolicyError(Exception):
-    """A policy broke a rule of the memory interface."""
-
-
-class Memory:
-    """Counts the tokens in all of a policy's stores. They must fit the budget after each task."""
-
-    def __init__(
-        self,
-        budget: float,
-        top_k: int,
-        days: Sequence[float],
-        halving_fidelity: float,
-        shorten: Shorten | None = None,
-    ) -> None:
-        self._budget = budget
-        self._top_k = top_k
-        self._days = days
-        self._fidelity_exponent = -math.log2(halving_fidelity)
-        self._tokens = 0
-        self._now = 0
-        self._shorten = shorten or _cut_in_proportion
-        self._offers: list[Entry] = []
-        self._held: dict[Entry, None] = {}  # by any store, in the order of keeping
-
-    @property
-    def budget(self) -> float:
-        """The budget in tokens. It is infinite for a policy with `privilege = "no budget"`."""
-        return self._budget
-
-    @property
-    def tokens(self) -> int:
-        """What all the stores hold now."""
-        return self._tokens
-
-    @property
-    def excess(self) -> float:
-        """The tokens that must go before the task ends, or 0."""
-        return self._tokens - self._budget if self._tokens > self._budget else 0
-
-    @property
-    def top_k(self) -> int:
-        """The most entries that a context may have."""
-        return self._top_k
-
-    def day(self, time: int) -> float:
-        """The day on which a task came.
-
-        Args:
-            time: The number of this task or an earlier one, such as an entry's `used_at`.
-        """
-        if not 0 <= time <= self._now:
-            raise PolicyError(f"it asked for the day of task {time}, during task {self._now}")
-        return self._days[time]
-
-    def new_store(self) -> "Store":
-        """An empty store, which shares the budget with the others."""
-        return Store(self)
-
-    def drop(self, entry: Entry) -> None:
-        """Forget an entry for good.
-
-        Args:
-            entry: An entry that any of the policy's stores holds.
-        """
-        store = getattr(entry, "_holder", None)
-        if store is not None and store._memory is self:
-            store._remove(entry)
-        elif not getattr(entry, "_removed", False):
-            raise _not_held(entry)
-
-    def set_vector(self, entry: Entry, vector: Floats) -> None:
-        """Change the vector by which a search finds an entry.
-
-        Args:
-            entry: An entry that the policy holds.
-            vector: As many numbers as the entry's. It is copied, and scaled to length 1.
-        """
-        store = self._holder_of(entry)
-        vector = np.asarray(vector, dtype=float)
-        length = math.sqrt(vector.dot(vector)) if vector.shape == entry._vector.shape else 0
-        if not 0 < length < math.inf:
-            raise PolicyError(
-                f"it gave {entry} a vector that is not {len(entry._vector)} finite numbers, "
-                "or is all zeros"
-            )
-        entry._vector = frozen(on_grid(vector / length))
-        store._matrix[entry._queue[entry]] = entry._vector
-
-    def shrink(self, entry: Entry, tokens: int) -> None:
-        """Compress an entry for good. Its fidelity falls, at a rate that the world sets.
-
-        Args:
-            entry: An entry that the policy holds.
-            tokens: Its new size: at least 1, and less than it has.
-        """
-        store = self._holder_of(entry)
-        if not 1 <= tokens < entry._tokens or tokens != int(tokens):
-            raise PolicyError(
-                f"it shrank {entry} to {tokens} tokens: give a smaller whole number, at least 1"
-            )
-        if entry._text is not None:
-            entry._text = self._shorten(entry, int(tokens))
-        freed = entry._tokens - int(tokens)
-        entry._fidelity *= (tokens / entry._tokens) ** self._fidelity_exponent
-        entry._tokens -= freed
-        store._tokens -= freed
-        self._tokens -= freed
-
-    def _holder_of(self, entry: Entry) -> "Store":
-        store: Store | None = getattr(entry, "_holder", None)
-        if store is None or store._memory is not self:
-            raise _not_held(entry)
-        return store
-
-
-def _not_held(entry: object) -> PolicyError:
-    return PolicyError(f"it used {entry!r}, which is not an entry that it holds")
-
-
-def _cut_in_proportion(entry: Entry, tokens: int) -> str:
-    text = entry.text or ""
-    return text[: len(text) * tokens // entry.tokens]
+# A store's entries by row, then their rows in the order of use and in the order of writing.
+Layout = tuple[list[Entry], list[int], list[int]]
 
 
 class Store:
@@ -145,11 +23,11 @@ class Store:
     A policy has one as `self.store`, and gets more from `self.memory.new_store()`.
 
     Args:
-        memory: The memory whose budget its entries count against.
+        ledger: The accounts of the memory whose budget its entries count against.
     """
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._tokens = 0
         self._by_key: dict[int, Entry] = {}
         # Per kind, from idlest to latest used, each with its row in the matrix.
@@ -158,7 +36,6 @@ class Store:
             "episode": OrderedDict(),
         }
         self._by_row: list[Entry] = []
-        self._is_skill = bytearray()  # by row
         self._matrix: Floats = np.empty((0, 0))
 
     @property
@@ -173,15 +50,16 @@ class Store:
         # A copy, so that a policy can drop entries as it goes.
         return iter(list(self._by_key.values()))
 
-    def get(self, key: int) -> Entry | None:
-        """The entry here that has a key, or None.
+    def __contains__(self, entry: object) -> bool:
+        return isinstance(entry, Entry) and entry.store is self
 
-        Args:
-            key: An entry's `key`.
-        """
+    def get(self, key: int) -> Entry | None:
+        """The entry here that has this `key`, or None."""
         return self._by_key.get(key)
 
-    def search(self, query: Floats, count: int | None = None) -> list[Entry]:
+    def search(
+        self, query: Floats, count: int | None = None, kind: Kind | None = None
+    ) -> list[Entry]:
         """The entries nearest to a vector, nearest first. It does not count as a use of them.
 
         Of two notes whose texts are equally near, the later written comes first.
@@ -189,11 +67,33 @@ class Store:
         Args:
             query: A vector as long as the entries', such as `task.query`.
             count: The most entries to return. By default, `top_k`: a full context.
+            kind: "skill" or "episode", to search only those.
         """
-        if not (size := len(self._by_row)):
+        if not self._by_row:
             return []
-        scores = self._matrix[:size].dot(query)
-        return highest(self._by_row, scores, self._memory._top_k if count is None else count)
+        count = self._ledger.top_k if count is None else count
+        scores = self._matrix[: len(self._by_row)].dot(query)
+        if kind is not None:
+            rows = np.fromiter(self._rows[kind].values(), int)
+            scores, all_scores = np.full(len(scores), -math.inf), scores
+            scores[rows], count = all_scores[rows], min(count, len(rows))
+        return _highest(self._by_row, scores, count)
+
+    def search_distinct(self, query: Floats, count: int | None = None) -> list[Entry]:
+        """As `search`, but the nearest note to the `query` for each of `count` answers."""
+        reach = count = self._ledger.top_k if count is None else count
+        scores = self._matrix[: len(self)].dot(query) if self else np.empty(0)
+        nearest: dict[Hashable, Entry] = {}
+        while self and count > 0:
+            reach *= _WIDENING
+            for entry in _highest(self._by_row, scores, reach):
+                nearest.setdefault(answer_or_key(entry), entry)
+                if len(nearest) == count:
+                    break
+            if len(nearest) == count or reach >= len(self):
+                break
+            nearest.clear()
+        return list(nearest.values())
 
     def add(self, entry: Entry) -> None:
         """Keep an entry. It replaces one here that has the same key.
@@ -201,29 +101,28 @@ class Store:
         Args:
             entry: One of this task's `outcome.offers`, not yet kept in any store.
         """
-        memory = self._memory
+        ledger = self._ledger
         try:
-            memory._offers.remove(entry)
+            ledger.offers.remove(entry)
         except ValueError:
             raise PolicyError(
                 f"it added {entry!r}, which is not on offer: an offer can be kept once, at once"
             ) from None
-        key, kind = entry._key, entry._kind
-        if key in self._by_key:
-            self._remove(self._by_key[key])
+        if replaced := self._by_key.get(entry.key):
+            self.remove(replaced)
         row = len(self._by_row)
         if row == len(self._matrix):
-            self._grow(len(entry._vector))
-        self._matrix[row] = entry._vector
+            self._matrix = np.resize(self._matrix, (2 * row + 32, len(entry.vector)))
+        self._matrix[row] = entry.vector
         self._by_row.append(entry)
-        self._is_skill.append(1 if kind == "skill" else 0)
-        self._by_key[key] = entry
-        entry._queue = queue = self._rows[kind]
-        queue[entry] = row
-        memory._held[entry] = None
-        entry._holder = self
-        self._tokens += entry._tokens
-        memory._tokens += entry._tokens
+        self._by_key[entry.key] = entry
+        self._rows[entry.kind][entry] = row
+        self._tokens += entry.tokens
+        ledger.tokens += entry.tokens
+        ledger.held[entry] = None
+        entry.store = self
+        for listener in ledger.listeners:
+            listener.add(entry)
 
     def idlest(self, *, prefer: Kind | None = None) -> Entry:
         """The entry that was used longest ago. The store must not be empty.
@@ -231,45 +130,99 @@ class Store:
         Args:
             prefer: "skill" or "episode", to choose among that kind if the store has any.
         """
-        if prefer is not None:
-            for entry in self._rows[prefer]:
-                return entry
-        for episode in self._rows["episode"]:  # the first of each: a loop is faster than `next`
-            for skill in self._rows["skill"]:
-                return skill if skill._used_at < episode._used_at else episode
-            return episode
-        for skill in self._rows["skill"]:
+        if prefer is not None and self._rows[prefer]:
+            return next(iter(self._rows[prefer]))
+        skill = next(iter(self._rows["skill"]), None)
+        episode = next(iter(self._rows["episode"]), None)
+        if skill and (episode is None or skill.used_at < episode.used_at):
             return skill
-        raise PolicyError("it asked for the idlest entry of an empty store")
+        if episode is None:
+            raise PolicyError("it asked for the idlest entry of an empty store")
+        return episode
 
-    def _grow(self, dimensions: int) -> None:
-        full, rows = self._matrix, len(self._matrix)
-        self._matrix = np.empty((2 * rows + 32, dimensions))
-        if rows:
-            self._matrix[:rows] = full
-
-    def _scores(self, query: Floats) -> Floats:
-        """Each row's cosine to `query`. The store must not be empty."""
-        scores: Floats = self._matrix[: len(self._by_row)].dot(query)
-        return scores
-
-    def _nearest_of_each_kind(self, query: Floats, count: int) -> list[Entry]:
-        """The `count` nearest skills and the `count` nearest episodes, in no order."""
-        scores, is_skill = self._scores(query), np.array(self._is_skill, dtype=bool)
-        found: list[Entry] = []
-        for is_of_kind in is_skill, ~is_skill:
-            among = np.where(is_of_kind, scores, -math.inf)
-            found += highest(self._by_row, among, min(count, int(np.count_nonzero(is_of_kind))))
-        return found
-
-    def _remove(self, entry: Entry) -> None:
-        row = entry._queue.pop(entry)
-        last, is_skill = self._by_row.pop(), self._is_skill.pop()
+    def remove(self, entry: Entry) -> None:
+        """For the harness: take an `entry` out. A policy calls `memory.drop`."""
+        ledger = self._ledger
+        for listener in ledger.listeners:
+            listener.remove(entry)
+        row, last = self._rows[entry.kind].pop(entry), self._by_row.pop()
         if last is not entry:
-            self._by_row[row], self._is_skill[row] = last, is_skill
-            last._queue[last] = row
-            self._matrix[row] = last._vector
-        del self._by_key[entry._key], self._memory._held[entry]
-        entry._holder = entry._queue = None
-        self._tokens -= entry._tokens
-        self._memory._tokens -= entry._tokens
+            self._by_row[row], self._rows[last.kind][last] = last, row
+            self._matrix[row] = last.vector
+        del self._by_key[entry.key], ledger.held[entry]
+        entry.store = None
+        self._tokens -= entry.tokens
+        ledger.tokens -= entry.tokens
+
+    def count_use(self, entry: Entry, now: int) -> None:
+        """For the harness: task `now` had this `entry` in its context."""
+        entry.count_use(now)
+        self._rows[entry.kind].move_to_end(entry)
+
+    def resize(self, entry: Entry, tokens: int, fidelity: float) -> None:
+        """For the harness: give an `entry` these `tokens` and this `fidelity`."""
+        self._tokens += tokens - entry.tokens
+        self._ledger.tokens += tokens - entry.tokens
+        entry.set_size(tokens, fidelity)
+
+    def reword(self, entry: Entry, cue: str | None, body: str) -> None:
+        """For the harness: give an `entry` this `cue` and `body`."""
+        listeners = () if body == entry.body else self._ledger.listeners
+        for listener in listeners:
+            listener.remove(entry)
+        entry.set_text(cue, body)
+        for listener in listeners:
+            listener.add(entry)
+
+    def move(self, entry: Entry, vector: Floats) -> None:
+        """For the harness: give an `entry` this `vector`."""
+        for listener in self._ledger.listeners:
+            listener.remove(entry)
+        entry.set_vector(vector)
+        self._matrix[self._rows[entry.kind][entry]] = vector
+        for listener in self._ledger.listeners:
+            listener.add(entry)
+
+    def sort_by_age(self) -> None:
+        """For the harness: iterate in the order of writing, after entries came in another."""
+        self._by_key = {e.key: e for e in sorted(self, key=lambda entry: entry.written_at)}
+
+    def layout(self) -> Layout:
+        """For the harness: its entries and their orders, by which searches break ties."""
+        by_use = [row for rows in self._rows.values() for row in rows.values()]
+        by_age = [self._rows[entry.kind][entry] for entry in self._by_key.values()]
+        return list(self._by_row), by_use, by_age
+
+    def set_layout(self, layout: Layout) -> None:
+        """For the harness: fill an empty store from a `layout`. The ledger is left as it is."""
+        self._by_row, by_use, by_age = layout
+        for row in by_use:
+            entry = self._by_row[row]
+            entry.store, self._rows[entry.kind][entry] = self, row
+        self._by_key = {self._by_row[row].key: self._by_row[row] for row in by_age}
+        self._tokens = sum(entry.tokens for entry in self._by_row)
+        if self._by_row:
+            self._matrix = np.array([entry.vector for entry in self._by_row])
+
+
+def _highest(entries: Sequence[Entry], scores: Floats, count: int) -> list[Entry]:
+    """The `count` entries with the highest scores, highest first. `entries` must not be empty.
+
+    Texts repeat, so their scores tie, and NumPy's order of ties depends on the processor. So among
+    tied entries with text, the latest written comes first. Worlds without text draw their vectors
+    at random, and are spared the cost of looking for ties.
+    """
+    if count < 1:
+        return []
+    has_text = entries[0].body is not None
+    wanted = count + 1 if has_text else count  # the runner-up shows a tie for the last place
+    if len(entries) > _FULL_SORT_ROWS and wanted < len(entries):
+        best = scores.argpartition(-wanted)[-wanted:]
+        rows = best[scores[best].argsort()[::-1]].tolist()
+    else:
+        rows = scores.argsort()[: -wanted - 1 : -1].tolist()
+    if has_text and len(set(map(scores.item, rows))) < len(rows):
+        tied = np.flatnonzero(scores >= scores[rows[-1]])
+        written_at = np.array([entries[row].written_at for row in tied.tolist()])
+        rows = tied[np.lexsort((written_at, scores[tied]))[::-1]].tolist()
+    return [entries[row] for row in rows[:count]]

@@ -13,7 +13,7 @@ from overwinter.errors import OverwinterError
 
 Vectors = NDArray[np.float32]
 
-LONGEST_TEXT = 4000  # characters; an embedder gets no more
+LONGEST_TEXT = 4000  # characters
 # Short runs of letters or digits, and single other marks: about what a subword tokenizer counts.
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,3}|\d{1,3}|\S")
 _LONG_GAP = re.compile(r"\s{33,}")  # more than indentation
@@ -40,10 +40,11 @@ class Embedder:
     function: Callable[[list[str]], Any]  # gives a row of numbers for each text
     count_tokens: Callable[[str], int] = estimate_tokens
     is_thread_safe: bool = False
+    longest: int | None = LONGEST_TEXT  # the characters of a text that the function gets
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return a unit vector for each text."""
-        given = self.function([text[:LONGEST_TEXT] for text in texts])
+        given = self.function([text[: self.longest] for text in texts])
         try:
             rows = np.asarray(given, dtype=float)
         except (TypeError, ValueError):

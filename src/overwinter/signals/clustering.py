@@ -16,18 +16,18 @@ class OnlineClusters:
     def __init__(self, dimensions: int, threshold: float, most: float = math.inf) -> None:
         self._most = most
         self._threshold = threshold
-        self._sums = np.zeros((0, dimensions))
-        self._centroids = np.zeros((0, dimensions))
+        self.sums = np.zeros((0, dimensions))
+        self.centroids = np.zeros((0, dimensions))
 
     def assign(self, vector: Floats) -> int:
         """Return the label of a unit vector, and add it to that cluster."""
-        cosines = self._centroids.dot(vector)
+        cosines = self.centroids.dot(vector)
         if not len(cosines) or (cosines.max() < self._threshold and len(cosines) < self._most):
-            self._sums = np.vstack([self._sums, vector])
-            self._centroids = np.vstack([self._centroids, vector])
+            self.sums = np.vstack([self.sums, vector])
+            self.centroids = np.vstack([self.centroids, vector])
             return len(cosines)
         label = int(cosines.argmax())
-        total = self._sums[label]
+        total = self.sums[label]
         total += vector
-        self._centroids[label] = total / np.sqrt(total.dot(total))
+        self.centroids[label] = total / np.sqrt(total.dot(total))
         return label

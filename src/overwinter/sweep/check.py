@@ -52,6 +52,8 @@ def check_policy(
         for case, trial in description.trials.items():
             with_it = replace(trial, world={**trial.world, parameter: make})
             yield _attempt(case, partial(_try, description, with_it, plain))
+        for case, check in description.part_checks.get(parameter, {}).items():
+            yield _attempt(case, partial(check, make))
         return
     for case, trial in description.trials.items():
         yield _attempt(case, partial(_try, description, trial, make))

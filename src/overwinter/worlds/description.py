@@ -91,6 +91,8 @@ class Description(Labels):
     # More checks for `overwinter check`. Each takes a function that makes the policy, and raises on
     # a fault.
     checks: Mapping[str, Callable[[Any], None]] = field(default_factory=dict)
+    # The same for a part of the world, by the parameter that takes it.
+    part_checks: Mapping[str, Mapping[str, Callable[[Any], None]]] = field(default_factory=dict)
     offline: type[World] | None = None  # runs the trials, if the simulation may need a server
     # For `overwinter explain`: plays a cell again from world, schedule, policy, budget and seed.
     explain: Callable[[Any, Any, Any, int, int], Any] | None = None

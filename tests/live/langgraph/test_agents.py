@@ -137,7 +137,7 @@ def test_a_search_gives_what_agent_memory_recalls_also_across_restarts(tmp_path,
             helped = [note.key for note in recall.notes if note.text == answer]
             memory.report(recall, helped=helped)
             store.report(NOTES, text, helped=helped)
-        memory.remember(answer, cue=text, key=str(now))
+        memory.remember(answer, cue=text, key=str(now), answer=answer)
         store.put(NOTES, str(now), {"text": text, "answer": answer})
     assert differs > 10  # so it is the policy's ranking, and not the store's
 

@@ -9,13 +9,13 @@ from langgraph.store.sqlite import SqliteStore
 from stores import ITEM, NOTES, TOPICS, archived, embed, fill, held, keys, size, solve
 
 from overwinter import BoundedStore, OverwinterError
-from overwinter.live.langgraph import shelves
+from overwinter.live.langgraph import namespaces
 
 BUDGET = 6 * ITEM
 
 
 def test_threads_and_two_stores_share_one_file(inner, tmp_path, monkeypatch):
-    monkeypatch.setattr(shelves, "_RECENT", 1)
+    monkeypatch.setattr(namespaces, "_RECENT", 1)
     stores = [BoundedStore(inner, BUDGET, path=tmp_path / "m.db") for _ in range(2)]
     if isinstance(inner, InMemoryStore):  # it has no lock, so it cannot be shared
         stores[1] = stores[0]

@@ -8,7 +8,7 @@ from support import simulate_study, write_study
 
 from overwinter import Policy
 from overwinter.errors import OverwinterError
-from overwinter.memory.store import PolicyError
+from overwinter.memory.ledger import PolicyError
 from overwinter.models import recorded
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.worlds.cycle.simulation import Cycle

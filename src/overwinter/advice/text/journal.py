@@ -10,11 +10,9 @@ from overwinter.advice.text.setup import AGENT_PARAMETERS, TextSetup
 from overwinter.errors import OverwinterError
 from overwinter.files import digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.live import limits, reading
+from overwinter.live import reading
 from overwinter.live.database import is_server
 from overwinter.live.embedding import A_FUNCTION
-
-_DEFAULTS = [("namespace", "default"), ("archive", limits.ARCHIVE), ("journal", limits.JOURNAL)]
 
 
 def journal_setup(
@@ -46,7 +44,7 @@ def journal_setup(
     if len(found) > 1:
         stem += f"-{name}" if file_name(name) == name else f"-{digest(ascii(name))[:8]}"
     path = Layout().histories / f"{stem}.jsonl"
-    write_if_changed(path, "".join(journal.lines))
+    write_if_changed(path, "".join(journal.lines), private=True)
 
     origin = (
         "a task is a recall in the agent's journal. Its answers are the notes that helped it, and "
@@ -67,7 +65,6 @@ def journal_setup(
     if not helped and "feedback" not in given:
         own["feedback"] = "none"
         origin += " No report names a note that helped, so it is replayed with --feedback none."
-    memory = {"path": rows.database.name, "embedder": own.get("embedder"), "namespace": name}
-    memory |= {each: settings[each] for each in ("archive", "journal") if each in settings}
-    unusual = {each: value for each, value in memory.items() if (each, value) not in _DEFAULTS}
-    return TextSetup(path, own | dict(given), origin, unusual, sum(tokens for (tokens,) in pins))
+    named = {} if name == "default" else {"namespace": name}
+    memory = {"path": rows.database.name, "embedder": own.get("embedder"), **named}
+    return TextSetup(path, own | dict(given), origin, memory, sum(tokens for (tokens,) in pins))

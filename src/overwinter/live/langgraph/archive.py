@@ -4,21 +4,22 @@ A store does not return the `index` and `ttl` that an item was put with. So an i
 gets a record here from the start, and its `value` is added when it is evicted.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from langgraph.store.base import Item, PutOp
+from langgraph.store.base import GetOp, Item, PutOp
 
 from overwinter.errors import OverwinterError
-from overwinter.live.langgraph.inner import HIDDEN, Inner, Namespace
+from overwinter.live.langgraph.inner import HIDDEN, Inner, Labels
 
 _AT_ONCE = 500  # items in a batch: the SQL stores make one statement of it
 
 
 class Archive:
-    def __init__(self, inner: Inner, namespace: Namespace, size: int) -> None:
-        self._inner, self._namespace, self._size = inner, namespace, size
+    def __init__(self, inner: Inner, namespace: Labels, size: float) -> None:
+        self._inner, self._namespace, self.size = inner, namespace, size
         self._hidden = (HIDDEN, *namespace)
 
     def beside(self, put: PutOp) -> PutOp:
@@ -28,11 +29,12 @@ class Archive:
             return self._put(put.key, None)
         return self._put(put.key, {"index": put.index, "ttl": put.ttl})
 
-    def check_room(self, count: int) -> None:
-        if 0 < self._size < count:
+    def check_room(self, count: int, archived: int) -> None:
+        """Refuse to adopt so many that some would be deleted, since the budget may be a slip."""
+        if count and count + archived > self.size and (self.size or archived):
             raise OverwinterError(
                 f"{count:,} items of {self._namespace} are over the budget, and its archive "
-                f"holds {self._size:,}. None was moved. Give a larger `archive` or `budget`."
+                f"holds {self.size:,}. None was moved. Give a larger `archive` or `budget`."
             )
 
     def take_in(self, keys: Sequence[str]) -> None:
@@ -50,7 +52,7 @@ class Archive:
                     put = self._as_put(item.key, item.value, record)
                     times = {"created_at": item.created_at.isoformat(), "evicted_at": now}
                     copy = {"index": put.index, "ttl": put.ttl, "value": item.value, **times}
-                    copies.append(self._put(item.key, copy if self._size else None, put.ttl))
+                    copies.append(self._put(item.key, copy if self.size else None, put.ttl))
                     deletions.append(PutOp(self._namespace, item.key, None))
             self._inner.batch(copies)
             self._inner.batch(deletions)
@@ -66,21 +68,12 @@ class Archive:
 
     def items(self) -> list[Item]:
         """The archived items, latest first."""
-        return [
-            Item(
-                namespace=self._namespace,
-                key=record.key,
-                value=record.value["value"],
-                created_at=record.value["created_at"],
-                updated_at=record.value["evicted_at"],
-            )
-            for record in _evicted(self._inner.items(self._hidden))[: self._size]
-        ]
+        return [_as_item(record) for record in self._kept(self._inner.items(self._hidden))]
 
-    def survey(self) -> list[PutOp]:
-        """The namespace's items as they were put, oldest first. It also tidies the archive."""
+    def survey(self) -> tuple[list[PutOp], set[str]]:
+        """The items as they were put, oldest first, and the archived keys. It also tidies."""
         records, items = self._inner.items(self._hidden), self._inner.items(self._namespace)
-        kept = {record.key for record in _evicted(records)[: self._size]}
+        kept = {record.key for record in self._kept(records)} - items.keys()
         old = [key for key in records if key not in items and key not in kept]
         for start in range(0, len(old), _AT_ONCE):
             # Read again, since another process may have just evicted into one of them.
@@ -88,9 +81,14 @@ class Archive:
             same = [each.key for each in again if each and each.value == records[each.key].value]
             self._inner.batch([self._put(key, None) for key in same])
         by_age = sorted(items.values(), key=lambda item: item.updated_at)
-        return [self._as_put(item.key, item.value, records.get(item.key)) for item in by_age]
+        return [self._as_put(i.key, i.value, records.get(i.key)) for i in by_age], kept
 
-    def _both(self) -> tuple[Namespace, Namespace]:
+    def _kept(self, records: Mapping[str, Item]) -> list[Item]:
+        found = [record for record in records.values() if "value" in record.value]
+        found.sort(key=lambda record: (record.value["evicted_at"], record.key), reverse=True)
+        return found if self.size == math.inf else found[: int(self.size)]
+
+    def _both(self) -> tuple[Labels, Labels]:
         return self._namespace, self._hidden
 
     def _as_put(self, key: str, value: dict[str, Any], record: Item | None) -> PutOp:
@@ -101,6 +99,19 @@ class Archive:
         return PutOp(self._hidden, key, value, index=False, ttl=ttl)
 
 
-def _evicted(records: Mapping[str, Item]) -> list[Item]:
-    found = [record for record in records.values() if "value" in record.value]
-    return sorted(found, key=lambda record: (record.value["evicted_at"], record.key), reverse=True)
+def get_archived(inner: Inner, gets: Sequence[GetOp]) -> list[Item | None]:
+    """Get items that were not found. Each is read again, as it may have just left the archive."""
+    hidden = [get._replace(namespace=(HIDDEN, *get.namespace)) for get in gets]
+    records, items = inner.batch(hidden), inner.batch(gets)
+    archived = [_as_item(each) if each and "value" in each.value else None for each in records]
+    return [item or old for item, old in zip(items, archived, strict=True)]
+
+
+def _as_item(record: Item) -> Item:
+    return Item(
+        namespace=record.namespace[1:],
+        key=record.key,
+        value=record.value["value"],
+        created_at=record.value["created_at"],
+        updated_at=record.value["evicted_at"],
+    )

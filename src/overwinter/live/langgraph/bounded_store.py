@@ -1,30 +1,51 @@
 """The store that a graph is compiled with."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from langgraph.store.base import BaseStore, Item, ListNamespacesOp, Op, PutOp, Result, SearchOp
+from langgraph.store.base import (
+    BaseStore,
+    GetOp,
+    Item,
+    ListNamespacesOp,
+    Op,
+    PutOp,
+    Result,
+    SearchOp,
+)
 
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts, limits
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import DEFAULT_POLICY, EmbedderChoice, PolicyChoice, policy_maker
+from overwinter.live.choosing import (
+    DEFAULT_POLICY,
+    EmbedderChoice,
+    PolicyChoice,
+    SearchChoice,
+    policy_maker,
+    search_maker,
+)
 from overwinter.live.database import Address, connect
+from overwinter.live.forking import PerProcess
+from overwinter.live.langgraph.archive import get_archived
+from overwinter.live.langgraph.bounded_namespace import BoundedNamespace, Setup
 from overwinter.live.langgraph.gathering import Gathering
 from overwinter.live.langgraph.indexing import Indexing, Pinned, note_key
-from overwinter.live.langgraph.inner import Inner, Namespace
+from overwinter.live.langgraph.inner import Inner, Labels
+from overwinter.live.langgraph.namespaces import Budget, Namespaces
 from overwinter.live.langgraph.searching import Searches
-from overwinter.live.langgraph.shelf import Setup, Shelf
-from overwinter.live.langgraph.shelves import Budget, Shelves
 from overwinter.live.notes import to_bytes
 from overwinter.live.settings import Settings
 
 T = TypeVar("T")
+_RECORDS_IN_RAM = 10_000  # of evicted items, for `why`, where there is no `path`
 
 
 class BoundedStore(BaseStore):  # type: ignore[misc]
@@ -39,6 +60,8 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         path: An SQLite file or a `postgresql://` address, for the vectors, the journal and what
             the policy learns. Without it, each start embeds the items again and learns afresh.
         policy: As for `AgentMemory`.
+        search: As for `AgentMemory`.
+        merge: As for `AgentMemory`.
         embedder: As for `AgentMemory`. By default the store's own, or else "lexical".
         fields: The fields to find an item by. By default the store's own, or else the whole value.
         answer: The field that holds an item's answer. A task's item may then be merged into one
@@ -47,8 +70,8 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         watch: Evict nothing and leave searches as they are, but record what the policy would do.
         rescan: Seconds between scans of a namespace, for changes made directly to your store.
         reembed: Allow another embedder than the one that `path` was made with.
-        archive: How many of the latest evicted items to keep, in each namespace.
-        journal: How many of the latest searches to keep for `overwinter advise`, in each.
+        archive: As for `AgentMemory`, in each namespace. By default no evicted item is deleted.
+        journal: As for `AgentMemory`, in each namespace.
 
     Example:
         >>> from langgraph.store.memory import InMemoryStore
@@ -67,6 +90,8 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         *,
         path: Address = None,
         policy: PolicyChoice = DEFAULT_POLICY,
+        search: SearchChoice | None = None,
+        merge: bool = False,
         embedder: EmbedderChoice | None = None,
         fields: Sequence[str] | None = None,
         answer: str | None = None,
@@ -74,31 +99,39 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         watch: bool = False,
         rescan: float = 60,
         reembed: bool = False,
-        archive: int = limits.ARCHIVE,
-        journal: int = limits.JOURNAL,
+        archive: float | None = None,
+        journal: float | None = None,
     ) -> None:
         if not isinstance(store, BaseStore) or isinstance(store, BoundedStore):
             raise OverwinterError(f"give one of LangGraph's stores to bound, not {store!r:.60}.")
         if not isinstance(rescan, int | float) or not rescan >= 0:
             raise OverwinterError(f"`rescan` must be a number of seconds, not {rescan!r:.60}.")
-        if not isinstance(watch, bool):
-            raise OverwinterError(f"`watch` must be True or False, not {watch!r:.60}.")
+        for name, flag in ("watch", watch), ("merge", merge):
+            if not isinstance(flag, bool):
+                raise OverwinterError(f"`{name}` must be True or False, not {flag!r:.60}.")
         self.store, self._inner = store, Inner(store)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
         indexing = Indexing(self._inner, embedder, fields, answer, pinned)
+        make_policy = policy_maker(policy)
         settings = Settings(
             budget=1 if callable(budget) else budget,  # each namespace then sets its own
-            make_policy=policy_maker(policy),
+            make_policy=make_policy,
+            make_search=search_maker(search, make_policy()),
+            merge=merge,
             embedder=indexing.documents.name,
             watch=watch,
             archive=archive,
             journal=journal,
+            restores=False,  # only `restore` puts an item back in the store
         )
-        setup = Setup(self._inner, indexing, connect(path), settings, rescan, reembed)
-        self._shelves = Shelves(setup, budget)
-        self._searches = Searches(self._shelves)
+        if path is None:
+            archive = math.inf if archive is None else archive
+            settings = replace(settings, archive=_RECORDS_IN_RAM, journal=0)
+        setup = Setup(self._inner, indexing, connect(path), settings, archive, rescan, reembed)
+        self._namespaces = Namespaces(setup, budget)
+        self._searches = Searches(self._namespaces)
         # Not the loop's own threads: an async store may need one of those while ours wait for it.
-        self._threads = ThreadPoolExecutor(thread_name_prefix="overwinter")
+        self._threads = PerProcess(partial(ThreadPoolExecutor, thread_name_prefix="overwinter"))
         self._gathering = Gathering(lambda ops: self._in_thread(partial(self.batch, ops)))
         self._is_closed = False
 
@@ -115,8 +148,11 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
                 results[number] = self._inner.namespaces(op)
         rest = {n: op for n, op in enumerate(ops) if n not in results and not isinstance(op, PutOp)}
         results.update(zip(rest, self._inner.batch(list(rest.values())), strict=True))
+        gets = {n: op for n, op in rest.items() if isinstance(op, GetOp) and results[n] is None}
+        gets = {n: op for n, op in gets.items() if self._namespaces.budget(tuple(op.namespace))}
+        results.update(zip(gets, get_archived(self._inner, list(gets.values())), strict=True))
         puts = [op._replace(namespace=tuple(op.namespace)) for op in ops if isinstance(op, PutOp)]
-        self._shelves.put(puts)
+        self._namespaces.put(puts)
         return [results.get(number) for number in range(len(ops))]
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
@@ -128,7 +164,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
 
     def report(
         self,
-        namespace: Namespace,
+        namespace: Labels,
         query: str,
         *,
         helped: Iterable[str | Item] | None = None,
@@ -153,67 +189,82 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         if not (helped is None or is_list) or not all(isinstance(x, str | Item) for x in given):
             raise OverwinterError(f"`helped` must be a list of items or keys, not {helped!r:.60}.")
         counted, prefix = False, _checked(namespace)
-        for name in self._shelves.under(prefix) or [prefix]:
-            if shelf := self._shelves.get(name):
+        for name in self._namespaces.under(prefix) or [prefix]:
+            if bounded := self._namespaces.get(name):
                 here = (each for each in given if getattr(each, "namespace", name) == name)
-                keys = None if helped is None else {getattr(each, "key", each) for each in here}
-                with shelf.in_step():
-                    counted |= shelf.report(query, keys, None if success is None else bool(success))
+                keys = {note_key(getattr(each, "key", each)) for each in here}
+                outcome = (
+                    None if helped is None else keys,
+                    None if success is None else bool(success),
+                )
+                with bounded.in_step():
+                    counted |= bounded.notes.report(str(query)[: limits.LONGEST_TEXT], *outcome)
         return counted
 
-    def adopt(self, prefix: Namespace = ()) -> None:
+    def adopt(self, prefix: Labels = ()) -> None:
         """Bring the namespaces under `prefix` within their budgets now, and not as each is used."""
         self._check_usable()
-        self._shelves.under(_checked(prefix), scan=True)
+        self._namespaces.scan(_checked(prefix))
 
-    def tokens(self, namespace: Namespace) -> int:
+    def sweep_ttl(self) -> Any:
+        """Have your store delete its expired items, and erase them from `path` too."""
+        swept = self.store.sweep_ttl()
+        if asyncio.iscoroutine(swept):
+            return self._after_sweep(swept)
+        self.adopt()
+        return swept
+
+    def tokens(self, namespace: Labels) -> int:
         """The tokens that the items of `namespace` take."""
-        with self._shelf(namespace) as shelf:
-            return shelf.space.tokens()
+        with self._in_step(namespace) as bounded:
+            return bounded.notes.tokens()
 
-    def archived(self, namespace: Namespace) -> list[Item]:
+    def archived(self, namespace: Labels) -> list[Item]:
         """The items evicted from `namespace`, latest first. Their `updated_at` says when."""
-        with self._shelf(namespace) as shelf:
-            return shelf.archive.items()
+        with self._in_step(namespace) as bounded:
+            return bounded.archive.items()
 
-    def restore(self, namespace: Namespace, key: str) -> None:
+    def restore(self, namespace: Labels, key: str) -> None:
         """Bring the evicted item `key` back to `namespace`. Others are evicted if it needs room."""
-        with self._shelf(namespace) as shelf:
-            shelf.restore(str(key))
+        with self._in_step(namespace) as bounded:
+            bounded.restore(str(key))
 
-    def why(self, namespace: Namespace, key: str) -> Account:
+    def why(self, namespace: Labels, key: str) -> Account:
         """When the item `key` of `namespace` last helped, and why it is kept or was evicted."""
-        with self._shelf(namespace) as shelf:
-            space, name = shelf.space, to_bytes(note_key(str(key)))
-            found = space.look(lambda: accounts.accounts(space.rows, "AND key = ?", name))
+        with self._in_step(namespace) as bounded:
+            notes, name = bounded.notes, to_bytes(note_key(str(key)))
+            found = notes.transact(lambda: accounts.accounts(notes.rows, "AND key = ?", name))
         if not found:
             raise OverwinterError(f"the policy has no record of {key!r:.80} in {namespace}.")
         return found[0]
 
-    def forget(self, namespace: Namespace, *keys: str) -> None:
-        """Delete these `keys` of `namespace`, and erase their text from `path` too. It is slow."""
-        with self._shelf(namespace) as shelf:
-            deletions = [PutOp(shelf.namespace, str(key), None) for key in keys]
-            self._inner.batch([*deletions, *map(shelf.archive.beside, deletions)])
-            shelf.evict(shelf.space.forget([note_key(str(key)) for key in keys]))
+    def forget(self, namespace: Labels, *keys: str) -> None:
+        """Delete these `keys` of `namespace`, and rewrite `path` so that no copy stays in it."""
+        with self._in_step(namespace) as bounded:
+            bounded.put([PutOp(bounded.labels, str(key), None) for key in keys], drafts=[])
+            bounded.notes.forget([])
 
-    async def areport(self, namespace: Namespace, query: str, **outcome: Any) -> bool:
+    async def areport(self, namespace: Labels, query: str, **outcome: Any) -> bool:
         """The async form of `report`. Give `namespace`, `query`, and the `outcome` as keywords."""
         return await self._in_thread(partial(self.report, namespace, query, **outcome))
 
-    async def aarchived(self, namespace: Namespace) -> list[Item]:
+    async def aadopt(self, prefix: Labels = ()) -> None:
+        """The async form of `adopt`, for the same `prefix`."""
+        await self._in_thread(partial(self.adopt, prefix))
+
+    async def aarchived(self, namespace: Labels) -> list[Item]:
         """The async form of `archived`, for the same `namespace`."""
         return await self._in_thread(partial(self.archived, namespace))
 
-    async def arestore(self, namespace: Namespace, key: str) -> None:
+    async def arestore(self, namespace: Labels, key: str) -> None:
         """The async form of `restore`, for the same `namespace` and `key`."""
         await self._in_thread(partial(self.restore, namespace, key))
 
     def close(self) -> None:
         """Close the database at `path`. Nothing is lost without this. Your store stays open."""
         self._is_closed = True
-        self._threads.shutdown(wait=False)
-        self._shelves.close()
+        self._threads().shutdown(wait=False)
+        self._namespaces.close()
 
     def __enter__(self) -> Self:
         return self
@@ -222,19 +273,24 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         self.close()
 
     def __getattr__(self, name: str) -> Any:
-        """Pass other attributes, such as `setup` and `sweep_ttl`, to the wrapped store."""
+        """Pass other attributes, such as `setup`, to the wrapped store."""
         if name.startswith("_") or name == "store":
             raise AttributeError(name)
         return getattr(self.store, name)
 
     @contextmanager
-    def _shelf(self, namespace: Namespace) -> Iterator[Shelf]:
+    def _in_step(self, namespace: Labels) -> Iterator[BoundedNamespace]:
         self._check_usable()
-        shelf = self._shelves.get(_checked(namespace))
-        if shelf is None:
+        bounded = self._namespaces.get(_checked(namespace))
+        if bounded is None:
             raise OverwinterError(f"the namespace {namespace} has no budget.")
-        with shelf.in_step():
-            yield shelf
+        with bounded.in_step():
+            yield bounded
+
+    async def _after_sweep(self, sweep: Awaitable[int]) -> int:
+        swept = await sweep
+        await self.aadopt()
+        return swept
 
     def _check_usable(self) -> None:
         if self._is_closed:
@@ -244,11 +300,11 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
     async def _in_thread(self, work: Callable[[], T]) -> T:
         if self._is_closed:
             self._check_usable()
-        loop = self._inner.loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, copy_context().run, work)
+        self._inner.use_loop(loop := asyncio.get_running_loop())
+        return await loop.run_in_executor(self._threads(), copy_context().run, work)
 
 
-def _checked(namespace: Namespace) -> Namespace:
+def _checked(namespace: Labels) -> Labels:
     is_sequence = isinstance(namespace, tuple | list)
     if not is_sequence or not all(isinstance(x, str) and x and "." not in x for x in namespace):
         raise OverwinterError(

@@ -1,8 +1,7 @@
 """The note that stands for an item: what it says, what it is found by, and what it costs."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from langgraph.store.base import PutOp, get_text_at_path
@@ -10,34 +9,22 @@ from langgraph.store.base import PutOp, get_text_at_path
 from overwinter.errors import OverwinterError
 from overwinter.live.choosing import EmbedderChoice
 from overwinter.live.embedding import Embedding
-from overwinter.live.langgraph.inner import Inner, Namespace
+from overwinter.live.langgraph.inner import Inner, Labels
 from overwinter.live.notes import Draft
-from overwinter.models.embedding import Vectors
 
 NOT_INDEXED = "(not indexed)"  # the cue of an unindexed item, so that its text is never embedded
-_BATCH = 64
 
-Pinned = Callable[[Namespace, str], bool]
+Pinned = Callable[[Labels, str], bool]
 
 
 class Description(NamedTuple):
     key: str
     text: str
     cue: str
+    answer: str | None
     tokens: int
     pinned: bool
     has_several_texts: bool
-
-
-class _Embedding(Embedding):
-    def __init__(self, choice: EmbedderChoice, *, is_shared: bool) -> None:
-        super().__init__(choice)
-        if is_shared:  # LangGraph calls it from many threads too
-            self._lock = nullcontext()
-
-    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        for start in range(0, len(texts), _BATCH):
-            yield from self._vectors(texts[start : start + _BATCH])
 
 
 class Indexing:
@@ -60,11 +47,11 @@ class Indexing:
         self._fields = fields or own_fields or config.get("fields") or ["$"]
         self._answer, self._pinned = answer, pinned
         shares_embedder = embedder is None and inner.embeddings is not None
-        if shares_embedder:
-            self.documents = _Embedding(inner.embed_documents, is_shared=True)
-            self.queries = _Embedding(inner.embed_queries, is_shared=True)
+        if shares_embedder:  # LangGraph calls it from many threads too
+            self.documents = Embedding(inner.embed_documents, cuts=False, is_thread_safe=True)
+            self.queries = Embedding(inner.embed_queries, cuts=False, is_thread_safe=True)
         else:
-            self.documents = self.queries = _Embedding(embedder or "lexical", is_shared=False)
+            self.documents = self.queries = Embedding(embedder or "lexical", cuts=False)
         self.store_can_rank = shares_embedder and not fields
         self.is_cosine = config.get("distance_type", "cosine") == "cosine"
 
@@ -74,21 +61,21 @@ class Indexing:
         paths = () if put.index is False else self._fields if put.index is None else put.index
         texts = [text for path in paths for text in get_text_at_path(value, path) if text.strip()]
         answers = get_text_at_path(value, self._answer) if self._answer else []
-        # A policy merges notes with the same text. The key goes into the text, so that equal values
-        # under two keys stay apart.
-        text = "\n".join(answers).strip() or f"{put.key!r}: {whole}"
+        answer = "\n".join(answers).strip() or None
+        # A journal knows a note by its text, so the key keeps equal values apart there.
+        text = answer or f"{put.key!r}: {whole}"
         pinned = self.is_pinned(put.namespace, put.key)
         cue, tokens = "\n".join(texts) or NOT_INDEXED, self.documents.tokens(whole)
-        return Description(note_key(put.key), text, cue, tokens, pinned, len(texts) > 1)
+        return Description(note_key(put.key), text, cue, answer, tokens, pinned, len(texts) > 1)
 
-    def is_pinned(self, namespace: Namespace, key: str) -> bool:
+    def is_pinned(self, namespace: Labels, key: str) -> bool:
         return bool(self._pinned and self._pinned(namespace, key))
 
     def drafts(self, items: Sequence[Description]) -> list[Draft]:
         vectors = self.documents.vectors([item.cue for item in items])
         return [
-            Draft(item.text, vector, item.tokens, item.cue, key=item.key, pinned=item.pinned)
-            for item, vector in zip(items, vectors, strict=True)
+            Draft(i.text, vector, i.tokens, i.cue, key=i.key, answer=i.answer, pinned=i.pinned)
+            for i, vector in zip(items, vectors, strict=True)
         ]
 
 

@@ -3,15 +3,27 @@
 import asyncio
 import threading
 from collections.abc import Callable, Collection, Coroutine, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
-from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, Op, SearchItem, SearchOp
+from langgraph.store.base import (
+    BaseStore,
+    GetOp,
+    Item,
+    ListNamespacesOp,
+    MatchCondition,
+    Op,
+    SearchItem,
+    SearchOp,
+)
 from langgraph.store.memory import InMemoryStore
 
+from overwinter.live.database import Database
+from overwinter.live.forking import PerProcess
+
 T = TypeVar("T")
-Namespace = tuple[str, ...]
-Place = tuple[Namespace, str]  # of an item: its namespace and its key
+Labels = tuple[str, ...]  # a namespace's name, as LangGraph has it
+Place = tuple[Labels, str]  # of an item: its namespace and its key
 
 HIDDEN = "overwinter-archive"  # the first label of our namespaces
 _ALL = 2**31 - 1  # one page for all: paging the SQL stores can skip items with equal times
@@ -20,15 +32,25 @@ _ALL = 2**31 - 1  # one page for all: paging the SQL stores can skip items with 
 class Inner:
     def __init__(self, store: BaseStore) -> None:
         self.store = store
-        self.loop: asyncio.AbstractEventLoop | None = None  # of the latest async call
+        self._loops: PerProcess[list[asyncio.AbstractEventLoop]] = PerProcess(list)
+        self.use_loop(getattr(store, "_loop", None) or _running_loop())
         self.embeddings = getattr(store, "embeddings", None)
         self._only_awaits = hasattr(self.embeddings, "afunc")
-        # InMemoryStore is the only store without a lock of its own.
-        self._lock = threading.Lock() if isinstance(store, InMemoryStore) else nullcontext()
+        self._is_in_memory = isinstance(store, InMemoryStore)
+        self._lock: Callable[[], AbstractContextManager[object]]  # the others have their own
+        self._lock = PerProcess(threading.Lock) if self._is_in_memory else nullcontext
 
     @property
     def default_ttl(self) -> float | None:
         return (self.store.ttl_config or {}).get("default_ttl") if self.store.supports_ttl else None
+
+    def use_loop(self, loop: asyncio.AbstractEventLoop | None) -> None:
+        """Run an async embedder in this loop from now on, since its client may be tied to it."""
+        self._loops()[:] = [loop] if loop else []
+
+    def locked(self, database: Database, name: str) -> AbstractContextManager[None]:
+        """The lock on a namespace among processes, if they can share the store."""
+        return nullcontext() if self._is_in_memory else database.locked(name)
 
     def check_thread(self) -> None:
         """Refuse a sync call from an async store's own event loop, where it would deadlock."""
@@ -42,7 +64,7 @@ class Inner:
     def batch(self, ops: Sequence[Op]) -> list[Any]:
         if not ops:
             return []
-        with self._lock:
+        with self._lock():
             return list(
                 self._wait(self.store.abatch(ops)) if self._only_awaits else self.store.batch(ops)
             )
@@ -62,23 +84,33 @@ class Inner:
     def get(self, places: Sequence[Place], *, refresh_ttl: bool = False) -> list[Item | None]:
         return self.batch([GetOp(*place, refresh_ttl) for place in places])
 
-    def matches(self, prefix: Namespace, filter: dict[str, Any] | None = None) -> list[SearchItem]:
+    def matches(self, prefix: Labels, filter: dict[str, Any] | None = None) -> list[SearchItem]:
         return self.search(SearchOp(prefix, filter, _ALL, refresh_ttl=False))
 
-    def items(self, namespace: Namespace) -> dict[str, Item]:
+    def items(self, namespace: Labels) -> dict[str, Item]:
         """The items of exactly this namespace, by key."""
         return {item.key: item for item in self.matches(namespace) if item.namespace == namespace}
 
-    def namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
+    def namespaces(self, op: ListNamespacesOp) -> list[Labels]:
         return self._page(op, lambda namespace: namespace[:1] != (HIDDEN,))
 
+    def under(self, prefix: Labels) -> list[Labels]:
+        conditions = (MatchCondition("prefix", prefix),) if prefix else None
+        listed = self.namespaces(ListNamespacesOp(conditions, limit=_ALL))
+        return [each for each in listed if each[: len(prefix)] == prefix]
+
     def search(self, op: SearchOp, without: Collection[Place] = ()) -> list[SearchItem]:
-        if op.namespace_prefix and not without:
+        # The SQL stores take a prefix's last label for the start of one.
+        may_meet_ours = HIDDEN.startswith(".".join(op.namespace_prefix))
+        if not may_meet_ours and not without:
             return list(self.batch([op])[0])
-        found = self._page(
-            op._replace(refresh_ttl=False),
-            lambda item: item.namespace[:1] != (HIDDEN,) and place_of(item) not in without,
-        )
+        if op.filter and not op.namespace_prefix:
+            found = self._search_apart(op, without)
+        else:
+            found = self._page(
+                op._replace(refresh_ttl=False),
+                lambda item: item.namespace[:1] != (HIDDEN,) and place_of(item) not in without,
+            )
         self.refresh(found, op)
         return found
 
@@ -86,6 +118,19 @@ class Inner:
         """Refresh the items' time to live, as the store's own search would have done."""
         if op.refresh_ttl and self.store.supports_ttl:
             self.get(list(map(place_of, items)), refresh_ttl=True)
+
+    def _search_apart(self, op: SearchOp, without: Collection[Place]) -> list[SearchItem]:
+        """Search under each first label, since a filter can fail on our own records."""
+        end, firsts = op.offset + op.limit, self.namespaces(ListNamespacesOp(None, 1, _ALL))
+        each = op._replace(offset=0, limit=min(end + len(without), _ALL), refresh_ttl=False)
+        pages = self.batch([each._replace(namespace_prefix=first) for first in firsts])
+        by_place = {place_of(item): item for page in pages for item in page}
+        found = [i for p, i in by_place.items() if p not in without and p[0][0] != HIDDEN]
+        if op.query and self.embeddings:
+            found.sort(key=lambda item: (item.score is None, -(item.score or 0)))
+        elif not self._is_in_memory:
+            found.sort(key=lambda item: item.updated_at, reverse=True)
+        return found[op.offset : end]
 
     def _page(self, op: SearchOp | ListNamespacesOp, counts: Callable[[Any], bool]) -> list[Any]:
         """Return one page of results, skipping those for which `counts` is false."""
@@ -98,8 +143,9 @@ class Inner:
             limit *= 4
 
     def _wait(self, work: Coroutine[Any, Any, T]) -> T:
-        if self.loop and self.loop.is_running():
-            return asyncio.run_coroutine_threadsafe(work, self.loop).result()
+        for loop in self._loops()[:]:
+            if loop.is_running():
+                return asyncio.run_coroutine_threadsafe(work, loop).result()
         return asyncio.run(work)
 
 

@@ -3,9 +3,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from overwinter.memory.answers import answer_of
-from overwinter.memory.distinct import checksum
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, answer_or_key, checksum
 from overwinter.memory.indexed import IndexedSet
 from overwinter.memory.one_by_one import OneByOne
 
@@ -33,12 +31,12 @@ class BalancedReservoir(OneByOne):
         self._full: set[int] = set()  # the answers that have ever had the most notes
 
     def on_removed(self, entry: Entry) -> None:
-        answer = answer_of(entry)
+        answer = answer_or_key(entry)
         self._notes[answer].remove(entry)
         self._recount(answer, change=-1)
 
     def _admit(self, entry: Entry) -> None:
-        answer = answer_of(entry)
+        answer = answer_or_key(entry)
         name, notes = checksum(answer), self._notes.get(answer, [])
         self._seen[name] += 1
         lacks_room = self.memory.tokens + entry.tokens > self.memory.budget

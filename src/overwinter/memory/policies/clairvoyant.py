@@ -1,9 +1,9 @@
 from collections.abc import Hashable, Sequence
 
-from overwinter.memory.answers import answer_of
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, answer_or_key
 from overwinter.memory.policy import Outcome, Policy, Task
 from overwinter.memory.priorities import Priorities
+from overwinter.memory.store import Store
 
 
 class Clairvoyant(Policy):
@@ -24,25 +24,31 @@ class Clairvoyant(Policy):
         self._soonest = Priorities(self.store)  # of the notes that are not due
         self._furthest: dict[int, Priorities] = {}  # for each size
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+    def merges_answers(self) -> bool:
+        return True
+
+    def stores_for(self, task: Task) -> Sequence[Store]:
         while (note := self._soonest.lowest()) and self._next_need[note] <= task.now:
             self._soonest.discard(note)
             self._due.append(note)
         self._due.sort(key=self._serials.__getitem__)
-        return [self._due[: self.memory.top_k]]
+        return (self.store,)
+
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        return self._due[: self.memory.top_k]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         now = task.now
         while self._due:
             self._look_ahead(self._due.pop(), now)
         for offer in outcome.offers:
-            held = self.store.get(offer.key) or self._notes.get(answer_of(offer))
+            held = self.store.get(offer.key) or self._notes.get(answer_or_key(offer))
             if held and held.key != offer.key and held.tokens <= offer.tokens:
                 continue
             if held:
                 self._evict(held)
             self.store.add(offer)
-            self._notes[answer_of(offer)] = offer
+            self._notes[answer_or_key(offer)] = offer
             self._serials[offer] = self._kept = self._kept + 1
             self._look_ahead(offer, now)
 
@@ -56,7 +62,7 @@ class Clairvoyant(Policy):
 
     def on_removed(self, entry: Entry) -> None:
         del self._next_need[entry], self._serials[entry]
-        self._notes.pop(answer_of(entry), None)
+        self._notes.pop(answer_or_key(entry), None)
         self._soonest.discard(entry)
         self._furthest[entry.tokens].discard(entry)
         if entry in self._due:

@@ -2,8 +2,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from overwinter.bounds import Probability
-from overwinter.memory.answers import answer_of
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, answer_or_key
 from overwinter.memory.one_by_one import OneByOne
 from overwinter.memory.priorities import Priorities
 
@@ -29,16 +28,16 @@ class DropRedundant(OneByOne):
     def on_removed(self, entry: Entry) -> None:
         self._order.discard(entry)
         self._cover.pop(entry.key, None)
-        alike = self._by_answer[answer_of(entry)]
+        alike = self._by_answer[answer_or_key(entry)]
         alike.remove(entry)
         if not alike:
-            del self._by_answer[answer_of(entry)]
+            del self._by_answer[answer_or_key(entry)]
 
     def _admit(self, entry: Entry) -> None:
         for older in self._neighbours(entry):
             self._compare(older, entry)
         self.store.add(entry)
-        self._by_answer.setdefault(answer_of(entry), []).append(entry)
+        self._by_answer.setdefault(answer_or_key(entry), []).append(entry)
 
     def _victim(self) -> Entry:
         return self._most_redundant() or self.store.idlest()
@@ -55,7 +54,7 @@ class DropRedundant(OneByOne):
 
     def _neighbours(self, note: Entry) -> Sequence[Entry]:
         if self.same_answer:
-            return self._by_answer.get(answer_of(note), [])[-_NEIGHBOURS:]
+            return self._by_answer.get(answer_or_key(note), [])[-_NEIGHBOURS:]
         return self.store.search(note.vector, _NEIGHBOURS)
 
     def _compare(self, older: Entry, newer: Entry) -> None:

@@ -2,10 +2,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from overwinter.memory.distinct import nearest_distinct
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
 from overwinter.memory.priorities import Priorities, Priority
+from overwinter.memory.store import Store
 
 
 @dataclass
@@ -30,10 +30,8 @@ class HelpedLru(Policy):
             return outcome.helped
         return outcome.context[:1] if outcome.quality > 0.5 else []
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        if self.distinct:
-            return [nearest_distinct(self.store, task.query, self.memory.top_k)]
-        return super().contexts(task)
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        return store.search_distinct(task.query) if self.distinct else store.search(task.query)
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         for entry in self.used(outcome):

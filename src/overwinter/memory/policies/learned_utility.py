@@ -69,7 +69,7 @@ class LearnedUtility(Policy):
 
     def _fit(self) -> None:
         # An entry evicted meanwhile had no chance to earn, so it says nothing about its worth.
-        kept = np.array([entry._holder is not None for entry in self._watched], dtype=bool)
+        kept = np.array([entry.held for entry in self._watched], dtype=bool)
         pay = np.fromiter(map(self._pay.get, self._watched, repeat(0.0)), float)[kept]
         features = self._watched_features[kept]
         self._gram = self.persistence * self._gram + features.T @ features
@@ -81,15 +81,14 @@ class LearnedUtility(Policy):
         promise = features @ self._weights
         if self.per_token:
             # The fit can dip below zero, where dividing by size would favour the larger entry.
-            promise = np.logaddexp(0, promise) / np.array([entry._tokens for entry in entries])
+            promise = np.logaddexp(0, promise) / np.array([entry.tokens for entry in entries])
         self._ranked = deque(map(entries.__getitem__, promise.argsort(kind="stable").tolist()))
         self._ranked_at = now
 
 
 def _features(entries: list[Entry], now: int) -> Floats:
-    """The features of each entry. It reads their slots, which is faster than their properties."""
     features = np.ones((len(entries), _FEATURES))
-    features[:, 1] = [now - entry._used_at for entry in entries]
-    features[:, 2] = [entry._uses for entry in entries]
-    features[:, 3] = [now - entry._written_at for entry in entries]
+    features[:, 1] = [now - entry.used_at for entry in entries]
+    features[:, 2] = [entry.uses for entry in entries]
+    features[:, 3] = [now - entry.written_at for entry in entries]
     return np.log1p(features)

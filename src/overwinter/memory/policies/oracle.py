@@ -17,8 +17,8 @@ class Oracle(Policy):
         self._stores: dict[int, Store] = defaultdict(self.memory.new_store)
         self._floors = Floors(self.memory)
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        return [self._stores[self.truth.family(task.now)].search(task.query)]
+    def stores_for(self, task: Task) -> Sequence[Store]:
+        return [self._stores[self.truth.family(task.now)]]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         self._floors.ingest(outcome, self._stores[self.truth.family(task.now)])

@@ -22,8 +22,8 @@ class Quota(Policy):
     def route(self, task: Task) -> int:
         return task.label
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        return [self._stores[self._place(task)].search(task.query)]
+    def stores_for(self, task: Task) -> Sequence[Store]:
+        return [self._stores[self._place(task)]]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         place = self._place(task)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from overwinter.bounds import NonNegative, Positive, Probability
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.store import Store
 
 _OVERSAMPLING = 2  # it ranks this many times `top_k` of the nearest entries
 
@@ -32,12 +33,15 @@ class RecencyImportance(Policy):
         self._importance = {"skill": self.skill_importance, "episode": self.episode_importance}
         self._today = 0.0
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+    def stores_for(self, task: Task) -> Sequence[Store]:
         self._today = self.memory.day(task.now)
+        return (self.store,)
+
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
         query, weight, worth = task.query, self.similarity, self._worth
-        nearest = self.store.search(query, _OVERSAMPLING * self.memory.top_k)
-        nearest.sort(key=lambda e: weight * float(e._vector.dot(query)) + worth(e), reverse=True)
-        return [nearest[: self.memory.top_k]]
+        nearest = store.search(query, _OVERSAMPLING * self.memory.top_k)
+        nearest.sort(key=lambda e: weight * float(e.vector.dot(query)) + worth(e), reverse=True)
+        return nearest[: self.memory.top_k]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         self._keep(outcome.offers)
@@ -60,6 +64,6 @@ class RecencyImportance(Policy):
                 self.memory.drop(victim)
 
     def _worth(self, entry: Entry) -> float:
-        age = self._today - self.memory.day(entry._written_at)
+        age = self._today - self.memory.day(entry.written_at)
         freshness: float = 0.5 ** (age / self.half_life_days)
-        return self.recency * freshness + self.importance * self._importance[entry._kind]
+        return self.recency * freshness + self.importance * self._importance[entry.kind]

@@ -57,6 +57,11 @@ class RegimeBanks(Policy):
         self._banks: dict[int, Store] = defaultdict(self.memory.new_store)
         self._episodes: deque[Entry] = deque()
 
+    def stores_for(self, task: Task) -> Sequence[Store]:
+        """A `Search` gets the leading bank alone."""
+        self._observe(task)
+        return (self._leader(),)
+
     def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
         self._observe(task)
         if self.router.settled:
@@ -71,8 +76,7 @@ class RegimeBanks(Policy):
         return [[entry for _, entry in found[: self.memory.top_k]]]
 
     def learn(self, task: Task, outcome: Outcome) -> None:
-        weights = self.router.weights
-        self.keep_offers(outcome, self._banks[max(weights, key=weights.__getitem__)])
+        self.keep_offers(outcome, self._leader())
         self._episodes.extend(entry for entry in outcome.offers if entry.kind == "episode")
         while self.memory.excess:
             victim = self._episodes.popleft() if self._episodes else self._sleepiest().idlest()
@@ -81,6 +85,10 @@ class RegimeBanks(Policy):
 
     def on_removed(self, entry: Entry) -> None:
         """Nothing to do: eviction skips entries that are gone."""
+
+    def _leader(self) -> Store:
+        weights = self.router.weights
+        return self._banks[max(weights, key=weights.__getitem__)]
 
     def _sleepiest(self) -> Store:
         """The bank idle for longest. Its skills may go, since it may have been a false alarm."""

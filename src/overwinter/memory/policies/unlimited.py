@@ -1,16 +1,16 @@
 from collections.abc import Sequence
 
-from overwinter.memory.distinct import nearest_distinct
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.unbounded import Unbounded
 from overwinter.memory.policy import Task
+from overwinter.memory.store import Store
 
 
 class Unlimited(Unbounded):
     """Keeps everything, and shows the nearest notes with different answers."""
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        return [nearest_distinct(self.store, task.query, self.memory.top_k)]
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        return store.search_distinct(task.query)
 
     def adopt(self, entry: Entry) -> None:
         self.store.add(entry)

@@ -21,7 +21,7 @@ class UsageCompress(Policy):
     def learn(self, task: Task, outcome: Outcome) -> None:
         self.keep_offers(outcome)
         while self.memory.excess:
-            idlest_first = sorted(self.store, key=attrgetter("_used_at"))
+            idlest_first = sorted(self.store, key=attrgetter("used_at"))
             for entry in idlest_first[: math.ceil(self.share * len(idlest_first))]:
                 if (half := entry.tokens // 2) < self.min_tokens:
                     self.memory.drop(entry)

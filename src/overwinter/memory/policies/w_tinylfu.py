@@ -3,9 +3,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from overwinter.bounds import Count, Probability, Share
-from overwinter.memory.answers import answer_of
-from overwinter.memory.distinct import checksum
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, answer_or_key, checksum
 from overwinter.memory.policy import Outcome, Policy, Task
 
 _MOST_COUNT = 15  # the paper's counters have four bits
@@ -29,10 +27,13 @@ class WTinylfu(Policy):
         self._counts: Counter[int] = Counter()
         self._requests = 0
 
+    def merges_answers(self) -> bool:
+        return self.by_answer
+
     def learn(self, task: Task, outcome: Outcome) -> None:
         used = outcome.context if outcome.helped is None else outcome.helped
-        if self.by_answer:  # a new note's text tells which answer was needed
-            used = [entry for entry in used if entry.text is None]
+        if self.by_answer:  # a new note tells which answer was needed
+            used = [entry for entry in used if entry.answer is None]
         for name in dict.fromkeys(map(self._name, (*used, *outcome.offers))):
             self._count(name)
             self._touch(name)
@@ -45,7 +46,7 @@ class WTinylfu(Policy):
             segment.take(self._name(entry))
 
     def _name(self, entry: Entry) -> Hashable:
-        return answer_of(entry) if self.by_answer else entry.key
+        return answer_or_key(entry) if self.by_answer else entry.key
 
     def _count(self, name: Hashable) -> None:
         counts, counter = self._counts, checksum(name)

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Sequence
 
-from overwinter.memory.answers import note_text
+from overwinter.memory.entry import note_text
 from overwinter.systems.extra import require
 from overwinter.systems.system import MemorySystem
 

@@ -6,7 +6,7 @@ from typing import Any
 from unittest.mock import patch
 
 from overwinter.errors import OverwinterError
-from overwinter.memory.answers import note_text
+from overwinter.memory.entry import note_text
 from overwinter.systems.extra import require
 from overwinter.systems.system import MemorySystem
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from overwinter.errors import InapplicableError
+from overwinter.memory.checks import SEARCH_CHECKS
 from overwinter.memory.policy import Policy
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
@@ -178,6 +179,7 @@ DESCRIPTION = Description(
     estimate_seconds=_estimate_seconds,
     slowness=lambda policy: _SYSTEM_SLOWNESS if isinstance(policy, MemorySystem) else 1,
     checks={case: partial(_for_policies, check) for case, check in CYCLE.checks.items()},
+    part_checks={"search": SEARCH_CHECKS},
     explain=explain,
     provides=_provides,
     more_metrics=_more_metrics,
@@ -190,6 +192,8 @@ DESCRIPTION = Description(
         "overall": Metric("Hits on all tasks (share)"),
         "post_reactivation": Metric("Hits on a return (share)"),
         "active": Metric("Hits on answers needed lately (share)"),
+        "held": Metric("Answer in memory, on all tasks (share)"),
+        "held_on_return": Metric("Answer in memory, on a return (share)"),
         "first_choice": Metric("The first note shown was right (share)"),
         "never_seen": Cost("Missed: answer never seen (share of tasks)"),
         "evicted": Cost("Missed: answer evicted (share of tasks)"),
@@ -212,7 +216,7 @@ DESCRIPTION = Description(
             "title": "Hits on all tasks, and on returns",
         },
     },
-    axis_labels={"world.top_k": "Notes shown (number)"},
+    axis_labels={"world.search": "Search", "world.top_k": "Notes shown (number)"},
     trials={
         "an ordinary stream of text": Trial(_SHORT, 300, _LEXICAL),
         "a budget below one note": Trial(_SHORT, 1, _LEXICAL),

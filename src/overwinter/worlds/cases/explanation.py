@@ -71,7 +71,7 @@ class _Ledger:
         self.shown.append([entry.written_at for entry in context])
         watched, self._held = [*self._held, note], []
         for entry in watched:
-            if entry._holder is None or entry._tokens < self._answer_tokens[entry._written_at]:
+            if not entry.held or entry.tokens < self._answer_tokens[entry.written_at]:
                 self.lost_at[entry.written_at] = task.now
             else:
                 self._held.append(entry)

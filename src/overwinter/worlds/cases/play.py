@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from overwinter.memory.answers import note_text
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.harness import Harness
-from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.policy import Policy, Task
 from overwinter.worlds.cases.agents import Agent, Attempt, agent_for
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
@@ -44,10 +43,9 @@ class Notes:
     def write(self, task: Task, is_skill: bool) -> Entry:
         script, now = self._script, task.now
         key = (script.skill_keys if is_skill else script.episode_keys)[now]
-        tokens, text = script.note_tokens[now], script.note_texts[now]
-        note = Entry(
-            key, "skill" if is_skill else "episode", tokens, task.label, task.query, now, text
-        )
+        kind: Kind = "skill" if is_skill else "episode"
+        tokens, said = script.note_tokens[now], script.log.answer_text(now)
+        note = Entry(key, kind, tokens, task.label, task.query, now, said, task.text, answer=said)
         for answer in script.answers[now]:
             self._by_answer[answer].append(note)
         return note
@@ -55,7 +53,7 @@ class Notes:
     def helping(self, context: Sequence[Entry], now: int) -> list[Entry]:
         answers, cut = self._script.answers, self._cut
         misses = answers[now].isdisjoint
-        return [e for e in context if not misses(answers[e._written_at]) and e not in cut]
+        return [e for e in context if not misses(answers[e.written_at]) and e not in cut]
 
     def answers(self, note: Entry) -> Sequence[int]:
         return () if note in self._cut else self._script.log.answers[note.written_at]
@@ -65,21 +63,21 @@ class Notes:
             return NEVER_SEEN
         for answer in self._script.answers[now]:
             notes = self._by_answer[answer]
-            while notes and (notes[-1]._holder is None or notes[-1] in self._cut):
+            while notes and (not notes[-1].held or notes[-1] in self._cut):
                 notes.pop()
             if notes:
                 return NOT_FOUND
         return EVICTED
 
-    def shorten(self, note: Entry, tokens: int) -> str:
+    def shorten(self, note: Entry, tokens: int) -> tuple[str | None, str]:
         """The task's text goes first. The note is still found by its vector."""
         script, written = self._script, note.written_at
         room = tokens - script.answer_tokens[written]
         if room < 0:
             self._cut.add(note)
-            return ""
+            return None, ""
         text, whole = script.log.texts[written], script.note_tokens[written] - tokens + room
-        return note_text(text[: len(text) * room // whole], script.log.answer_text(written))
+        return text[: len(text) * room // whole], script.log.answer_text(written)
 
 
 def play(
@@ -97,6 +95,8 @@ def play(
         seed=seed,
         top_k=settings.top_k,
         days=script.log.day.tolist(),
+        search=settings.search() if settings.search else None,
+        merge=settings.merge,
         halving_fidelity=0.5,  # so fidelity is the share of a note's tokens that is left
         truth=script,
         shorten=notes.shorten,
@@ -106,7 +106,7 @@ def play(
     agent = agent_for(settings, script, seed)
     for task in script.tasks:
         now, choice, began = task.now, 0, perf_counter()
-        contexts = harness.contexts(task)
+        contexts = harness.ask(task)
         helped = notes.helping(contexts[0], now)
         record.first_choice.append(bool(helped) and helped[0] is contexts[0][0])
         if agent:
@@ -118,10 +118,7 @@ def play(
             helped = notes.helping(contexts[choice], now)
         record.result.append(HIT if helped else notes.why_missed(now))
         record.calls.append(len(contexts) if is_told else 1)
-        shown = 0
-        for entry in contexts[choice]:  # faster than `sum`
-            shown += entry._tokens
-        record.context_tokens.append(shown)
+        record.context_tokens.append(sum(entry.tokens for entry in contexts[choice]))
 
         is_right = bool(helped)
         if agent:
@@ -131,8 +128,9 @@ def play(
         note = notes.write(task, is_skill=not (has_kinds and is_right))
         quality = float(is_right) if is_told else None
         told = helped if is_told_which else None
-        harness.finish(task, Outcome(quality, contexts[choice], choice, [note], told))
-        record.held_tokens.append(harness.memory._tokens)
+        harness.report(task, contexts[choice], quality, told, choice)
+        harness.write([note])
+        record.held_tokens.append(harness.memory.tokens)
         record.seconds.append(perf_counter() - began)
         if watcher:
             watcher(task, contexts[choice], note)

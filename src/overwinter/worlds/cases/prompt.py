@@ -5,7 +5,7 @@ All before the last turn is the same in every call, so a server reads it only on
 
 from collections.abc import Sequence
 
-from overwinter.memory.answers import note_text
+from overwinter.memory.entry import note_text
 from overwinter.models.chat import Message
 
 _SYSTEM = "Each past case ends with its answer. Copy the answer that best fits the new case."

@@ -21,6 +21,7 @@ def score(script: Script, record: Record) -> Result:
     scored = slice(script.scored.start, script.scored.stop)
     result, silence = np.array(record.result[scored]), script.silence[scored]
     hit, is_return = result == HIT, script.is_return[scored]
+    is_held = hit | (result == NOT_FOUND)
     # Equal parts of the stream, each named by its end.
     stretch = np.arange(len(hit)) * STRETCHES // len(hit)
     ends = np.searchsorted(stretch, stretch, side="right") + scored.start
@@ -29,6 +30,8 @@ def score(script: Script, record: Record) -> Result:
             "overall": mean_or_none(hit),
             "post_reactivation": mean_or_none(hit[is_return]),
             "active": mean_or_none(hit[(silence >= 0) & ~is_return]),
+            "held": mean_or_none(is_held),
+            "held_on_return": mean_or_none(is_held[is_return]),
             "first_choice": float(np.mean(record.first_choice[scored])),
             "never_seen": mean_or_none(result == NEVER_SEEN),
             "evicted": mean_or_none(result == EVICTED),

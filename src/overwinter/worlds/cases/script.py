@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from overwinter.arrays import Floats, Ints
-from overwinter.memory.answers import note_text
+from overwinter.memory.entry import note_text
 from overwinter.memory.policy import Task
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator

@@ -13,6 +13,7 @@ from overwinter.tables.cases import CaseColumns
 from overwinter.worlds.cases.columns import COLUMNS
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS, ContextKind
 from overwinter.worlds.embedders import EmbedderName
+from overwinter.worlds.searches import SearchMaker
 from overwinter.worlds.task_record import UsersMetrics
 
 _METRICS = UsersMetrics("overwinter.worlds.cases.description", COLUMNS)
@@ -22,6 +23,8 @@ _METRICS = UsersMetrics("overwinter.worlds.cases.description", COLUMNS)
 class Settings(CaseColumns, ChatSettings):
     """The columns are those of `pool`. A log names its own, in its schedule."""
 
+    search: SearchMaker = None
+    merge: bool = False  # a note with a held note's answer only counts as a use of that one
     feedback: Literal["notes", "outcome", "none"] = "notes"
     kinds: bool = True
     keys: Literal["fresh", "stable"] = "fresh"

@@ -18,7 +18,7 @@ WHOLE, SHRUNKEN, STALE, ABSENT = range(4)
 Shortfall = tuple[Need, int, bool]  # a need, what it found, and whether luck met it anyway
 Attempt = Callable[[Sequence[Need], Sequence[Entry]], list[Shortfall]]
 
-_WRITTEN_AT = attrgetter("_written_at")
+_WRITTEN_AT = attrgetter("written_at")
 
 
 def attempt_under(settings: Settings, draws: Draws) -> Attempt:
@@ -32,11 +32,11 @@ def attempt_under(settings: Settings, draws: Draws) -> Attempt:
         for need in needs:
             key = _first_copy(need.key, context, draws) if has_copies else need.key
             for entry in context:
-                if entry._key == key:
-                    if entry._written_at < need.changed_at:
+                if entry.key == key:
+                    if entry.written_at < need.changed_at:
                         shortfalls.append((need, STALE, need.luck < settings.p_stale))
-                    elif entry._fidelity != 1.0:
-                        is_met = need.luck < settings.chance(float(entry._fidelity))
+                    elif entry.fidelity != 1.0:
+                        is_met = need.luck < settings.chance(float(entry.fidelity))
                         shortfalls.append((need, SHRUNKEN, is_met))
                     break
             else:
@@ -50,6 +50,6 @@ def _first_copy(key: int, context: Sequence[Entry], draws: Draws) -> int:
     """The key under which the context first shows a rule's skill, or else the rule's own."""
     copies = draws.skill_keys.get(key, ())
     for entry in context:
-        if entry._key in copies:
-            return entry._key
+        if entry.key in copies:
+            return entry.key
     return key

@@ -3,8 +3,8 @@
 import numpy as np
 
 from overwinter.memory.entry import Entry
+from overwinter.memory.memory import Memory
 from overwinter.memory.policy import Outcome, Policy
-from overwinter.memory.store import Memory
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.play import Watcher, harness_for, play
@@ -80,7 +80,7 @@ class _Ledger(Watcher):
         return self._rule_key_of[skill.key]
 
     def _note_losses(self, now: int) -> None:
-        gone = {self._rule(entry) for entry in self._copies if entry._holder is None}
+        gone = {self._rule(entry) for entry in self._copies if not entry.held}
         if gone:
             self._copies = [entry for entry in self._copies if entry.held]
             for key in sorted(gone.difference(map(self._rule, self._copies))):

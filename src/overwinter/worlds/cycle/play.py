@@ -12,9 +12,6 @@ from overwinter.worlds.cycle.script import Script, Step
 from overwinter.worlds.cycle.settings import Settings
 from overwinter.worlds.cycle.truth import CycleTruth
 
-# Every task makes an entry and an outcome. This is faster than calling their classes.
-_new, _init_entry, _new_tuple = object.__new__, Entry.__init__, tuple.__new__
-
 
 class Watcher:
     """Takes measurements that are too costly for every cell. It changes nothing."""
@@ -61,7 +58,7 @@ def play(
     skill_tokens, episode_tokens = settings.skill_tokens, settings.episode_tokens
     for now, step in enumerate(script):
         task = step.task
-        contexts, choice = harness.contexts(task), 0
+        contexts, choice = harness.ask(task), 0
         if len(contexts) > 1:
             record.calls[now] = len(contexts)
             choice = _best_context(attempt, step, contexts, met)
@@ -74,18 +71,14 @@ def play(
             key, kind, vector = step.clutter
             offers.append(Entry(key, kind, skill_tokens, label, vector, now))
         key, kind, vector = step.episode
-        offers.append(episode := _new(Entry))
-        _init_entry(episode, key, kind, episode_tokens, label, vector, now)
+        offers.append(Entry(key, kind, episode_tokens, label, vector, now))
 
-        outcome = _new_tuple(Outcome, (quality, context, choice, offers))
-        if not watchers:
-            harness.finish(task, outcome)
-            continue
+        harness.report(task, context, quality, None, choice)
         for watcher in watchers:
-            watcher.before_learning(step, outcome)
-        harness.finish(task, outcome)
+            watcher.before_learning(step, Outcome(quality, context, choice, offers))
+        harness.write(offers)
         for watcher in watchers:
-            watcher.after_learning(step, outcome)
+            watcher.after_learning(step, Outcome(quality, context, choice, offers))
     return record
 
 
@@ -104,7 +97,7 @@ class _Bookkeeper:
         for need, state, is_met in shortfalls:
             record.found[need.number], record.met[need.number] = state, is_met
             last = self._latest_offer.get(need.key) if state == ABSENT else None
-            if last and last._holder is None and now - last._used_at <= settings.active_window:
+            if last and not last.held and now - last.used_at <= settings.active_window:
                 record.recent_losses.append(now)
             if need.lesson is not None and (settings.lesson_after_success or not is_met):
                 tokens = settings.skill_tokens

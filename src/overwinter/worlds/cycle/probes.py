@@ -69,9 +69,9 @@ class ShrunkenSuccess(Probe):
     def before_learning(self, step: Step, outcome: Outcome) -> None:
         for need in step.needs:
             for entry in outcome.context:
-                if entry._key == need.key:
-                    if entry._kind == "skill" and entry._written_at >= need.changed_at:
-                        self.halvings.append(math.log2(self.settings.skill_tokens / entry._tokens))
+                if entry.key == need.key:
+                    if entry.kind == "skill" and entry.written_at >= need.changed_at:
+                        self.halvings.append(math.log2(self.settings.skill_tokens / entry.tokens))
                         self.needs.append(need.number)
                     break
 
@@ -174,6 +174,4 @@ class Trace(Probe):
 
 def _serving_store(outcome: Outcome) -> Store | None:
     """The store that took the task's offers or, failing that, gave its context."""
-    return next(
-        (entry._holder for entry in (*outcome.offers, *outcome.context) if entry.held), None
-    )
+    return next((entry.store for entry in (*outcome.offers, *outcome.context) if entry.held), None)

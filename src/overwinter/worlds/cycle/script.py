@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
@@ -66,11 +65,10 @@ class Script:
             times = np.arange(start, min(start + _BLOCK, len(draws.stream)))
             family = draws.stream.family[times]
             queries, episodes = geometry.tasks(times)
-            fields = zip(times.tolist(), labeller.label(family, queries), queries, strict=True)
             steps = list(
                 map(
                     Step,
-                    map(tuple.__new__, repeat(Task), fields),  # `Task(*fields)`, but faster
+                    map(Task, times.tolist(), labeller.label(family, queries), queries),
                     self._rule_needs(times, geometry.skills),
                     self._quality_if_served[times].tolist(),
                     _offers(draws.episode_keys[times], ~draws.wrong_kind[times, -1], episodes),

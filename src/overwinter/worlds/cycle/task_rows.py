@@ -1,7 +1,7 @@
 """A cell's record, for a user's metrics."""
 
+from overwinter.memory.memory import Memory
 from overwinter.memory.policy import Outcome
-from overwinter.memory.store import Memory
 from overwinter.worlds.cycle.columns import COLUMNS
 from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.play import Record, Watcher

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.harness import Harness
-from overwinter.memory.policy import Outcome, Task
-from overwinter.memory.store import PolicyError
+from overwinter.memory.ledger import PolicyError
+from overwinter.memory.policy import Task
 from overwinter.models.chat import Chat
 from overwinter.models.embedder import count_tokens, embed
 from overwinter.models.endpoint import Model
@@ -33,7 +33,7 @@ def play(settings: Settings, script: Script, harness: Harness, most_contexts: in
     lessons: dict[Entry, Request] = {}  # the call that each note was written about
     for step in script.steps:
         task, request = step.task, step.request
-        contexts = harness.contexts(task)
+        contexts = harness.ask(task)
         if len(contexts) > most_contexts:
             raise PolicyError(
                 f"it gave {len(contexts)} contexts at task {task.now}, and each is a model call. "
@@ -58,7 +58,8 @@ def play(settings: Settings, script: Script, harness: Harness, most_contexts: in
         record.found.append(found)
         record.met.append(met)
         transcript.replies.append(reply)
-        harness.finish(task, Outcome(float(met), contexts[choice], choice, offers))
+        harness.report(task, contexts[choice], float(met), choice=choice)
+        harness.write(offers)
     return transcript
 
 
@@ -86,4 +87,6 @@ def _found(step: Step, context: Sequence[Entry], lessons: dict[Entry, Request]) 
 
 
 def _offer(key: int, kind: Kind, text: str, task: Task) -> Entry:
-    return Entry(key, kind, count_tokens(text), task.label, embed(text), task.now, text)
+    """Notes with the same text are interchangeable here."""
+    tokens = count_tokens(text)
+    return Entry(key, kind, tokens, task.label, embed(text), task.now, text, answer=text)

@@ -32,7 +32,7 @@ class Quirks(Settings, World):
             days=draws.stream.day.tolist(),
             halving_fidelity=self.as_cycle().halving_fidelity,
             truth=CycleTruth(draws),
-            shorten=lambda entry, tokens: cut(entry.text, tokens),
+            shorten=lambda entry, tokens: (None, cut(entry.text, tokens)),
         )
         transcript = play(self, prepared, harness, self.most_contexts(policy, draws.stream))
         record = transcript.record

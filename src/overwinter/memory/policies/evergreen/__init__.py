@@ -5,15 +5,13 @@ from typing import Any
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.evergreen.answers import Answers
 from overwinter.memory.policies.evergreen.crowding import Crowding
-from overwinter.memory.policies.evergreen.ranking import Ranking
 from overwinter.memory.policies.perennial.eviction import Evictor
 from overwinter.memory.policies.perennial.life_table import Found
 from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.searches.hybrid.ranking import FIT_EVERY, Ranking, moved
+from overwinter.memory.store import Store
 
-_LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
-_MOST_MOVE = 0.49  # under a half, so that opposite vectors cannot cancel
-_FIT_EVERY = 3  # tasks with a known need. Fitting on each costs time, and gains nothing.
 _PROBATION = 3  # tasks in which a note that was never needed may displace one that was
 _LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
 _SMOOTHING = 0.01  # the latest task's weight in that share
@@ -25,7 +23,8 @@ class Evergreen(Policy):
 
     Each parameter switches one part on, and docs/methods/policies.md explains them. Eviction is
     `perennial`'s, but after three tasks, an episode or a skill that was never needed goes before
-    any skill that was. An episode that helps where no skill does becomes a skill.
+    any skill that was. An episode that helps where no skill does becomes a skill. Where a `Search`
+    is given, only `merge` and `life_table` have any effect.
 
     It makes one call a task. Its state is a row and the words of each held note, `perennial`'s
     histories, and a few numbers.
@@ -45,16 +44,20 @@ class Evergreen(Policy):
         self._ranking = Ranking(self.words, self.history)
         self._answers = Answers()
         self._crowding = Crowding()
-        self._has_kinds = False
+        self._has_kinds = self.memory.trusts_kinds
+        self._does_search = not self.memory.has_search
         self._outcomes, self._usual_quality = 0, 0.0
         self._evidence, self._sure_tasks = _LEAST_EVIDENCE, 0
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
-        context = self._ranking.best(task, self.memory.top_k, self.reserve)
+    def merges_answers(self) -> bool:
+        return self.merge
+
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
+        context = self._ranking.best(task, self.memory.top_k, self.reserve, store)
         skills = self._skills(context) if self._crowding.has_evidence else []
         if len(skills) > 1 and self._crowding.first_alone_is_better(self._ranking.odds(skills)):
-            return [[note for note in context if note not in skills[1:]]]
-        return [context]
+            return [note for note in context if note not in skills[1:]]
+        return context
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         twins, offers = self._split(outcome.offers)
@@ -77,7 +80,7 @@ class Evergreen(Policy):
                 self._crowding.count(len(shown), 1)
 
         self._count(needs, lessons, outcome.quality, task.now)
-        for note in needed if self.move else ():
+        for note in needed if self.move and self._does_search else ():
             self._move(note, task)
         for offer in offers:
             self._keep(offer, offer in lessons, task.now, needs=0)
@@ -132,7 +135,7 @@ class Evergreen(Policy):
         """
         evictor, helped = self._evictor, outcome.helped or ()
         self._sure_tasks += bool(twins or helped)
-        if self.fit and self._sure_tasks % _FIT_EVERY == 0:
+        if self.fit and self._does_search and self._sure_tasks % FIT_EVERY == 0:
             if twins:
                 self._ranking.fit(twins[0])
             elif helped and helped[0] in outcome.context:
@@ -166,11 +169,9 @@ class Evergreen(Policy):
                 self._ranking.record(note, *evictor.skills[key])
 
     def _move(self, note: Entry, task: Task) -> None:
-        """Move a note's vector to the mean of the tasks that needed it, as in LVQ."""
         needs = self._evictor.skills[note.key].needs
-        share = max(1 / needs, _LEAST_MOVE) if needs > 2 else _MOST_MOVE
-        self.memory.set_vector(note, note.vector + share / (1 - share) * task.query)
-        self._ranking.reload_vector(note)
+        self.memory.set_vector(note, moved(note.vector, task.query, needs))
+        self._ranking.set_vector(note, note.vector)
 
     def _keep(self, note: Entry, is_skill: bool, now: int, needs: int) -> None:
         if replaced := self.store.get(note.key):

@@ -1,10 +1,8 @@
 """Tell when a new note says what an earlier one said."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 
-from overwinter.memory.answers import answer_of
-from overwinter.memory.distinct import checksum
-from overwinter.memory.entry import Entry
+from overwinter.memory.entry import Entry, checksum
 from overwinter.memory.policies.perennial.life_table import History
 
 
@@ -12,15 +10,15 @@ class Answers:
     """Indexes the held skills by answer, and evicted ones by their answer's checksum."""
 
     def __init__(self) -> None:
-        self._held: dict[Hashable, Entry] = {}
+        self._held: dict[str | None, Entry] = {}
         self._evicted: dict[int, int] = {}  # keys, by checksum
 
     def add(self, skill: Entry) -> None:
-        if skill.text and (answer := answer_of(skill)):
-            self._held.setdefault(answer, skill)
+        if skill.answer is not None:
+            self._held.setdefault(skill.answer, skill)
 
     def remove(self, note: Entry, ghosts: Collection[int]) -> None:
-        answer = answer_of(note)
+        answer = note.answer
         if self._held.get(answer) is note:
             del self._held[answer]
             if note.key in ghosts:
@@ -29,10 +27,10 @@ class Answers:
             self._evicted = {each: key for each, key in self._evicted.items() if key in ghosts}
 
     def twin(self, offer: Entry) -> Entry | None:
-        return self._held.get(answer_of(offer))
+        return self._held.get(offer.answer)
 
     def pass_on_history(self, offer: Entry, ghosts: dict[int, History]) -> None:
         """A note that repeats an evicted one takes over its history."""
-        key = self._evicted.get(checksum(answer_of(offer))) if offer.text else None
+        key = None if offer.answer is None else self._evicted.get(checksum(offer.answer))
         if key is not None and key in ghosts:
             ghosts[offer.key] = ghosts.pop(key)

@@ -9,6 +9,7 @@ from overwinter.memory.entry import Entry
 from overwinter.memory.floors import Floors, ingest_with_reserves
 from overwinter.memory.policies.nichemem.module import Module
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.store import Store
 
 _STALE_WEIGHT, _STALE_QUALITY, _STALE_AFTER_TASKS = 0.3, 0.45, 6
 
@@ -56,14 +57,13 @@ class NicheMem(Policy):
         self._contestants: list[Module] = []
         self._floors = Floors(self.memory)
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+    def stores_for(self, task: Task) -> Sequence[Store]:
         if owner := self._owners.get(task.label):
             self._contestants = [owner]
-            return [owner.store.search(task.query)]
+            return [owner.store]
         self._labels.add(task.label)
         self._contestants = self._tournament(task.label)
-        query = task.query
-        return [module.store.search(query) for module in self._contestants]
+        return [module.store for module in self._contestants]
 
     def most_contexts(self, labels: int) -> int:
         # A module is added only when none is free, and only staleness frees one again.

@@ -6,6 +6,7 @@ from overwinter.memory.policies.perennial.eviction import Evictor
 from overwinter.memory.policies.perennial.life_table import Found
 from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.store import Store
 
 _MANY_EPISODES = 2048  # beyond this, ranking them all for a context costs too much
 
@@ -25,7 +26,7 @@ class Perennial(Policy):
         self._evictor = Evictor(self.memory, self.store)
         self._usual_quality = 0.0
 
-    def contexts(self, task: Task) -> Sequence[Sequence[Entry]]:
+    def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
         """The nearest entries. Episodes look much like their tasks and would crowd skills out, so
         they get under half of the places, and old ones a single place."""
         top_k = self.memory.top_k
@@ -41,7 +42,7 @@ class Perennial(Policy):
             context.append(entry)
             if len(context) == top_k:
                 break
-        return [context]
+        return context
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         now, evictor = task.now, self._evictor
@@ -64,7 +65,8 @@ class Perennial(Policy):
         if len(episodes) <= _MANY_EPISODES:
             return self.store.search(task.query, top_k + len(episodes))
         recent = list(takewhile(lambda entry: entry.written_at >= old_before, reversed(episodes)))
-        nearest = self.store._nearest_of_each_kind(task.query, max(top_k, len(recent) + 1))
+        count, search = max(top_k, len(recent) + 1), self.store.search
+        nearest = search(task.query, count, "skill") + search(task.query, count, "episode")
         return sorted(dict.fromkeys(nearest + recent), key=lambda e: -task.query.dot(e.vector))
 
     def _needs(self, task: Task, outcome: Outcome) -> dict[int, Found]:

@@ -5,8 +5,9 @@ import math
 from collections import OrderedDict
 
 from overwinter.memory.entry import Entry
+from overwinter.memory.memory import Memory
 from overwinter.memory.policies.perennial.life_table import Found, History, LifeTable
-from overwinter.memory.store import Memory, Store
+from overwinter.memory.store import Store
 
 # Chosen on tuning seeds. None is a size in tokens or a span of time.
 _EPISODE_WORTH = 0.05  # assumed hits per task for the newest episode. It falls as age squared.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from overwinter.memory.answers import answer_of
 from overwinter.memory.entry import Entry
 
 _WORD = re.compile(r"[^\W_]+")
@@ -38,7 +37,7 @@ class WordIndex:
 
 
 def _said(note: Entry) -> Iterable[bytes]:
-    return _words(str(answer_of(note))) if note.text else ()
+    return _words(note.body or "")
 
 
 def _words(text: str) -> Iterable[bytes]:

@@ -1,14 +1,16 @@
 """Rank notes by the chance that a task needs them: a conditional logit, fitted as tasks come."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from overwinter.arrays import on_grid
+from overwinter.arrays import Floats, on_grid
 from overwinter.memory.entry import Entry
-from overwinter.memory.policies.evergreen.words import WordIndex
-from overwinter.memory.policy import Task
+from overwinter.memory.searches.hybrid.words import WordIndex
+from overwinter.memory.store import Store
+from overwinter.memory.task import Task
 
 # The features of a note for a task, each a row of `_features`. Recency is -log(tasks since the note
 # was needed), and needs is log(times that it was). The vacant feature marks unused columns, which
@@ -22,6 +24,15 @@ _LEAST = (4.0, 0.0, -4 * _LAST, 0.0, 0.0)
 
 _MOST_VOTES = 2.0  # so that a long note does not win by its length
 _BITS = 11  # rounded to these, vectors have exact cosines in single precision
+_LEAST_MOVE = 0.1  # the latest task's least share in a vector, so that it can follow a change
+_MOST_MOVE = 0.49  # under a half, so that opposite vectors cannot cancel
+FIT_EVERY = 3  # tasks with a known need. Fitting on each costs time, and gains nothing.
+
+
+def moved(vector: Floats, query: Floats, needs: int) -> Floats:
+    """Move a note's vector to the mean of the tasks that needed it, as in LVQ. It is not scaled."""
+    share = max(1 / needs, _LEAST_MOVE) if needs > 2 else _MOST_MOVE
+    return vector + share / (1 - share) * query
 
 
 class Ranking:
@@ -34,6 +45,8 @@ class Ranking:
         self._least = np.array(_LEAST, dtype=np.float32)
         self.notes: list[Entry] = []
         self._rows: dict[Entry, int] = {}
+        self._store_of: dict[Entry, Store | None] = {}
+        self._in_store: Counter[Store | None] = Counter()
         self._index = WordIndex() if uses_words else None
         self._vectors = np.empty((0, 0), dtype=np.float32)  # single precision halves the search
         self._needed_at = np.empty(0)
@@ -47,10 +60,12 @@ class Ranking:
         if row == len(self._vectors):
             self._grow(row // 4 + 16, len(note.vector))
         self.notes.append(note)
-        self._rows[note] = row
+        self._rows[note], self._store_of[note] = row, note.store
+        self._in_store[note.store] += 1
         self._vectors[row] = on_grid(note.vector, _BITS)
         self._needed_at[row] = note.written_at
-        self._episode_penalty[row] = _LAST
+        # An episode in free words may be the only record of what it says.
+        self._episode_penalty[row] = 0 if note.body and note.answer is None else _LAST
         self._features[_VACANT, row] = self._features[_NEEDS, row] = 0
         if self._index:
             self._index.add(note)
@@ -61,11 +76,12 @@ class Ranking:
         self._episode_penalty[row] = 0
         self._features[_NEEDS, row] = math.log(needs or 1)
 
-    def reload_vector(self, note: Entry) -> None:
-        self._vectors[self._rows[note]] = on_grid(note.vector, _BITS)
+    def set_vector(self, note: Entry, vector: Floats) -> None:
+        self._vectors[self._rows[note]] = on_grid(vector, _BITS)
 
     def remove(self, note: Entry) -> None:
         row, last = self._rows.pop(note), self.notes.pop()
+        self._in_store[self._store_of.pop(note)] -= 1
         if last is not note:
             self.notes[row], self._rows[last], end = last, row, len(self.notes)
             for column in self._vectors, self._needed_at, self._episode_penalty:
@@ -75,8 +91,8 @@ class Ranking:
         if self._index:
             self._index.remove(note)
 
-    def best(self, task: Task, places: int, reserves: bool) -> list[Entry]:
-        """Choose the notes to show, likeliest first.
+    def best(self, task: Task, places: int, reserves: bool, store: Store) -> list[Entry]:
+        """Choose the notes of a store to show, likeliest first.
 
         Episodes look much like their tasks and would crowd skills out, so they get under half of
         the places that skills could fill. With `reserves`, the best match by content alone gets the
@@ -88,8 +104,11 @@ class Ranking:
         features, penalty = self._features_for(task), self._episode_penalty
         terms = self.weights[:, np.newaxis] * features  # `dot` rounds differently on each processor
         self._scores = np.add.reduce(terms)
+        elsewhere = self._elsewhere(store)
+        count -= len(elsewhere)
         episode_places = (places - 1) // 2
         left = self._scores.copy() if episode_places else self._scores - penalty
+        left[elsewhere] = -math.inf
         chosen = []
         for _ in range(min(places, count)):  # for a few places, faster than sorting
             chosen.append(self.notes[row := left.argmax()])
@@ -99,14 +118,19 @@ class Ranking:
                 if not episode_places:
                     left -= penalty
         if reserves and count > places > 1:
-            row = (terms[_SIMILARITY] + terms[_WORDS])[:count].argmax()
+            by_content = (terms[_SIMILARITY] + terms[_WORDS])[: len(self.notes)]
+            by_content[elsewhere] = -math.inf
+            row = by_content.argmax()
             if self.notes[row] not in chosen and not penalty.item(row):
                 chosen[-1] = self.notes[row]
         return chosen
 
+    def score(self, note: Entry) -> float:
+        return float(self._scores[self._rows[note]])
+
     def odds(self, notes: Sequence[Entry]) -> list[float]:
         """Each note's odds of being the needed one, relative to the likeliest of them."""
-        scores = [float(self._scores[self._rows[note]]) for note in notes]
+        scores = list(map(self.score, notes))
         return [math.exp(score - max(scores)) for score in scores]
 
     def fit(self, needed: Entry, among: Sequence[Entry] | None = None) -> None:
@@ -119,12 +143,18 @@ class Ranking:
         if among is None:
             scores, features = scores[: len(self.notes)], features[:, : len(self.notes)]
         else:
-            rows = [self._rows[note] for note in among]
+            rows = [self._rows[note] for note in among if note in self._rows]
             scores, features = scores.take(rows), features.take(rows, axis=1)
         # Done in double precision and then rounded, which hides the differences between processors.
         odds = np.exp(scores - scores[scores.argmax()], dtype=float)
         expected = (features.dot(odds) / np.add.reduce(odds)).astype(np.float32)
         self.weights = np.maximum(self.weights + self._rate * (observed - expected), self._least)
+
+    def _elsewhere(self, store: Store) -> list[int]:
+        """The rows of the notes in other stores."""
+        if self._in_store[store] == len(self.notes):
+            return []
+        return [row for row, note in enumerate(self.notes) if note.store is not store]
 
     def _features_for(self, task: Task) -> np.ndarray:
         features, count = self._features, len(self.notes)

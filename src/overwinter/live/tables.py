@@ -1,0 +1,93 @@
+"""The tables of a memory, and how those of an earlier format become them."""
+
+import json
+import zlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from overwinter.live.database import Database
+
+FORMAT = 2
+
+# Notes and the journal are the user's data. Steps and states only save the policy from starting
+# again from the notes.
+_FORMAT_1 = """
+CREATE TABLE overwinter_format (version BIGINT NOT NULL);
+INSERT INTO overwinter_format VALUES (1);
+CREATE TABLE overwinter_spaces (
+    space BIGINT PRIMARY KEY, name {bytes} NOT NULL UNIQUE, settings TEXT NOT NULL);
+CREATE TABLE overwinter_notes (
+    space BIGINT NOT NULL, id BIGINT NOT NULL, key {bytes} NOT NULL, state TEXT NOT NULL,
+    reason TEXT NOT NULL, kind TEXT NOT NULL, label BIGINT NOT NULL, size BIGINT NOT NULL,
+    written_task BIGINT NOT NULL, written_time DOUBLE PRECISION NOT NULL,
+    used_task BIGINT NOT NULL, used_time DOUBLE PRECISION, uses BIGINT NOT NULL,
+    helps BIGINT NOT NULL, helped_time DOUBLE PRECISION, moved_step BIGINT NOT NULL,
+    moved_time DOUBLE PRECISION NOT NULL, tokens BIGINT NOT NULL, text_tokens BIGINT NOT NULL,
+    entry_key BIGINT NOT NULL, checksum BIGINT NOT NULL, text {bytes} NOT NULL, cue {bytes},
+    vector {bytes} NOT NULL, PRIMARY KEY (space, id));
+CREATE INDEX overwinter_keys ON overwinter_notes (space, key);
+CREATE TABLE overwinter_journal (
+    space BIGINT NOT NULL, task BIGINT NOT NULL, note BIGINT NOT NULL, key {bytes} NOT NULL,
+    time DOUBLE PRECISION NOT NULL, watching BIGINT NOT NULL, query {bytes} NOT NULL,
+    answer {bytes} NOT NULL, PRIMARY KEY (space, task, note)) {clustered};
+CREATE TABLE overwinter_steps (
+    space BIGINT NOT NULL, step BIGINT NOT NULL, tasks BIGINT NOT NULL, notes BIGINT NOT NULL,
+    call TEXT NOT NULL, vector {bytes}, PRIMARY KEY (space, step));
+CREATE TABLE overwinter_states (
+    space BIGINT NOT NULL, part BIGINT NOT NULL, checksum BIGINT NOT NULL,
+    content {bytes} NOT NULL, PRIMARY KEY (space, part))
+"""
+
+# In format 1, a new note could wait for its task's report beside the version that it replaced.
+_FORMAT_2 = """
+ALTER TABLE overwinter_notes ADD COLUMN answer {bytes};
+ALTER TABLE overwinter_notes ADD COLUMN content_checksum BIGINT;
+CREATE INDEX overwinter_contents ON overwinter_notes (space, content_checksum);
+CREATE INDEX overwinter_places ON overwinter_notes (space, state);
+CREATE TABLE overwinter_questions (
+    space BIGINT NOT NULL, task BIGINT NOT NULL, label BIGINT NOT NULL, checksum BIGINT NOT NULL,
+    quality DOUBLE PRECISION, has_note BIGINT NOT NULL, shown TEXT NOT NULL, context TEXT NOT NULL,
+    query {bytes} NOT NULL, vector {bytes} NOT NULL, PRIMARY KEY (space, task));
+CREATE INDEX overwinter_queries ON overwinter_questions (space, checksum, task);
+DELETE FROM overwinter_notes WHERE state = 'dead';
+UPDATE overwinter_notes SET state = 'replaced' WHERE state != 'waiting' AND (space, key) IN (
+    SELECT space, key FROM overwinter_notes WHERE state = 'waiting');
+UPDATE overwinter_notes SET state = 'held' WHERE state = 'waiting';
+DELETE FROM overwinter_states;
+UPDATE overwinter_steps SET call = '';
+UPDATE overwinter_format SET version = 2
+"""
+_FORMAT_1_DEFAULTS = [("archive", 10_000), ("journal", 20_000)]  # stored as if a user had set them
+
+
+def content_checksum(text: bytes, cue: bytes | None) -> int:
+    """Finds the rows that may have the same text and cue."""
+    return zlib.crc32(text + (cue or b""))
+
+
+def create(database: "Database") -> None:
+    _run(database, _FORMAT_1)
+    upgrade(database)
+
+
+def upgrade(database: "Database") -> None:
+    """Bring format 1 up to date, inside a transaction."""
+    _run(database, _FORMAT_2)
+    notes = database.run("SELECT text, cue, space, id FROM overwinter_notes")
+    database.run_many(
+        "UPDATE overwinter_notes SET content_checksum = ? WHERE space = ? AND id = ?",
+        [(content_checksum(text, cue), *place) for text, cue, *place in notes],
+    )
+    for space, stored in database.run("SELECT space, settings FROM overwinter_spaces"):
+        settings = without_old_defaults(json.loads(stored))
+        statement = "UPDATE overwinter_spaces SET settings = ? WHERE space = ?"
+        database.run(statement, (json.dumps(settings), space))
+
+
+def without_old_defaults(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: v for name, v in settings.items() if (name, v) not in _FORMAT_1_DEFAULTS}
+
+
+def _run(database: "Database", script: str) -> None:
+    for statement in script.format(**database.sql_words).split(";"):
+        database.run(statement)

@@ -1,0 +1,1 @@
+"""Searches: one file each, found by the file's name."""
