@@ -24,7 +24,7 @@ cargo:
   repository: https://github.com/rust-lang/cargo
   commit: af373f761aa4e42b093c2e453078fd73c8ce54dd
   sha256: b543b8f9a26aa13d268fc1895747882b43ede8ba450bc7f5102db2f05bef4c8e
-# For confirming only. The split was fixed before any policy ran on these.
+# The shipped studies confirm on these, so they are seen, and free for tuning.
 nginx:
   repository: https://github.com/nginx/nginx
   commit: 3f6f7824d4e2eb1ac37dec76683d525ac0ff521c
@@ -89,6 +89,146 @@ jekyll:
   repository: https://github.com/jekyll/jekyll
   commit: 202df571314ba1d18e9fccd81d12aaad4a703c38
   sha256: eb7592ee8e81f4b7fc5ef906399505087a30262a287ae167f2ae61e17194393b
+# For confirming only. The split was fixed before any policy ran on these.
+ovs:
+  repository: https://github.com/openvswitch/ovs
+  commit: d6a632a9b16e5dca2e51eefded3a545e68ea6ba3
+  sha256: 0e2f608046797d53269770f2d51e769d5a8bf331f3ff69e53c5c5bf60aab8dff
+haproxy:
+  repository: https://github.com/haproxy/haproxy
+  commit: 50872daa6a857e82afc40b1c5161924aef4172d7
+  sha256: 961515b70b1846c9cbb99fe6cd1e745a45b0c84dd7679e0c53a131019dfd149e
+buildroot:
+  repository: https://github.com/buildroot/buildroot
+  commit: e991fa071605a78c17adba2ed26e07c3b8c95583
+  sha256: ede5688f39d1696edf2eee3cfd8bb5a600d95cbcfc032f21b2da359e390d3075
+iproute2:
+  repository: https://github.com/iproute2/iproute2
+  commit: ee2a4a86625688d8c2b468ec15d7ae35a4f5717f
+  sha256: 0cea821aa7f4507a9c832dd13dad5a7e1c1cfced0197a9a70a1f11c6216da14f
+networkmanager:
+  repository: https://github.com/NetworkManager/NetworkManager
+  commit: 355bc902994f8f616bc80dcb451455f7aeb6b809
+  sha256: 857eb16d9d94c335031e3e127b18c702658f88a890633f9d8c54e8b98926f094
+zfs:
+  repository: https://github.com/openzfs/zfs
+  commit: be7657e3f2788c4e5edb635d0bc5c24eff9eb2db
+  sha256: f5b64d125dd84afb236336f927a3b33eec86946028388e2fc774b400e1d02e43
+dpdk:
+  repository: https://github.com/DPDK/dpdk
+  commit: 38f72e500b3b159eca3ba2f4ca0e46a26a7cb057
+  sha256: 47ae06f6e6cb26caa4beb84125ee7e3f4a66b975ee4ab6678d3faf203e130b78
+strace:
+  repository: https://github.com/strace/strace
+  commit: 3e4d70a5e497dc924fba50766f1dc31081c7a59b
+  sha256: 9917ad8d27573ef08af5f2ddd84151b8d2a53aa79ab48d84e726be433e4f11a4
+util-linux:
+  repository: https://github.com/util-linux/util-linux
+  commit: 39465c780eed56034ed1440068a2722fc3331343
+  sha256: 12a7d1393d25a60345aa37840e514508e802928602b7906976068b6d93e072a7
+
+# Question logs for tuning.
+locomo_1:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_1
+  sha256: a45d82636e76cb5a7a6cbc97a03e11fca2ccbe735124103180097fed2945801d
+locomo_2:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_2
+  sha256: 5b030ef24478709328072cdf1d3553691e5276989f15af3b94d9a933b0e0c296
+locomo_3:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_3
+  sha256: 81bd72690522e930096170a5cc5af3ab9e9dff36817e92c431db54e4dfd245b7
+metatool:
+  repository: https://github.com/HowieHwong/MetaTool
+  commit: 35e81bb7576826e980c80fed8f8c0a2b4a1e6fbb
+  recipe: metatool
+  sha256: 088be8d4387c04507967c84fba3b53479758399f2e4ef3249b03f06b5395180c
+curl_citations:
+  repository: https://github.com/curl/curl
+  commit: 5c61e168698a72b87437d58ed728bcdea6d5db42
+  recipe: citations
+  sha256: 2ffac1363ea19c14203e51f0f645307e71aed94695a2cb2e0e3d768b58b25038
+git_citations:
+  repository: https://github.com/git/git
+  commit: 1a3e64c6c4a623626ff0687008732a8e007e2a1c
+  recipe: citations
+  sha256: 2614506950697e04f72adc53106a6f7399040eedc38b6cd3fc76830d9bddc96e
+# Question logs for confirming only.
+locomo_4:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_4
+  sha256: 08151a4ef460d8ab19ba08e657910628051fbde4155ea1b9f61ec5b9d5bdd11d
+locomo_5:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_5
+  sha256: cda47387459336cd8cdda3f586ffbe5f7008111d7d6e8e05211166ddb35b18b9
+locomo_6:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_6
+  sha256: 6bad65a8e94a2c61578fd929130c2fc196b772070a52fcbf4480b73d0f576146
+locomo_7:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_7
+  sha256: 0997c83424cf0616b87918d7f7ba1a73822b3ea816d0c0137dc68c26de72515b
+locomo_8:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_8
+  sha256: 1a7d475b3a24e3df40259acfa3c4a04b9b3ee66f2655d6af575a20e267c54e26
+locomo_9:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_9
+  sha256: f9bd292d42890d5f215c4fe05fa9ac9ad8af96b375c838420c59507a27376142
+locomo_10:
+  repository: https://github.com/snap-research/LoCoMo
+  commit: 3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376
+  recipe: locomo_10
+  sha256: 5ce20fbd038ec1e8edde7836ca0d524fde563951079e846ab2d1ab85a35b950f
+ovs_citations:
+  repository: https://github.com/openvswitch/ovs
+  commit: d6a632a9b16e5dca2e51eefded3a545e68ea6ba3
+  recipe: citations
+  sha256: badd55e24d390164ffc4ef726c8b7fff2416073c530c6af039f019bdf2dfe70b
+haproxy_citations:
+  repository: https://github.com/haproxy/haproxy
+  commit: 50872daa6a857e82afc40b1c5161924aef4172d7
+  recipe: citations
+  sha256: fddc48517ee3215ebfc09f0391711ee90609c3855549130a3818b9fcbb8d944f
+buildroot_citations:
+  repository: https://github.com/buildroot/buildroot
+  commit: e991fa071605a78c17adba2ed26e07c3b8c95583
+  recipe: citations
+  sha256: 6091cc58163ad369991f71ac1b18de1377f67bd310bb74eaeb1cfc796b7f7f05
+iproute2_citations:
+  repository: https://github.com/iproute2/iproute2
+  commit: ee2a4a86625688d8c2b468ec15d7ae35a4f5717f
+  recipe: citations
+  sha256: 90b03eebf1db4d871747699d3724e90ddc4133eb981e902e42fec617991e36c1
+networkmanager_citations:
+  repository: https://github.com/NetworkManager/NetworkManager
+  commit: 355bc902994f8f616bc80dcb451455f7aeb6b809
+  recipe: citations
+  sha256: 54a359abf5aeca025f21c2b50f44a6cad9081f41bbecea4261c22c42808a4143
+zfs_citations:
+  repository: https://github.com/openzfs/zfs
+  commit: be7657e3f2788c4e5edb635d0bc5c24eff9eb2db
+  recipe: citations
+  sha256: b30afb2f91e49355ca2a94e9b5db646fdbe679a6caeadf884c6f67f3b57205f8
+dpdk_citations:
+  repository: https://github.com/DPDK/dpdk
+  commit: 38f72e500b3b159eca3ba2f4ca0e46a26a7cb057
+  recipe: citations
+  sha256: 7490e74bdb1df6d0caba23f432cd6cdaa425bb3d05fcdc9202aced1fafd4e01c
 
 banking77_train:
   url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv

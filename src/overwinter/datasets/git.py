@@ -19,6 +19,7 @@ class Commit(NamedTuple):
     hash: str
     time: str  # in UTC
     subject: str
+    body: str
     files: list[str]
 
 
@@ -29,9 +30,13 @@ def git(repository: Path, *arguments: str) -> str:
     return done.stdout.decode(errors="replace").strip()
 
 
+def file_at(repository: Path, commit: str, path: str) -> str:
+    return git(repository, "cat-file", "blob", f"{commit}:{path}")
+
+
 def commits(repository: Path, last: str, *, with_files: bool) -> Iterator[Commit]:
     """Newest first, without merges. It stops git as soon as the caller has enough."""
-    arguments = ["log", "-z", "--no-merges", "--encoding=UTF-8", "--format=%x01%H %ct %s"]
+    arguments = ["log", "-z", "--no-merges", "--encoding=UTF-8", "--format=%x01%H %ct %s%n%b"]
     if with_files:
         arguments += ["--name-only", "--no-renames", "--ignore-submodules=none"]
     command = _command(repository, (*arguments, "--end-of-options", last, "--"))
@@ -62,9 +67,10 @@ def _parsed(fields: Iterator[str]) -> Iterator[Commit]:
         if field.startswith(_START):
             if commit:
                 yield commit
-            name, seconds, subject = field[1:].split(" ", 2)
+            name, seconds, message = field[1:].split(" ", 2)
+            subject, _, body = message.partition("\n")
             time = datetime.fromtimestamp(int(seconds or 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            commit = Commit(name, time, subject, [])
+            commit = Commit(name, time, subject, body, [])
         elif commit and field:
             commit.files.append(field.removeprefix("\n"))
     if commit:

@@ -2,16 +2,22 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import datetime
+from functools import partial
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 
-from overwinter.datasets.git import commits
+from overwinter.datasets.citations import cited_by, is_revert, note_of
+from overwinter.datasets.git import commits, file_at
 
 LATEST_COMMITS = 3000
 
+_TURN = re.compile(r"D\d+:\d+")
+_UNANSWERABLE = 5  # LoCoMo's category of questions that the conversation does not answer
 _SCOPED = re.compile(r"([\w./-]+)(?:[,{][^:]*)? ?:\s*(.*)", re.ASCII)
 _GO_PREFIX = re.compile(r"^(x/tools|go\.tools|tools)?/")
 _GO_FOLDERS = ("go", "cmd", "internal")
@@ -48,6 +54,54 @@ def go_scopes(repository: Path, commit: str, omit: Collection[str]) -> bytes:
     return _oldest_first(["time", "family", "scope", "text"], rows)
 
 
+def citations(repository: Path, commit: str, omit: Collection[str]) -> bytes:
+    """A question log: each commit is a note, and first a question if it cites an earlier one."""
+    history = commits(repository, commit, with_files=False)
+    kept = (each for each in history if not each.hash.startswith(tuple(omit)))
+    rows = []
+    subjects: dict[str, str] = {}  # of the notes so far, by hash
+    for each in reversed(list(islice(kept, LATEST_COMMITS))):
+        cited = cited_by(each, subjects)
+        if not (text := note_of(each, [subjects[name] for name in cited])):
+            continue
+        if cited and not is_revert(each):
+            rows.append([each.time, "question", "", text, json.dumps([n[:12] for n in cited])])
+        rows.append([each.time, "note", each.hash[:12], text, ""])
+        subjects[each.hash] = each.subject
+    return _as_csv(["time", "kind", "id", "text", "evidence"], rows)
+
+
+def locomo(number: int, repository: Path, commit: str, _omit: Collection[str]) -> bytes:
+    """A question log: a conversation's turns, then the questions whose evidence names any."""
+    sample = json.loads(file_at(repository, commit, "data/locomo10.json"))[number - 1]
+    talk, rows = sample["conversation"], []
+    for sitting in sorted(int(key[8:]) for key in talk if re.fullmatch(r"session_\d+", key)):
+        time = datetime.strptime(talk[f"session_{sitting}_date_time"], "%I:%M %p on %d %B, %Y")
+        for turn in talk[f"session_{sitting}"]:
+            text = f"{turn['speaker']}: {turn['text']}"
+            if caption := turn.get("blip_caption"):
+                text += f" [photo: {caption}]"
+            rows.append([f"{time.isoformat()}Z", "note", turn["dia_id"], text, sitting, "", "", ""])
+    turns = {row[2] for row in rows}
+    for asked in sample["qa"]:
+        # A few entries hold several ids, or one that no turn has.
+        needs = [name for name in _TURN.findall(" ".join(asked["evidence"])) if name in turns]
+        if needs and asked["category"] != _UNANSWERABLE:
+            scoring = [json.dumps(needs), asked["category"], asked["answer"]]
+            rows.append(["", "question", "", asked["question"], "", *scoring])
+    return _as_csv(["time", "kind", "id", "text", "thread", "evidence", "category", "answer"], rows)
+
+
+def metatool(repository: Path, commit: str, _omit: Collection[str]) -> bytes:
+    """A question log to draw from: each tool is a note, and each request needs one tool."""
+    tools = json.loads(file_at(repository, commit, "dataset/plugin_des.json"))
+    table = file_at(repository, commit, "dataset/data/all_clean_data.csv")
+    requests = csv.DictReader(io.StringIO(table, newline=""))
+    notes = [["note", name, f"{name}: {purpose}", ""] for name, purpose in tools.items()]
+    questions = [["question", "", row["Query"], json.dumps([row["Tool"]])] for row in requests]
+    return _as_csv(["kind", "id", "text", "evidence"], [*notes, *questions])
+
+
 def bird_strikes(content: bytes) -> bytes:
     rows = csv.DictReader(io.StringIO(content.decode(errors="replace"), newline=""))
     picked = ([row.get(name) or "" for name in _STRIKE_COLUMNS.values()] for row in rows)
@@ -57,6 +111,9 @@ def bird_strikes(content: bytes) -> bytes:
 OF_REPOSITORIES: dict[str, Callable[[Path, str, Collection[str]], bytes]] = {
     "": changed_files,
     "go_scopes": go_scopes,
+    "citations": citations,
+    "metatool": metatool,
+    **{f"locomo_{number}": partial(locomo, number) for number in range(1, 11)},
 }
 OF_FILES: dict[str, Callable[[bytes], bytes]] = {"": bytes, "bird_strikes": bird_strikes}
 

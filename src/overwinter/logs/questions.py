@@ -99,7 +99,7 @@ def _guess(table: Table, _: _Options) -> _Guess:
 
 def _questions(table: Table, options: _Options) -> QuestionLog:
     rows: list[_Cells] = []
-    places, is_question, replaces, evidence = [], [], [], []
+    is_question, replaces, evidence, unscored = [], [], [], []
     current: dict[str, int] = {}  # the row of each id's latest note
     times = TimeColumn(options.time_format)
     for place, kind, time, cells in table.rows:
@@ -107,12 +107,13 @@ def _questions(table: Table, options: _Options) -> QuestionLog:
         needed = _ids_in(_Cells(*cells).evidence, options.given.evidence_separator)
         if needed and not asks:
             raise LogError("this note has evidence, which only a question can have.", place)
+        if asks and not needed:
+            unscored.append(place)
         evidence.append(tuple(sorted({_row_of(name, current, place) for name in needed})))
         replaces.append(None if asks else current.get(row.id))
         if row.id and not asks:
             current[row.id] = len(rows)
         rows.append(row)
-        places.append(place)
         is_question.append(asks)
         times.add(time, place)
         if len(rows) > MOST_TEXTS:
@@ -121,11 +122,6 @@ def _questions(table: Table, options: _Options) -> QuestionLog:
         raise LogError("no row is a question." if rows else "it has no rows below the header.")
 
     clock = clock_of(table, options, times)
-    unscored = [
-        p
-        for p, asks, needs in zip(places, is_question, evidence, strict=True)
-        if asks and not needs
-    ]
     spellings: dict[str, str] = {}
     return QuestionLog(
         is_question=tuple(is_question),
