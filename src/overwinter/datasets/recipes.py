@@ -123,7 +123,7 @@ def _oldest_first(header: list[str], newest_first: Iterable[list[str]]) -> bytes
     return _as_csv(header, sorted(newest_first, key=itemgetter(0), reverse=True)[::-1])
 
 
-def _as_csv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+def _as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([header, *rows])
     return text.getvalue().encode()
