@@ -67,7 +67,7 @@ def embedder():
     from support import require
 
     from overwinter.errors import OverwinterError
-    from overwinter.models.embedder import embed
+    from overwinter.models.embedders.minilm import embed
 
     try:
         embed("ready")

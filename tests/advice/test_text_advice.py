@@ -17,7 +17,7 @@ from overwinter.advice.text import advise as from_text
 from overwinter.advice.text.hits import ratio
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.models import embedder
+from overwinter.models.embedders import minilm
 from overwinter.study.study import load_study
 
 TOPICS = ("printer jam", "salary late", "$vpn$ <b>down", "mail lost")
@@ -241,6 +241,6 @@ def test_when_the_model_cannot_be_had_the_way_without_it_is_named(monkeypatch):
     def offline(*_):
         raise OverwinterError("no route.")
 
-    monkeypatch.setattr("overwinter.models.embedder.download", offline)
+    monkeypatch.setattr("overwinter.models.embedders.minilm.download", offline)
     with pytest.raises(OverwinterError, match=r"no route.*--embedder lexical"):
-        embedder._Embedder()
+        minilm._Network()

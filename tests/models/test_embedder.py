@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import require
 
-from overwinter.models.embedder import DIMENSIONS, count_tokens, cut, embed, embed_all
+from overwinter.models.embedders.minilm import DIMENSIONS, count_tokens, cut, embed, embed_all
 from overwinter.models.embedding import estimate_tokens
 
 pytestmark = pytest.mark.usefixtures("embedder")
@@ -28,7 +28,7 @@ def test_similarities_match_those_that_sentence_transformers_publishes():
 def test_a_processor_with_only_avx2_gives_the_same_bits():
     require(shutil.which("qemu-x86_64"), "qemu-user is not installed")
     text = "when the stream is closed, do not send any further frames to the peer at all, ever"
-    code = f"from overwinter.models.embedder import *; print(embed_all([{text!r}]).tobytes().hex())"
+    code = f"from {embed_all.__module__} import *; print(embed_all([{text!r}]).tobytes().hex())"
     emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", code]
     there = subprocess.run(emulated, capture_output=True, text=True, check=True).stdout
     assert there.strip() == embed_all([text]).tobytes().hex()

@@ -5,7 +5,7 @@ import pytest
 from support import simulate_study, write_study
 
 from overwinter.errors import OverwinterError
-from overwinter.models.embedder import embed
+from overwinter.models.embedders.minilm import embed
 from overwinter.worlds.plateau.schedules.log import Log
 from overwinter.worlds.plateau.simulation import Plateau
 

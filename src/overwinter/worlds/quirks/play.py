@@ -8,7 +8,7 @@ from overwinter.memory.harness import Harness
 from overwinter.memory.ledger import PolicyError
 from overwinter.memory.policy import Task
 from overwinter.models.chat import Chat
-from overwinter.models.embedder import count_tokens, embed
+from overwinter.models.embedders.minilm import count_tokens, embed
 from overwinter.models.endpoint import Model
 from overwinter.models.reply import Reply
 from overwinter.worlds.cycle.attempts import ABSENT, SHRUNKEN, STALE, WHOLE

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from overwinter.memory.policy import Task
-from overwinter.models.embedder import embed
+from overwinter.models.embedders.minilm import embed
 from overwinter.seeding import generator
 from overwinter.streams.stream import Stream
 from overwinter.worlds.cycle.draws import Draws, draw

@@ -7,7 +7,7 @@ from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, Probability
 from overwinter.models.chat import ChatSettings
-from overwinter.models.embedder import DIMENSIONS
+from overwinter.models.embedders.minilm import DIMENSIONS
 from overwinter.worlds.cycle.settings import Settings as CycleSettings
 
 

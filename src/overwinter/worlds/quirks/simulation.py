@@ -5,7 +5,7 @@ import numpy as np
 from overwinter.measures import Result, mean_or_none
 from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
-from overwinter.models.embedder import count_tokens, cut
+from overwinter.models.embedders.minilm import count_tokens, cut
 from overwinter.streams.stream import Schedule, Stream
 from overwinter.worlds.cycle.attempts import ABSENT, SHRUNKEN, STALE, WHOLE
 from overwinter.worlds.cycle.scoring import score, tally

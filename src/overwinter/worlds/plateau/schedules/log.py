@@ -7,8 +7,7 @@ import numpy as np
 from overwinter.arrays import Floats, unit
 from overwinter.bounds import Count
 from overwinter.errors import OverwinterError
-from overwinter.models.embedder import DIMENSIONS
-from overwinter.models.embedders.minilm import embedder
+from overwinter.models.embedders.minilm import DIMENSIONS, embedder
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.tables.log_file import LogFile, ReadsLogs, TimeFormat
