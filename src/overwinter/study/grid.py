@@ -2,8 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +21,6 @@ from overwinter.study.parameters import instantiate, normalise, resolve
 from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
 from overwinter.study.tuning import policy_name
 from overwinter.study.validation import Scalar
-from overwinter.tables.log_file import AbsentLogError
 from overwinter.worlds.description import Description, Estimate, ModelUse
 from overwinter.worlds.world import NoSchedule
 
@@ -66,16 +64,6 @@ class Point:
     @property
     def absent_data(self) -> list[DataSet]:
         return [d for part in (self.world, self.schedule, self.policy) for d in part.absent_data]
-
-
-@contextmanager
-def unless_absent(*parts: Choice) -> Iterator[None]:
-    """Ignore errors about a data set that is not downloaded yet. It is checked again afterwards."""
-    try:
-        yield
-    except AbsentLogError:
-        if not any(part.absent_data for part in parts):
-            raise
 
 
 def expand(
