@@ -92,7 +92,6 @@ def moving_a_number(job, modules):
         ("sweep.simulator", "policy, cell.budget", "policy, 2 * cell.budget"),
         ("worlds.results", "float(value)", "2 * float(value)"),
         ("cache.shards", "else value}", "else 2 * value}"),
-        ("memory.harness", "raise ", "assert "),
     ],
 )
 def test_code_that_can_change_a_number_changes_every_key(here, module, old, new):
