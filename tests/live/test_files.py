@@ -139,6 +139,11 @@ def test_forget_leaves_no_earlier_cue(on_file, tmp_path, was_asked_first):
         "password=madeup host={}",
         "host={} password=first madeup",
         "Host=db;Username=app;Password=madeup",
+        "host={};user=app;password=madeup",
+        "host={} dbname=postgresql://app:madeup@/agent",
+        "postgresql:///agent&password=madeup?host={}",
+        "app:madeup@db:5432/agent",
+        "app:madeup@db",
         "postgresql://app:madeup@/agent?host={}",
         "postgresql://app:madeup/99@/agent?host={}",
         "postgresql://app:12/madeup@/agent?host={}",
@@ -167,3 +172,12 @@ def test_a_folder_may_be_named_as_a_keyword_is(tmp_path, monkeypatch):
     Path("user=7").mkdir()
     open_at("user=7/agent.db").close()
     assert Path("user=7/agent.db").is_file()
+
+
+@pytest.mark.parametrize("policy", ["evergreen", "regime_banks"])
+def test_a_query_that_a_forgotten_note_quotes_is_erased(on_file, tmp_path, policy):
+    memory = on_file(policy=policy)
+    other = memory.remember("Ask for the number.")
+    memory.report(memory.recall("my number is zq77310042"), helped=[other])
+    memory.forget(memory.remember("The guest said: my number is zq77310042."))
+    assert b"zq77310042" not in on_disk(tmp_path)

@@ -78,3 +78,21 @@ def test_notes_with_one_answer_are_merged_and_one_always_stands_for_them(opened,
 def test_the_archive_and_the_journal_have_no_bound_unless_one_is_set(on_file):
     rows = on_file()._namespace.rows
     assert rows.read(lambda: [rows.bound("archive"), rows.bound("journal")]) == [float("inf")] * 2
+
+
+def test_a_duplicate_returns_also_where_an_older_note_had_its_answer(on_file):
+    memory = on_file(30, merge=True)
+    memory.remember("the oldest", answer="fix")
+    fill(memory, 12)
+    standing, duplicate = (memory.remember(text, answer="fix") for text in ("newer", "newest"))
+    assert duplicate in keys(memory.archived())
+    memory.forget(standing)
+    assert duplicate in keys(memory.notes())
+
+
+@pytest.mark.parametrize("cue", ["", " ", "\n"])
+def test_a_note_with_a_blank_cue_is_found_by_its_text(on_file, cue):
+    memory = on_file(top_k=1)
+    memory.remember("Book the travel early.")
+    key = memory.remember("Lift the travel block.", cue=cue)
+    assert keys(memory.recall("lift the travel block").notes) == [key]

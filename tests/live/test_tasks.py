@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from live.notes import fill, keys
 
-from overwinter.live import limits
+from overwinter.live import limits, reading
 from overwinter.memory.policies.lru import Lru
 
 
@@ -120,3 +120,15 @@ def test_watching_gives_the_whole_text_of_a_note_that_the_policy_shortened(on_fi
     assert "shortened" in memory.why(written[0]).reason
     assert [note.text for note in memory.notes()] == texts
     assert memory.recall("one").notes[0].text == texts[0]
+
+
+def test_the_journal_has_a_note_that_helped_and_was_evicted_before_the_report(opened, address):
+    memory = opened(9, policy="fifo")
+    key = memory.remember("the fix")
+    found = memory.recall("a fix, please")
+    fill(memory, 4)
+    assert key in keys(memory.archived())
+    memory.report(found, helped=[key])
+    with reading.namespaces(address) as stored:
+        (line,) = stored["default"].read(lambda: reading.journal(stored["default"])).lines
+    assert '"answer": ["the fix"]' in line

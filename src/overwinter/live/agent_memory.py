@@ -97,8 +97,12 @@ class AgentMemory:
         )
         self._database = connect(path)
         try:
+            rows = open_rows(self._database, namespace)
+            if rows.read(rows.settings).get("of_store"):  # which erases notes that are no item's
+                raise OverwinterError(
+                    f"the namespace {namespace!r} of {self._database.name} is a BoundedStore's."
+                )
             if reembed:
-                rows = open_rows(self._database, namespace)
                 rows.write(lambda: embedding.embed_again(rows))
             self._namespace = Namespace(self._database, namespace, settings)
         except BaseException:
@@ -177,7 +181,8 @@ class AgentMemory:
         """
         text = checked_text("the note", text, LONGEST_TEXT)
         if cue is not None:
-            cue = checked_text("the cue", cue, LONGEST_TEXT, may_be_blank=True) or None
+            cue = checked_text("the cue", cue, LONGEST_TEXT, may_be_blank=True)
+            cue = cue if cue.strip() else None  # or nothing could find the note
         if answer is not None:
             answer = checked_text("the answer", answer, LONGEST_TEXT)
         if kind not in (None, "skill", "episode"):

@@ -19,6 +19,7 @@ SERVER_SCHEMES = ("postgresql://", "postgres://")
 _KEYWORDS = re.compile(
     r"(?i)(^|[\s;])(host|hostaddr|port|dbname|database|user|password|pwd|service|sslmode)\s*="
 )
+LOGIN = re.compile(r"(?i)://|\b(password|pwd)\s*=|^[^/\\:]+:[^/\\].*@")  # may have a password
 _SCHEME = re.compile(r"(?i)\s*([\w+.:-]+?://|(jdbc:)?postgres[\w+]*:)")
 
 
@@ -132,7 +133,7 @@ def connect(address: Address, *, inspects: bool = False) -> Database:
         )
     if scheme := _SCHEME.match(path):
         raise OverwinterError(f"{wanted}, not {scheme[0]}.")
-    if "://" in path or re.search(r"(?i)\b(password|pwd)\s*=", path):
+    if LOGIN.search(path):
         raise OverwinterError(f"{wanted}. This looks like neither.")
     return Sqlite(path, inspects)
 

@@ -75,8 +75,9 @@ class Namespace:
                 return False
             shown = self.rows.keys(asked.shown)
             named = [number for number in asked.shown if shown.get(number) in (helped or ())]
-            credited, ids, is_hit = self._here(named), named, bool(named)
+            ids, is_hit = named, bool(named)
             if self.settings.watch:  # what the policy's own choice would have achieved
+                credited = self._here(named)
                 alike = {note.answer or note.id for note in credited}
                 ids = [n.id for n in self._here(asked.context) if (n.answer or n.id) in alike]
                 is_hit = bool(ids) or any(note.state == "pinned" for note in credited)
@@ -86,7 +87,7 @@ class Namespace:
             self.replica.call(call | {"helped": None if helped is None else ids}, asked.vector)
             self.rows.set("questions", "quality = ?", "AND task = ?", quality, asked.number)
             self.rows.update("helps = helps + 1, helped_time = ?", [(now, n) for n in named])
-            self.rows.add_to_journal(asked, credited, now, self.settings.watch)
+            self.rows.add_to_journal(asked, named, now, self.settings.watch)
             return True
 
         return self.transact(work)
@@ -138,9 +139,9 @@ class Namespace:
         """Delete notes, and whatever quotes them. Returns whether there was anything to delete."""
 
         def work() -> bool:
-            answers = [version.answer for key in keys if (version := self._version(key))]
+            versions = list(filter(None, map(self._version, keys)))
             was_there = erase(self.replica, keys, in_journal=in_journal)
-            self._restore_duplicates(answers)
+            self._restore_duplicates(versions)
             return was_there
 
         return self.transact(work)
@@ -183,10 +184,10 @@ class Namespace:
             self.rows.update(changes, [(time(), task, note.id)])
         elif old:
             self._retire([old])
-            self._restore_duplicates([old.answer])
+            self._restore_duplicates([old])
         if asked:
             self.rows.set("questions", "has_note = 1", "AND task = ?", asked.number)
-            self.rows.add_to_journal(asked, [note], time(), self.settings.watch)
+            self.rows.add_to_journal(asked, [note.id], time(), self.settings.watch)
         return note.key
 
     def _same(self, draft: Draft) -> _Version | None:
@@ -234,17 +235,15 @@ class Namespace:
         self.replica.call({"do": "restore", "id": number, "kind": kind, "pinned": is_pinned})
         self.rows.update("used_task = ?", [(self.replica.index.harness.ledger.now, number)])
 
-    def _restore_duplicates(self, answers: Sequence[bytes | None]) -> None:
+    def _restore_duplicates(self, gone: Sequence[_Version]) -> None:
         """Where the note that stood for an answer has gone, its latest duplicate returns."""
-        for answer in dict.fromkeys(filter(None, answers)) if self.settings.restores else ():
+        answers = [each.answer for each in gone if each.answer and each.state == "held"]
+        for answer in answers if self.settings.restores else ():
             if self.replica.index.harness.answers.first_with(to_text(answer)):
                 continue
-            rest = f"AND {CURRENT} AND answer = ?"
-            alike = self.rows.select("id, reason, tokens", "notes", rest, answer)
-            if alike and all(reason == "duplicate" for _, reason, _ in alike):
-                number, _, tokens = max(alike)
-                if tokens <= self.replica.index.room:
-                    self._restore(number, "skill", is_pinned=False)
+            rest = f"AND {CURRENT} AND reason = 'duplicate' AND answer = ? AND tokens <= ?"
+            if ids := self.rows.select("id", "notes", rest, answer, self.replica.index.room):
+                self._restore(max(ids)[0], "skill", is_pinned=False)
 
     def _question(self, task: int | str | None, rest: str = "") -> Question | None:
         """A recent task, by its number or its query."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits, tables
-from overwinter.live.database import SERVER_SCHEMES, Database
+from overwinter.live.database import LOGIN, SERVER_SCHEMES, Database
 from overwinter.live.forking import PerProcess
 
 try:
@@ -164,7 +164,9 @@ def _parameters(address: str) -> dict[str, Any]:
     if _ONE_LOGIN.fullmatch(address) or not address.startswith(SERVER_SCHEMES):
         with suppress(psycopg.Error, ValueError):
             parameters = psycopg.conninfo.conninfo_to_dict(address)
-    if parameters is None or not re.fullmatch(r"[\d,]*", str(parameters.get("port", ""))):
+    shown = (str((parameters or {}).get(name, "")) for name in ("user", "host", "dbname"))
+    port = str((parameters or {}).get("port", ""))
+    if parameters is None or any(map(LOGIN.search, shown)) or not re.fullmatch(r"[\d,]*", port):
         raise OverwinterError(
             "the PostgreSQL address cannot be read. In a URL, write a password's @ / ? & and % as "
             "%40 %2F %3F %26 and %25. With keywords, put a value that has spaces in single quotes."

@@ -169,16 +169,14 @@ class Rows:
         head = asked.number, asked.label, content_checksum(query, None), None, 0
         self.insert("questions", [(*head, *notes, query, asked.vector)])
 
-    def add_to_journal(
-        self, asked: Question, notes: Sequence[StoredNote], time: float, is_watching: bool
-    ) -> None:
+    def add_to_journal(self, asked: Question, ids: Iterable[int], time: float, watch: bool) -> None:
         if not self.bound("journal"):
             return
         there = {note for (note,) in self.select("note", "journal", "AND task = ?", asked.number)}
-        new = [note for note in notes if note.id not in there]
-        task = time, int(is_watching), to_bytes(asked.query)
-        rows = [(asked.number, n.id, to_bytes(n.key), *task, to_bytes(n.text)) for n in new]
-        self.insert("journal", rows)
+        task = time, int(watch), to_bytes(asked.query)
+        for number in set(ids) - there:
+            found = self.select("key, text", "notes", "AND id = ?", number)
+            self.insert("journal", [(asked.number, number, k, *task, text) for k, text in found])
 
     def calls(self, since: int) -> list[LoggedCall]:
         columns, rest = "step, tasks, notes, call, vector", "AND step >= ? ORDER BY step"

@@ -10,7 +10,7 @@ from langgraph.store.postgres import PostgresStore
 from langgraph.store.sqlite import SqliteStore
 from stores import INDEX, ITEM, NOTES, archived, embed, fill, held, keys, solve
 
-from overwinter import BoundedStore, OverwinterError
+from overwinter import AgentMemory, BoundedStore, OverwinterError
 
 BUDGET = 6 * ITEM
 processes = multiprocessing.get_context("fork")
@@ -145,3 +145,62 @@ def test_a_child_works_after_its_parent_has_made_async_calls():
     (child := processes.Process(target=put, args=["child"], daemon=True)).start()
     child.join(60)
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("query", ["my number is 7731-0042", "Note that my number is 7731-0042!"])
+def test_a_query_that_quotes_a_forgotten_item_is_erased(tmp_path, query):
+    store = BoundedStore(InMemoryStore(), 1_000, path=tmp_path / "m.db")
+    store.put(NOTES, "other", {"text": "Ask for it.", "topic": "personal details"})
+    for each in query, "personal details, again":
+        store.report(NOTES, each, helped=store.search(NOTES, query=each))
+    store.put(NOTES, "mine", {"text": "my number is 7731-0042", "topic": "personal details"})
+    store.forget(NOTES, "mine")
+    content = (tmp_path / "m.db").read_bytes()
+    assert b"7731-0042" not in content
+    assert b"personal details, again" in content
+
+
+@pytest.mark.parametrize("cue", [None, "card declined"])
+def test_a_store_and_an_agent_leave_each_others_namespaces_alone(tmp_path, cue):
+    path = tmp_path / "m.db"
+    memory = AgentMemory(path, 100, embedder="lexical", namespace="shared")
+    key = memory.remember("Lift the travel block.", cue=cue)
+    store = BoundedStore(InMemoryStore(), BUDGET, path=path)
+    with pytest.raises(OverwinterError, match="is an AgentMemory's"):
+        store.search(("shared",), query="card")
+    assert keys(memory.notes()) == [key]
+    fill(store, 1)
+    with pytest.raises(OverwinterError, match="is a BoundedStore's"):
+        AgentMemory(path, 100, embedder="lexical", namespace=".".join(NOTES))
+
+
+@pytest.mark.parametrize("path", [None, "m.db"])
+def test_a_search_finds_at_once_what_another_process_has_put(inner, tmp_path, path):
+    one, other = (BoundedStore(inner, BUDGET, path=path and tmp_path / path) for _ in range(2))
+    fill(one, 3)
+    one.search(NOTES[:1], query="card")
+    for place, key, text in [
+        (NOTES, "new", "lost luggage"),
+        (NOTES, "k1", "wrong password"),
+        ((NOTES[0], "another"), "far", "late refund"),
+    ]:
+        other.put(place, key, {"text": text})
+        assert keys(one.search(NOTES[:1], query=text, limit=1)) == [key]
+
+
+@pytest.mark.parametrize("path", [None, "m.db"])
+def test_a_larger_budget_takes_back_what_a_mistyped_one_evicted(inner, tmp_path, path):
+    values, path = fill(inner, 5), path and tmp_path / path
+    BoundedStore(inner, 2 * ITEM, path=path).adopt()
+    assert len(held(inner)) < 3
+    store = BoundedStore(inner, BUDGET, path=path)
+    store.adopt()
+    assert (held(inner), archived(store)) == (values, {})
+
+
+def test_an_evicted_item_can_be_got_and_deleted_after_its_budget_is_lifted(inner):
+    values = fill(BoundedStore(inner, BUDGET, policy="fifo"), 9)
+    store = BoundedStore(inner, lambda namespace: None)
+    assert store.get(NOTES, "k0").value == values["k0"]
+    store.delete(NOTES, "k0")
+    assert "k0" not in keys(inner.search((), limit=100))

@@ -18,9 +18,10 @@ _AT_ONCE = 500  # items in a batch: the SQL stores make one statement of it
 
 
 class Archive:
-    def __init__(self, inner: Inner, namespace: Labels, size: float) -> None:
-        self._inner, self._namespace, self.size = inner, namespace, size
+    def __init__(self, inner: Inner, namespace: Labels, budget: int) -> None:
+        self._inner, self._namespace, self._budget = inner, namespace, budget
         self._hidden = (HIDDEN, *namespace)
+        self.size = math.inf
 
     def beside(self, put: PutOp) -> PutOp:
         """The archive's write for a put or a deletion. It also drops any evicted version."""
@@ -52,6 +53,7 @@ class Archive:
                     put = self._as_put(item.key, item.value, record)
                     times = {"created_at": item.created_at.isoformat(), "evicted_at": now}
                     copy = {"index": put.index, "ttl": put.ttl, "value": item.value, **times}
+                    copy["budget"] = self._budget
                     copies.append(self._put(item.key, copy if self.size else None, put.ttl))
                     deletions.append(PutOp(self._namespace, item.key, None))
             self._inner.batch(copies)
@@ -69,6 +71,12 @@ class Archive:
     def items(self) -> list[Item]:
         """The archived items, latest first."""
         return [_as_item(record) for record in self._kept(self._inner.items(self._hidden))]
+
+    def lacked_room(self) -> list[PutOp]:
+        """The puts that restore the items which a smaller budget evicted, latest first."""
+        records = self._kept(self._inner.items(self._hidden))
+        cut = [each for each in records if each.value.get("budget", math.inf) < self._budget]
+        return [self._as_put(each.key, each.value["value"], each) for each in cut]
 
     def survey(self) -> tuple[list[PutOp], set[str]]:
         """The items as they were put, oldest first, and the archived keys. It also tidies."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
 
-from langgraph.store.base import PutOp
+from langgraph.store.base import Item, PutOp
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits
@@ -20,7 +20,7 @@ from overwinter.live.langgraph.indexing import Description, Indexing, item_key, 
 from overwinter.live.langgraph.inner import Inner, Labels
 from overwinter.live.namespace import Namespace
 from overwinter.live.notes import Draft, StoredNote, to_text
-from overwinter.live.rows import open_rows
+from overwinter.live.rows import Rows, open_rows
 from overwinter.live.settings import Settings
 
 
@@ -44,7 +44,7 @@ class BoundedNamespace:
 
     def __init__(self, setup: Setup, labels: Labels, budget: int) -> None:
         self.labels, self.settings = labels, replace(setup.settings, budget=budget)
-        self.archive = Archive(setup.inner, labels, math.inf)
+        self.archive = Archive(setup.inner, labels, budget)
         self.has_several_texts = False  # whether any item has several indexed texts
         self._setup, self._name = setup, ".".join(labels)
         self._lock = PerProcess(threading.Lock)
@@ -116,9 +116,12 @@ class BoundedNamespace:
     def scan(self) -> None:
         """Bring the notes in step with the store."""
         notes, indexing, budget = self.notes, self._setup.indexing, self.settings.budget
-        known = notes.transact(lambda: notes.rows.select("DISTINCT key", "notes"))
+        known = notes.transact(lambda: self._known_keys(notes.rows))
         puts, archived = self.archive.survey()
         items = {item.key: item for item in map(indexing.describe, puts)}
+        if archived and not self._was_scanned:
+            items = self._taken_back(items) | items
+            archived -= set(map(item_key, items))
         self.has_several_texts = any(item.has_several_texts for item in items.values())
         room = budget - sum(item.tokens for item in items.values() if item.pinned)
         if room < 0:
@@ -126,7 +129,7 @@ class BoundedNamespace:
                 f"the pinned items of {self.labels} take {budget - room:,} tokens, so the "
                 f"budget cannot be {budget:,}."
             )
-        gone = {to_text(key) for (key,) in known} - items.keys() - set(map(note_key, archived))
+        gone = known - items.keys() - set(map(note_key, archived))
         if gone:  # at a start, a store that cannot expire items is likelier new than emptied
             may_be_new = not self._was_scanned and not self._setup.inner.store.supports_ttl
             notes.erase(sorted(gone), in_journal=not may_be_new)
@@ -149,6 +152,14 @@ class BoundedNamespace:
         self._scan_at, self._evictions = monotonic() + self._setup.rescan, 0
         self._was_scanned = True
 
+    def notice(self, items: Sequence[Item]) -> None:
+        """Scan if any of these was put around us, as by a process with no `path` in common."""
+        self.notes.transact(lambda: None)  # catches up with those that have one
+        puts = (PutOp(self.labels, item.key, item.value) for item in items)
+        found, held = map(self._setup.indexing.describe, puts), self.held
+        if any(each.key not in held or held[each.key].text != each.text for each in found):
+            self.scan()
+
     def close(self) -> None:
         if self.is_open:
             self.notes.replica.close()
@@ -156,6 +167,7 @@ class BoundedNamespace:
     def _open(self) -> None:
         setup = self._setup
         rows, embedding = open_rows(setup.database, self._name), setup.indexing.documents
+        rows.read(lambda: self._known_keys(rows))  # for its check, before anything changes
         try:
             stored, sample = rows.read(lambda: (rows.settings(), embedding.sample(rows)))
             if stored.get("embedder", embedding.name) != embedding.name:
@@ -181,6 +193,26 @@ class BoundedNamespace:
         stored_bound = rows.read(lambda: rows.bound("archive"))
         self.archive.size = stored_bound if setup.archive is None else setup.archive
         self.is_open = True
+
+    def _known_keys(self, rows: Rows) -> set[str]:
+        """The notes' keys. It refuses an agent's notes, which a scan would erase."""
+        # Only an agent's note lacks a cue, or pays for it.
+        found = rows.select("key, cue IS NULL OR text_tokens BETWEEN 1 AND tokens - 1", "notes")
+        if any(is_agents for _, is_agents in found):
+            raise OverwinterError(
+                f"the namespace {self._name!r} of {rows.database.name} is an AgentMemory's."
+            )
+        return {to_text(key) for key, _ in found}
+
+    def _taken_back(self, items: Mapping[str, Description]) -> dict[str, Description]:
+        """Put back what a smaller budget evicted, as far as it fits beside `items`."""
+        room, taken = self.settings.budget - sum(item.tokens for item in items.values()), {}
+        for put in self.archive.lacked_room():
+            item = self._setup.indexing.describe(put)
+            if item.key not in items and item.tokens <= room:
+                self._setup.inner.batch([put, self.archive.beside(put)])
+                taken[item.key], room = item, room - item.tokens
+        return dict(reversed(taken.items()))
 
     def _has(self, item: Description) -> bool:
         note = self.held.get(item.key)

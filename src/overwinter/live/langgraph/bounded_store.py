@@ -149,7 +149,6 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         rest = {n: op for n, op in enumerate(ops) if n not in results and not isinstance(op, PutOp)}
         results.update(zip(rest, self._inner.batch(list(rest.values())), strict=True))
         gets = {n: op for n, op in rest.items() if isinstance(op, GetOp) and results[n] is None}
-        gets = {n: op for n, op in gets.items() if self._namespaces.budget(tuple(op.namespace))}
         results.update(zip(gets, get_archived(self._inner, list(gets.values())), strict=True))
         puts = [op._replace(namespace=tuple(op.namespace)) for op in ops if isinstance(op, PutOp)]
         self._namespaces.put(puts)

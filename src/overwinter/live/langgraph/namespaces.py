@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from langgraph.store.base import PutOp
+from langgraph.store.base import Item, PutOp, SearchOp
 
 from overwinter.live.forking import PerProcess
 from overwinter.live.langgraph.bounded_namespace import BoundedNamespace, Setup
@@ -18,6 +18,7 @@ from overwinter.live.notes import to_text
 K = TypeVar("K")
 V = TypeVar("V")
 Budget = int | Callable[[Labels], int | None]
+_NEWEST = 20  # items that each search checks for changes made around us
 _RECENT = 1_000  # namespaces whose notes stay in RAM
 
 
@@ -69,6 +70,18 @@ class Namespaces:
                     self._adopted.add(labels)
         return namespaces
 
+    def notice(self, prefix: Labels) -> None:
+        """Find what others have just put under a prefix. The SQL stores list the newest first."""
+        grouped: dict[Labels, list[Item]] = {}
+        for item in self.setup.inner.search(SearchOp(prefix, limit=_NEWEST, refresh_ttl=False)):
+            if item.namespace[: len(prefix)] == prefix:
+                grouped.setdefault(item.namespace, []).append(item)
+        self._list(set(grouped))
+        for labels, items in grouped.items():
+            if bounded := self.get(labels):
+                with bounded.in_step():
+                    bounded.notice(items)
+
     def scan(self, prefix: Labels) -> None:
         """Scan all with this prefix, also those whose items have all expired or been archived."""
         in_store, database = self.under(prefix, relist=True), self.setup.database
@@ -93,7 +106,10 @@ class Namespaces:
                 ready.append((bounded, list(by_key.values()), self.setup.indexing.drafts(items)))
             else:
                 unbounded += by_key.values()
-        self.setup.inner.batch(unbounded)
+        # An item may have been evicted while its namespace had a budget.
+        deleted = [put for put in unbounded if put.value is None]
+        archived = [put._replace(namespace=(HIDDEN, *put.namespace)) for put in deleted]
+        self.setup.inner.batch(unbounded + archived)
         for bounded, group, drafts in ready:
             with bounded.in_step():
                 bounded.put(group, drafts)

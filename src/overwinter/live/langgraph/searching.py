@@ -24,6 +24,8 @@ class Searches:
         self._first_pages: OrderedDict[tuple[Labels, str], set[Place]] = OrderedDict()
 
     def search(self, op: SearchOp) -> list[SearchItem]:
+        if op.query:
+            self._namespaces.notice(op.namespace_prefix)
         under = self._namespaces.under(op.namespace_prefix) or [op.namespace_prefix]
         if not op.query or op.limit < 1 or not any(map(self._namespaces.budget, under)):
             return self._inner.search(op)
