@@ -65,6 +65,7 @@ format: setup
 bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/policies.py
 	.venv/bin/python benchmarks/cases.py
+	.venv/bin/python benchmarks/search.py
 	.venv/bin/python benchmarks/live.py
 	.venv/bin/python benchmarks/sweep.py
 	.venv/bin/python benchmarks/regimes.py 100000

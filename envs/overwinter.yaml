@@ -78,10 +78,12 @@ dependencies:
       - pygments==2.21.1
       - pyparsing==3.3.4
       - pyreadline3==3.5.6 ; sys_platform == 'win32'
+      - pystemmer==3.1.0
       - python-calamine==0.11.0
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - referencing==0.37.0
+      - regex==2026.12.23
       - requests==2.34.2
       - rich==15.0.0
       - rpds-py==2026.9.1

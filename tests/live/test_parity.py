@@ -10,6 +10,7 @@ from live.notes import POLICIES
 from overwinter import AgentMemory
 from overwinter.live import limits, replica
 from overwinter.live.choosing import DEFAULT_POLICY, policy_maker
+from overwinter.memory.searches.nearest import Nearest
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.simulation import Cases
@@ -20,7 +21,8 @@ TASKS, BUDGET = 200, 500
 
 @cache
 def script_for(keys):
-    return Cases(embedder="lexical", keys=keys).prepare(Zipf(visit=2, visits=TASKS // 2), 0)
+    world = Cases(embedder="lexical", keys=keys, search=Nearest)  # so that it has passages
+    return world.prepare(Zipf(visit=2, visits=TASKS // 2), 0)
 
 
 def in_the_cell(policy, feedback, keys, parts):

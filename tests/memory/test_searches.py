@@ -67,14 +67,6 @@ def test_merging_keeps_one_note_for_an_answer_and_counts_the_others_as_its_uses(
     assert desk.held() == ["more", "often"]
 
 
-@pytest.mark.parametrize(("move", "found"), [(True, "a"), (False, "b")])
-def test_hybrid_moves_a_note_towards_the_tasks_that_needed_it(move, found):
-    desk = Desk(Unbounded(), top_k=1, search=Hybrid(history=False, move=move))
-    for axes, answer in (0, "a"), ([1, 2, 3, 4], "b"), (1, "a"), (1, "a"):
-        desk.task(axes, answer)
-    assert desk.task(1, "a") == [found]
-
-
 def test_a_policy_that_builds_its_own_contexts_declines_a_search():
     class Own(Lru):
         def contexts(self, task):

@@ -8,7 +8,7 @@ from overwinter.live.notes import Note, text_or_none, to_text
 from overwinter.live.rows import LATEST_FIRST, Rows
 
 _COLUMNS = (
-    "key, text, cue, {answer}, kind, size, tokens, state, reason, written_time, used_time, "
+    "key, text, cue, {since_format_2}, kind, size, tokens, state, reason, written_time, used_time, "
     "helped_time, moved_time, uses, helps"
 )
 _STATES = {"spared": "would be evicted", "waiting": "held"}  # only format 1 has the second
@@ -73,7 +73,9 @@ def archive(rows: Rows) -> list[Account]:
 
 
 def _read(rows: Rows, rest: str, *values: Any) -> list[Account]:
-    columns = _COLUMNS.format(answer="answer" if rows.database.format > 1 else "NULL")
+    columns = _COLUMNS.format(
+        since_format_2="answer, thread" if rows.database.format > 1 else "NULL, NULL"
+    )
     found = rows.select(columns, "notes", rest, *values)
     try:
         return [_account(*row) for row in found]
@@ -84,7 +86,7 @@ def _read(rows: Rows, rest: str, *values: Any) -> list[Account]:
 def _account(
     key: bytes, text: bytes, cue: bytes | None, answer: bytes | None, *rest: Any
 ) -> Account:
-    kind, size, tokens, state, why, *times, uses, helps = rest
+    thread, kind, size, tokens, state, why, *times, uses, helps = rest
     written, shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
     is_let_go, is_pinned = state in ("archived", "spared"), state == "pinned"
     if is_let_go:
@@ -96,7 +98,7 @@ def _account(
         if size < tokens:
             reason += f", though it shortened this one to {size:,} tokens"
     said = to_text(key), to_text(text), text_or_none(cue)
-    note = Note(*said, kind, tokens, is_pinned, text_or_none(answer))
+    note = Note(*said, kind, tokens, is_pinned, text_or_none(answer), text_or_none(thread))
     evicted = moved if is_let_go else None
     return Account(
         note, _STATES.get(state, state), reason, written, evicted, shown, helped, uses, helps

@@ -1,6 +1,7 @@
 """The memory that an agent calls."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -81,7 +82,7 @@ class AgentMemory:
         journal: float | None = None,
     ) -> None:
         namespace = checked_text("the namespace", namespace, LONGEST_NAME)
-        embedding = self._embedding = Embedding(embedder)
+        embedding = self._embedding = Embedding(embedder, has_search=search is not None)
         make_policy = policy_maker(policy)
         settings = Settings(
             budget=budget,
@@ -116,8 +117,8 @@ class AgentMemory:
             query: The task's text.
         """
         query = checked_text("the query", query, LONGEST_TEXT, may_be_blank=True)
-        vector = self._embedding.vector(query)
-        return self._namespace.recall(query, vector, self._namespace.settings.top_k)
+        vectors = [self._embedding.vector(query), *self._embedding.passages(query)]
+        return self._namespace.recall(query, vectors, self._namespace.settings.top_k)
 
     def report(
         self,
@@ -161,6 +162,8 @@ class AgentMemory:
         answer: str | None = None,
         pinned: bool | None = None,
         kind: Kind | None = None,
+        thread: str | None = None,
+        written: datetime | None = None,
     ) -> str:
         """Offer the policy a note. One that it declines goes to the archive, and `why` says so.
 
@@ -175,6 +178,8 @@ class AgentMemory:
             pinned: Never evict it. By default it is pinned only if it replaces a pinned note.
             kind: "skill" or "episode". By default it is a skill, unless its task went well with a
                 note that has the same answer.
+            thread: The conversation or document that it is part of, in the order of writing.
+            written: When it was written, if not now. A question that names the day can find it.
 
         Returns:
             Its key.
@@ -187,10 +192,15 @@ class AgentMemory:
             answer = checked_text("the answer", answer, LONGEST_TEXT)
         if kind not in (None, "skill", "episode"):
             raise OverwinterError(f"`kind` is 'skill' or 'episode', not {kind!r:.60}.")
+        if thread is not None:
+            thread = checked_text("the thread", thread, LONGEST_NAME)
+        if not isinstance(written, datetime | None):
+            raise OverwinterError(f"`written` must be a datetime, not {written!r:.60}.")
         key, pinned = None if key is None else _key(key), _flag("pinned", pinned)
         vector, count = self._embedding.vector(cue or text), self._embedding.tokens
         said = text, vector, count(text), cue, count(cue) if cue else 0
-        return self._namespace.write(Draft(*said, key, answer, kind, pinned))
+        place = self._embedding.passages(text, cue), thread, written
+        return self._namespace.write(Draft(*said, key, answer, kind, pinned, *place))
 
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.

@@ -5,7 +5,7 @@ from typing import Any
 
 from overwinter.live.note_index import NoteIndex
 from overwinter.live.notes import StoredNote
-from overwinter.live.rows import vector_of
+from overwinter.live.rows import vectors_of
 from overwinter.memory.task import Task
 
 Call = dict[str, Any]  # JSON: "do" names it, "time" dates it, and the rest are its arguments
@@ -15,13 +15,16 @@ def apply(
     index: NoteIndex, call: Call, vector: bytes | None, fetch: Callable[[int], StoredNote]
 ) -> Any:
     """Carry out one call. A recall returns its task's label, and its shown and chosen ids."""
-    time, query = call["time"], vector_of(vector) if vector else None
+    time = call["time"]
+    vectors = list(vectors_of(vector, call["width"])) if vector else []  # the query's first
     match call["do"]:
-        case "recall" if query is not None:
-            task, *notes = index.recall(call["query"], query, time, call["count"], call["keys"])
+        case "recall":
+            task, *notes = index.recall(
+                call["query"], vectors[0], time, call["count"], call["keys"], vectors[1:]
+            )
             return [task.label, *([note.id for note in each] for each in notes)]
-        case "report" if query is not None:
-            task = Task(call["task"], call["label"], query, call["query"])
+        case "report":
+            task = Task(call["task"], call["label"], vectors[0], call["query"], vectors[1:])
             index.report(task, call["context"], call["quality"], call["helped"])
         case "write":
             index.write(fetch(call["id"]), call["kind"], call["task"], time)

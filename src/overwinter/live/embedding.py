@@ -14,8 +14,9 @@ from overwinter.errors import OverwinterError
 from overwinter.live.choosing import USERS_EMBEDDER, EmbedderChoice, chosen_embedder
 from overwinter.live.forking import PerProcess
 from overwinter.live.notes import to_text
-from overwinter.live.rows import CURRENT, Rows, vector_bytes, vector_of
+from overwinter.live.rows import CURRENT, Rows, vector_bytes, vectors_of
 from overwinter.models.embedding import LONGEST_TEXT, Vectors
+from overwinter.models.passages import further_texts
 
 T = TypeVar("T")
 A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
@@ -34,11 +35,17 @@ class OtherEmbedderError(OverwinterError):
 
 class Embedding:
     def __init__(
-        self, choice: EmbedderChoice, *, cuts: bool = True, is_thread_safe: bool = False
+        self,
+        choice: EmbedderChoice,
+        *,
+        has_search: bool,
+        cuts: bool = True,
+        is_thread_safe: bool = False,
     ) -> None:
-        """Unless it `cuts`, the embedder gets each text whole."""
+        """Unless it `cuts`, the embedder gets each text whole. Only a search uses passages."""
         embedder = chosen_embedder(choice)
         self._embedder = embedder if cuts else replace(embedder, longest=None)
+        self._has_search = has_search
         self._is_users = embedder.version == USERS_EMBEDDER
         self.name = A_FUNCTION if self._is_users else f"{embedder.name} {embedder.version}"
         is_safe = is_thread_safe or embedder.is_thread_safe or embedder.name.startswith("endpoint:")
@@ -56,6 +63,9 @@ class Embedding:
                 vectors = self._guarded(partial(self._embedder.embed, batch))
             yield from vectors
 
+    def passages(self, text: str, cue: str | None = None) -> list[Vectors]:
+        return list(self.vectors(further_texts(text, cue) if self._has_search else []))
+
     def sample(self, rows: Rows) -> tuple[str, Floats] | None:
         """A stored note's text and vector, by which to `check` a user's function."""
         if not self._is_users:
@@ -63,8 +73,8 @@ class Embedding:
         columns, rest = "COALESCE(cue, text), vector", f"AND {CURRENT} ORDER BY id DESC LIMIT 1"
         for text, vector in rows.select(columns, "notes", rest):
             try:
-                return to_text(text), vector_of(vector)
-            except (ValueError, TypeError):
+                return to_text(text), vectors_of(vector, rows.settings()["width"])[0]
+            except (ValueError, TypeError, LookupError):
                 raise rows.database.damaged("a note cannot be read") from None
         return None
 
@@ -79,17 +89,20 @@ class Embedding:
     def embed_again(self, rows: Rows) -> None:
         """Embed all notes again, inside a transaction. The policy then starts from the notes.
 
-        If the embedder proves to be the same, nothing changes.
+        If the embedder proves to be the same, and no passage lacks its vector, nothing changes.
         """
         found = rows.select("id, text, cue, vector", "notes", f"AND {CURRENT}")
         notes = [(n, to_text(text), to_text(cue or b""), old) for n, text, cue, old in found]
-        vectors = list(self.vectors([cue or text for _, text, cue, _ in notes]))
-        widths, stored = {len(vector) for vector in vectors}, rows.settings()
+        firsts = self.vectors([cue or text for _, text, cue, _ in notes])
+        vectors = [[next(firsts), *self.passages(text, cue)] for _, text, cue, _ in notes]
+        widths, stored = {len(vector) for own in vectors for vector in own}, rows.settings()
         if len(widths) > 1:
             raise OverwinterError(f"the embedder {self._embedder.name} gave vectors of two widths.")
         pairs = list(zip(notes, vectors, strict=True))
-        is_same = notes and stored.get("embedder") == self.name
-        if is_same and all(_is_same(vector, vector_of(old)) for (*_, old), vector in pairs):
+        if (stored.get("embedder"), {stored.get("width")}) == (self.name, widths) and all(
+            len(old) >= len(vector_bytes(own)) and _is_same(own[0], vectors_of(old, *widths)[0])
+            for (*_, old), own in pairs
+        ):
             return
         changes = []
         for (number, text, cue, _), vector in pairs:

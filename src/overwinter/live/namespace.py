@@ -1,6 +1,8 @@
 """One namespace of a live memory, on ready vectors: each call, from its event to its rows."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from time import time
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from overwinter.live.notes import (
     to_text,
 )
 from overwinter.live.replica import Observer, Replica
-from overwinter.live.rows import CURRENT, Question, open_rows, vector_bytes, vector_of
+from overwinter.live.rows import CURRENT, Question, open_rows, vector_bytes, vectors_of
 from overwinter.live.settings import Settings
 from overwinter.live.tables import content_checksum
 from overwinter.memory.entry import Kind
@@ -49,15 +51,18 @@ class Namespace:
         self.transact(lambda: None)
 
     def recall(
-        self, query: str, vector: Vectors, count: int, keys: Sequence[str] | None = None
+        self, query: str, vectors: Sequence[Vectors], count: int, keys: Sequence[str] | None = None
     ) -> Recalled:
-        """Begin a task. If another search has chosen the notes, give their `keys`."""
+        """Begin a task. `vectors` are of the query and its passages.
+
+        If another search has chosen the notes, give their `keys`.
+        """
 
         def work() -> Recalled:
-            replica, packed = self.replica, vector_bytes(vector)
-            replica.check_width(len(vector))
+            replica, packed = self.replica, vector_bytes(vectors)
+            replica.check_width(len(vectors[0]))
             call = {"do": "recall", "query": query, "count": count, "keys": keys}
-            label, shown, context = replica.call(call, packed)
+            label, shown, context = replica.call(call | {"width": replica.width}, packed)
             number, now = replica.index.tasks - 1, time()
             self.rows.add_question(Question(number, label, query, packed, shown, context))
             changes = "used_task = ?, used_time = ?, uses = uses + 1"
@@ -73,6 +78,8 @@ class Namespace:
             asked = self._question(task)
             if asked is None or asked.quality is not None:
                 return False
+            if asked.number < self.rows.oldest_question():
+                return False
             shown = self.rows.keys(asked.shown)
             named = [number for number in asked.shown if shown.get(number) in (helped or ())]
             ids, is_hit = named, bool(named)
@@ -84,7 +91,8 @@ class Namespace:
             quality, now = float(is_hit if success is None else success), time()
             call = {"do": "report", "task": asked.number, "label": asked.label}
             call |= {"query": asked.query, "context": asked.context, "quality": quality}
-            self.replica.call(call | {"helped": None if helped is None else ids}, asked.vector)
+            call |= {"helped": None if helped is None else ids, "width": self.replica.width}
+            self.replica.call(call, asked.vector)
             self.rows.set("questions", "quality = ?", "AND task = ?", quality, asked.number)
             self.rows.update("helps = helps + 1, helped_time = ?", [(now, n) for n in named])
             self.rows.add_to_journal(asked, named, now, self.settings.watch)
@@ -94,7 +102,7 @@ class Namespace:
 
     def write(self, draft: Draft) -> str:
         """Write a note, and return its key."""
-        return self.transact(lambda: self._write(draft))
+        return self.transact(lambda: self._write(_dated(draft)))
 
     def write_many(self, drafts: Sequence[Draft]) -> None:
         """Write unpinned notes with different keys that belong to no task, idlest first."""
@@ -102,8 +110,10 @@ class Namespace:
         def work() -> None:
             replica, first = self.replica, self.replica.last.notes + 1
             new, kinds, earlier = {}, [], [self._version(draft.key) for draft in drafts]
-            for number, (draft, old) in enumerate(zip(drafts, earlier, strict=True), first):
-                new[self._new_note(draft, number, old)] = vector_bytes(draft.vector)
+            for number, (draft, old) in enumerate(
+                zip(map(_dated, drafts), earlier, strict=True), first
+            ):
+                new[self._new_note(draft, number, old)] = draft
                 kinds.append((number, draft.kind or "skill"))
             self._check_room(max(new, key=lambda note: note.tokens), new)
             replica.call({"do": "adopt", "notes": kinds}, new=new)
@@ -171,7 +181,7 @@ class Namespace:
             replica.fetch(same.id) if same else self._new_note(draft, replica.last.notes + 1, old)
         )
         self._check_room(note, [note])
-        new = {} if same else {note: vector_bytes(draft.vector)}
+        new = {} if same else {note: draft}
         kind = draft.kind or (same.kind if same else self._default_kind(draft, asked))
         call = {"id": note.id, "kind": kind, "task": asked and asked.number}
         if is_pinned and not (same and was_pinned):
@@ -181,7 +191,9 @@ class Namespace:
             replica.call(call | {"do": "repeat" if is_unchanged else "write"}, new=new)
         if same:
             changes, task = "written_time = ?, used_task = ?", replica.index.harness.ledger.now
-            self.rows.update(changes, [(time(), task, note.id)])
+            self.rows.update(
+                changes, [(draft.written and draft.written.timestamp(), task, note.id)]
+            )
         elif old:
             self._retire([old])
             self._restore_duplicates([old])
@@ -222,8 +234,11 @@ class Namespace:
         while not draft.key and self.rows.select("1", "notes", "AND key = ?", to_bytes(key)):
             key += "+"  # the caller has given a note this very name
         entry_key = old.entry_key if old else _entry_key(key, number)
-        said, vector = (draft.text, draft.cue, draft.answer), vector_of(vector_bytes(draft.vector))
-        return StoredNote(number, entry_key, key, *said, draft.tokens, draft.text_tokens, vector)
+        packed = vector_bytes([draft.vector, *draft.passages])
+        vector, *passages = vectors_of(packed, len(draft.vector))
+        said, sizes = (draft.text, draft.cue, draft.answer), (draft.tokens, draft.text_tokens)
+        place = draft.thread, draft.written and draft.written.date()
+        return StoredNote(number, entry_key, key, *said, *sizes, vector, passages, *place)
 
     def _default_kind(self, draft: Draft, asked: Question | None) -> Kind:
         """A note is only an episode if its task went well, and was shown a note with its answer."""
@@ -247,7 +262,6 @@ class Namespace:
 
     def _question(self, task: int | str | None, rest: str = "") -> Question | None:
         """A recent task, by its number or its query."""
-        rest += f" AND task >= {self.replica.index.tasks - limits.REPORT_WITHIN - 1:d}"
         if isinstance(task, str):
             query = to_bytes(task)
             rest += " AND checksum = ? AND query = ?"
@@ -275,6 +289,10 @@ class Namespace:
 
     def _as_notes(self, notes: Sequence[StoredNote]) -> list[Note]:
         return [note.note(whole=self.settings.watch) for note in notes]
+
+
+def _dated(draft: Draft) -> Draft:
+    return replace(draft, written=(draft.written or datetime.now(UTC)).astimezone(UTC))
 
 
 def _entry_key(key: str, number: int) -> int:

@@ -1,6 +1,7 @@
 """The notes of one namespace in RAM, and the events that change them.
 
-The process that makes a call, and every process that replays it, run this same code.
+The process that makes a call, all that replay it, and the `questions` world run this same code.
+Time counts tasks: each question is one, and so is each note that no question led to.
 """
 
 from collections.abc import Sequence
@@ -13,12 +14,12 @@ from overwinter.live.settings import Settings
 from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.harness import Harness
 from overwinter.memory.ledger import Ledger
+from overwinter.memory.policy import Truth
 from overwinter.memory.store import Layout, Store
 from overwinter.memory.task import Task
 from overwinter.signals.clustering import OnlineClusters
 
-_SEED = 0  # for a policy's random numbers
-_PAUSE = 3_600  # seconds since the last task, after which a note gets a date of its own
+_NEEDED = 0.5  # the score at which an evicted note that comes first is offered again
 CLUSTERING = 0.2, 256  # the threshold and the most labels, as in the `cases` world
 
 
@@ -35,18 +36,26 @@ class _Departures(list[Entry]):
 class NoteIndex:
     """Runs the harness on a namespace's notes, and records in `changed` what became of each.
 
-    Pinned notes, and those that watching has spared, are set aside: recalls find them, but the
-    policy never sees them. The policy's budget is what the pinned notes leave.
+    Pinned notes, and evicted ones that are still searched, are set aside: recalls find them, but
+    the policy never sees them. The policy's budget is what the pinned notes leave.
     """
 
-    def __init__(self, settings: Settings, days: Days, tasks: int = 0) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        days: Days,
+        tasks: int = 0,
+        seed: int = 0,
+        truth: Truth | None = None,
+    ) -> None:
         self.settings, self.days, self.tasks = settings, days, tasks
         self._left = _Departures()
         policy, search = settings.make_policy(), settings.make_search()
         self.harness = Harness(
             policy,
             budget=settings.budget,
-            seed=_SEED,
+            seed=seed,
+            truth=truth,
             top_k=settings.top_k,
             days=cast(Any, days),
             search=search,
@@ -77,30 +86,42 @@ class NoteIndex:
         return self.settings.budget - self.pinned_tokens
 
     def recall(
-        self, query: str, vector: Floats, time: float, count: int, keys: Sequence[str] | None
+        self,
+        query: str,
+        vector: Floats,
+        time: float,
+        count: int,
+        keys: Sequence[str] | None = None,
+        passages: Sequence[Floats] = (),
     ) -> tuple[Task, list[StoredNote], list[StoredNote]]:
         """Open a task. Returns it, the notes that it is shown, and those that the policy chose.
 
         If another search has chosen the notes, `keys` names them.
         """
         self.harness.end_task()
-        task = Task(self._next_number(time), self.label(vector), vector, query)
+        task = Task(self._next_number(time), self.label(vector), vector, query, passages)
         self.harness.ledger.top_k, self.latest_task = count, task.now
         context = self.harness.ask(task)[0]
         self._settle()
+        returning = None
         if keys is None:
-            shown = [self.by_entry[entry] for entry in self._with_aside(task, context)[:count]]
+            entries, scores = self._with_aside(task, context)
+            shown = [self.by_entry[entry] for entry in entries[:count]]
+            returning = shown[0] if scores and scores[entries[0]] >= _NEEDED else None
         else:
             shown = [self.by_key[key] for key in dict.fromkeys(keys) if key in self.by_key]
         if not self.settings.watch:
             context = [note.entry for note in shown if note.state == "held"]
         self.harness.report(task, context)
-        return task, shown, [self.by_entry[entry] for entry in context]
+        chosen = [self.by_entry[entry] for entry in context]
+        return task, shown, [*self._bring_back([returning]), *chosen]
 
     def report(
         self, task: Task, context: Sequence[int], quality: float, helped: Sequence[int] | None
     ) -> None:
         """Notes are given by id."""
+        returned = self._bring_back([self.by_id.get(number) for number in helped or ()])
+        context = [*(note.id for note in returned), *context]
         number, open_task = task.now, self.harness.open_task
         if open_task and number == self.latest_task:
             task = open_task.task
@@ -111,34 +132,26 @@ class NoteIndex:
 
     def write(self, note: StoredNote, kind: Kind, task: int | None, time: float) -> None:
         """Offer the policy a note, in place of any with its key. It may be the note of a `task`."""
-        label = self._join(task, time)
-        old = self.by_key.get(note.key)
-        if old and (old.state != "held" or old is note):
-            self._take_out(old, "replaced")
-        entry = self._enter(note, kind, label)
-        self.harness.write([entry])
-        if old and old is not note and old.state == "held" and old.entry.held and not entry.held:
-            self.harness.adopt([entry])  # it was taken for a repeat of the note that it replaces
-        self._settle([note])
+        self._write(note, kind, self._join(task, time))
 
     def repeat(self, note: StoredNote, kind: Kind, task: int | None, time: float) -> None:
         """A note was saved again. If the policy has let it go or cut it, it is offered again."""
-        self._join(task, time)
+        label = self._join(task, time)
         if note.state == "held" and note.entry.tokens == note.tokens:
             self.harness.repeat(note.entry)
             self._settle()
             if note.state == "held":
                 return
         if note.state != "pinned":
-            self.write(note, kind, task, time)
+            self._write(note, kind, label)
 
     def write_many(self, notes: Sequence[tuple[StoredNote, Kind]], time: float) -> None:
-        self._join(None, time)
         for note, kind in notes:
+            self._join(None, time)
             if (old := self.by_key.get(note.key)) and old.state != "held":
                 self._take_out(old, "replaced")
             self._enter(note, kind, None)
-        self.adopt([note for note, _ in notes])
+            self.adopt([note])
 
     def adopt(self, notes: Sequence[StoredNote], refusal: Reason = "declined") -> None:
         """Offer notes that have their entries, and belong to no task."""
@@ -178,10 +191,12 @@ class NoteIndex:
         self._settle(eviction="budget cut")
 
     def take_back(self, note: StoredNote, kind: Kind) -> None:
-        """Offer a note that was let go once more."""
+        """Offer a note that was let go once more. It keeps its age, by which searches rank it."""
+        written_at = now = self.harness.ledger.now
         if note.state == "spared":
+            written_at = note.entry.written_at
             self._take_out(note, "archived")
-        self._enter(note, kind, None)
+        self._enter(note, kind, None).set_history(written_at, now, 0)
         self.adopt([note], refusal="evicted")
 
     def label(self, vector: Floats) -> int:
@@ -211,8 +226,29 @@ class NoteIndex:
 
     def let_go(self, note: StoredNote, reason: Reason) -> None:
         self._unlist(note, "archived", reason)
-        if self.settings.watch:
+        if self.settings.watch or self.settings.searches_archive:
             self.set_aside(note, "spared", reason)
+
+    def _write(self, note: StoredNote, kind: Kind, label: int | None) -> None:
+        old = self.by_key.get(note.key)
+        if old and (old.state != "held" or old is note):
+            self._take_out(old, "replaced")
+        entry = self._enter(note, kind, label)
+        self.harness.write([entry])
+        if old and old is not note and old.state == "held" and old.entry.held and not entry.held:
+            self.harness.adopt([entry])  # it was taken for a repeat of the note that it replaces
+        self._settle([note])
+
+    def _bring_back(self, needed: Sequence[StoredNote | None]) -> list[StoredNote]:
+        """Offer the policy the evicted notes among these. That ends the open task."""
+        if self.settings.watch:
+            return []
+        evicted = [note for note in needed if note and note.state == "spared"]
+        for note in evicted:
+            self.end_task()
+            if note.tokens <= self.room and note.reason != "duplicate":
+                self.take_back(note, note.entry.kind)
+        return evicted
 
     def _take_out(self, note: StoredNote, state: State, reason: Reason = "") -> None:
         was = note.state
@@ -257,18 +293,11 @@ class NoteIndex:
                 self.let_go(new, "duplicate" if is_duplicate else refusal)
 
     def _join(self, task: int | None, time: float) -> int | None:
-        """Leave the open task open if it is this one, and return its label. Otherwise end it.
-
-        A note between tasks is dated by the last one. Before any task it uses up task 0, or being
-        shown in that task would not count as a later use. After a pause it uses up a number too, or
-        it would be old from the start.
-        """
+        """Return the open task's label if it is this `task`. Else end it, and count another."""
         if self.harness.open_task and task is not None and task == self.latest_task:
             return self.harness.open_task.task.label
         self.end_task()
-        if self.days.times and time - self.days.times[-1] > _PAUSE:
-            self.harness.wait_until(self._next_number(time))
-        self.tasks = max(self.tasks, 1)
+        self.harness.wait_until(self._next_number(time))
         return None
 
     def _enter(self, note: StoredNote, kind: Kind, label: int | None) -> Entry:
@@ -276,13 +305,15 @@ class NoteIndex:
         self.by_entry[note.enter(kind, label, self.harness.ledger.now)] = note
         return note.entry
 
-    def _with_aside(self, task: Task, context: Sequence[Entry]) -> list[Entry]:
+    def _with_aside(
+        self, task: Task, context: Sequence[Entry]
+    ) -> tuple[list[Entry], dict[Entry, float]]:
         """Merge the set-aside notes into a context, each before the first with a lower score."""
         if not self.aside:
-            return list(context)
+            return list(context), {}
         if self.harness.search is None:
             found = self.aside.search(task.query, self.harness.memory.top_k)
-            scores = {entry: task.query.dot(entry.vector) for entry in (*context, *found)}
+            scores = {entry: float(task.query.dot(entry.vector)) for entry in (*context, *found)}
         else:
             stores = [self.aside, *{entry.store for entry in context if entry.store is not None}]
             scores = dict(match for store in stores for match in self.harness.find(task, store))
@@ -291,7 +322,7 @@ class NoteIndex:
         for entry in found:
             lower = (n for n, each in enumerate(shown) if scores[each] < scores[entry])
             shown.insert(next(lower, len(shown)), entry)
-        return shown
+        return shown, scores
 
     def _held(self, ids: Sequence[int]) -> list[Entry]:
         notes = filter(None, map(self.by_id.get, ids))

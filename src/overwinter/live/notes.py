@@ -1,5 +1,7 @@
 """A note: as the agent sees it, as it is written, and as the memory keeps it."""
 
+import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,7 +9,7 @@ from overwinter.arrays import Floats
 from overwinter.memory.entry import Entry, Kind
 from overwinter.models.embedding import Vectors
 
-# spared:    the policy let it go, but the memory only watches
+# spared:    the policy let it go, but it is still searched
 # replaced:  an earlier version, kept so that `forget` can find whatever quotes it
 State = Literal["held", "pinned", "spared", "archived", "replaced"]
 Reason = Literal["", "evicted", "declined", "duplicate", "too large", "budget cut"]
@@ -25,6 +27,7 @@ class Note:
         tokens: What it takes of the budget.
         pinned: Whether it is safe from eviction.
         answer: What makes it interchangeable with other notes, or None.
+        thread: The conversation or document that it is part of, or None.
     """
 
     key: str
@@ -34,6 +37,7 @@ class Note:
     tokens: int
     pinned: bool
     answer: str | None = None
+    thread: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,9 @@ class Draft:
     answer: str | None = None
     kind: Kind | None = None
     pinned: bool | None = None  # None keeps the setting of the note that it replaces
+    passages: Sequence[Vectors] = ()
+    thread: str | None = None
+    written: datetime.datetime | None = None  # None is now
 
     @property
     def tokens(self) -> int:
@@ -83,6 +90,9 @@ class StoredNote:
     tokens: int
     text_tokens: int
     vector: Floats
+    passages: Sequence[Floats] = ()
+    thread: str | None = None
+    date: datetime.date | None = None
     state: State = "archived"  # until the index places it
     reason: Reason = ""
     entry: Entry = field(init=False)
@@ -90,8 +100,11 @@ class StoredNote:
     def enter(self, kind: Kind, label: int, now: int) -> Entry:
         """Make a new entry for it."""
         said = self.text, self.cue, self.answer
-        self.entry = Entry(self.entry_key, kind, self.tokens, label, self.vector, now, *said)
-        return self.entry
+        entry = self.entry = Entry(
+            self.entry_key, kind, self.tokens, label, self.vector, now, *said
+        )
+        entry.passages, entry.thread, entry.date = self.passages, self.thread, self.date
+        return entry
 
     def shortened(self, tokens: int) -> tuple[str | None, str]:
         """Its cue and text, cut to so many tokens. The cue goes first, as in a study."""
@@ -104,7 +117,8 @@ class StoredNote:
         """`whole` keeps all the text of a note that the policy has shortened."""
         entry, is_pinned = self.entry, self.state == "pinned"
         text = self.text if whole else entry.body or ""
-        return Note(self.key, text, self.cue, entry.kind, entry.tokens, is_pinned, self.answer)
+        said = self.key, text, self.cue, entry.kind
+        return Note(*said, entry.tokens, is_pinned, self.answer, self.thread)
 
 
 def to_bytes(text: str) -> bytes:

@@ -19,7 +19,7 @@ from overwinter.live import limits, snapshot
 from overwinter.live.calls import Call, apply
 from overwinter.live.embedding import OtherEmbedderError
 from overwinter.live.note_index import NoteIndex
-from overwinter.live.notes import StoredNote
+from overwinter.live.notes import Draft, StoredNote
 from overwinter.live.rows import HERE, LoggedCall, Rows
 from overwinter.live.settings import Settings
 from overwinter.live.snapshot import Fetch
@@ -96,11 +96,11 @@ class Replica:
             self._is_closed = True
 
     def call(
-        self, call: Call, vector: bytes | None = None, new: Mapping[StoredNote, bytes] = {}
+        self, call: Call, vector: bytes | None = None, new: Mapping[StoredNote, Draft] = {}
     ) -> Any:
         """Make a call in RAM, log it, and write the notes that it changed.
 
-        `new` has the notes that have no row yet, each with its vector.
+        `new` has the notes that have no row yet.
         """
         now = call["time"] = time.time()
         by_id = {note.id: note for note in new}
@@ -141,7 +141,7 @@ class Replica:
             warnings.warn(f"{name} will start from the notes each time: {error}.", stacklevel=1)
         self._write_changes()
         rows.set_state(saved)
-        rows.trim(self.index.tasks)
+        rows.trim()
         rows.change_settings(self._described())
         rows.delete("steps")
         name = _CHECKPOINT + uuid.uuid4().hex
@@ -176,7 +176,7 @@ class Replica:
                 "the memory with `reembed=True`."
             )
 
-    def _write_changes(self, but: Mapping[StoredNote, bytes] = {}) -> None:
+    def _write_changes(self, but: Mapping[StoredNote, Draft] = {}) -> None:
         changed = self.index.changed
         self._changed += changed
         self.rows.move_notes((n for n in changed if n not in but), self.last.number, time.time())

@@ -5,6 +5,8 @@ import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,9 +14,8 @@ import numpy as np
 from overwinter.arrays import Floats, frozen, on_grid, unit
 from overwinter.live import limits
 from overwinter.live.database import Database
-from overwinter.live.notes import StoredNote, bytes_or_none, text_or_none, to_bytes, to_text
+from overwinter.live.notes import Draft, StoredNote, bytes_or_none, text_or_none, to_bytes, to_text
 from overwinter.live.tables import content_checksum, without_old_defaults
-from overwinter.memory.task import Task
 
 T = TypeVar("T")
 HERE = "state IN ('held', 'pinned', 'spared')"  # what a recall can find
@@ -23,10 +24,8 @@ LATEST_FIRST = "ORDER BY moved_step DESC, id DESC"
 _STORED = np.dtype("<f4")
 _PART = 64 << 20  # bytes of saved state in one row
 _MOVED = "state, reason, kind, label, size, written_task, moved_step, moved_time"
-_FIXED = (
-    "space, id, key, used_task, written_time, uses, helps, tokens, text_tokens, entry_key, "
-    "checksum, content_checksum, text, cue, answer, vector"
-)
+_SAID = "entry_key, key, text, cue, answer, thread, first_time, checksum, tokens, text_tokens"
+_FIXED = f"space, id, {_SAID}, content_checksum, vector, used_task, written_time, uses, helps"
 
 
 class LoggedCall(NamedTuple):
@@ -51,17 +50,15 @@ class Question:
     context: list[int]  # what the policy chose
     quality: float | None = None  # None until it is reported
 
-    def task(self) -> Task:
-        return Task(self.number, self.label, vector_of(self.vector), self.query)
-
 
 def vector_bytes(vector: Any) -> bytes:
     return np.asarray(vector, _STORED).tobytes()
 
 
-def vector_of(content: bytes) -> Floats:
-    """Decode a vector, normalised exactly as a study does it, so that both search alike."""
-    return frozen(on_grid(unit(np.frombuffer(content, _STORED).astype(float))))
+def vectors_of(content: bytes, width: int) -> Floats:
+    """Decode vectors, normalised exactly as a study does it, so that both search alike."""
+    stored = np.frombuffer(content, _STORED).reshape(-1, width)
+    return frozen(on_grid(unit(stored.astype(float))))
 
 
 class Rows:
@@ -117,33 +114,33 @@ class Rows:
         return math.inf if bound is None else bound
 
     def notes(self, width: int, rest: str, *values: Any) -> dict[int, StoredNote]:
-        columns = "vector, id, entry_key, key, text, cue, answer, checksum, tokens, text_tokens"
-        rows = self.select(columns, "notes", rest, *values)
+        rows = self.select(f"vector, id, {_SAID}", "notes", rest, *values)
         try:
-            stored = np.frombuffer(b"".join(row[0] for row in rows), _STORED)
             with np.errstate(all="ignore"):
-                vectors = frozen(on_grid(unit(stored.reshape(len(rows), width).astype(float))))
-                if not np.isfinite(vectors.sum()):
+                vectors = vectors_of(b"".join(row[0] for row in rows), width or 1)
+                ends = list(accumulate(len(row[0]) / _STORED.itemsize / width for row in rows))
+                if not np.isfinite(vectors.sum()) or any(end % 1 for end in ends):
                     raise ValueError
-            pairs = zip(rows, vectors, strict=True)
-            return {row[1]: _stored_note(vector, *row[1:]) for row, vector in pairs}
-        except (ValueError, TypeError):
+            places = pairwise([0, *map(int, ends)])
+            pairs = zip(rows, (vectors[start:end] for start, end in places), strict=True)
+            return {row[1]: _stored_note(own, *row[1:]) for row, own in pairs}
+        except (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError):
             raise self.database.damaged("a note cannot be read") from None
 
     def keys(self, ids: Sequence[int]) -> dict[int, str]:
         found = (row for each in ids for row in self.select("id, key", "notes", "AND id = ?", each))
         return {number: to_text(key) for number, key in found}
 
-    def add_notes(self, vectors: Mapping[StoredNote, bytes], step: int, time: float) -> None:
+    def add_notes(self, drafts: Mapping[StoredNote, Draft], step: int, time: float) -> None:
         rows = []
-        for note, vector in vectors.items():
+        for note, draft in drafts.items():
             key, text, cue = to_bytes(note.key), to_bytes(note.text), bytes_or_none(note.cue)
-            use = note.entry.used_at, time, 0, 0
-            sizes = note.tokens, note.text_tokens, note.entry_key
-            sums = _checksum(key, text, cue), content_checksum(text, cue)
-            content = text, cue, bytes_or_none(note.answer), vector
-            fixed = self.space, note.id, key, *use, *sizes, *sums, *content
-            rows.append((*fixed, *_moved(note, step, time)))
+            written = draft.written.timestamp() if draft.written else time
+            texts = key, text, cue, bytes_or_none(note.answer), bytes_or_none(note.thread)
+            sizes = _checksum(key, text, cue), note.tokens, note.text_tokens
+            content = content_checksum(text, cue), vector_bytes([draft.vector, *draft.passages])
+            fixed = self.space, note.id, note.entry_key, *texts, written, *sizes, *content
+            rows.append((*fixed, note.entry.used_at, written, 0, 0, *_moved(note, step, time)))
         if rows:
             marks = ", ".join("?" * len(rows[0]))
             statement = f"INSERT INTO overwinter_notes ({_FIXED}, {_MOVED}) VALUES ({marks})"
@@ -163,6 +160,12 @@ class Rows:
             notes = json.loads(shown), json.loads(context)
             return Question(number, label, to_text(query), vector, *notes, quality)
         return None
+
+    def oldest_question(self) -> int:
+        """The number of the oldest task that can still be reported on."""
+        rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
+        found = self.select("task", "questions", rest, limits.REPORT_WITHIN)
+        return int(found[0][0]) if found else 0
 
     def add_question(self, asked: Question) -> None:
         query, notes = to_bytes(asked.query), map(json.dumps, (asked.shown, asked.context))
@@ -209,7 +212,7 @@ class Rows:
         parts = (whole[start : start + _PART] for start in range(0, len(whole), _PART))
         self.insert("states", ((n, zlib.crc32(part), part) for n, part in enumerate(parts)))
 
-    def trim(self, tasks: int) -> None:
+    def trim(self) -> None:
         """Delete what is over the bounds. Only do so at a checkpoint, as replays need the notes."""
         journal = self.bound("journal")
         # An earlier version is kept for as long as the journal may quote it.
@@ -219,7 +222,7 @@ class Rows:
                 for (number,) in ids[int(bound) :]:
                     self.delete("notes", "AND id = ?", number)
         self.set("notes", "vector = ?", "AND state = 'replaced' AND length(vector) > 0", b"")
-        self.delete("questions", "AND task < ?", tasks - limits.REPORT_WITHIN - 1)
+        self.delete("questions", "AND task < ?", self.oldest_question())
         if journal < math.inf:
             rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
             for (task,) in self.select("DISTINCT task", "journal", rest, journal):
@@ -237,12 +240,14 @@ def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
     return zlib.crc32(key + text + (cue or b""))
 
 
-def _stored_note(vector: Floats, number: int, entry_key: int, *rest: Any) -> StoredNote:
-    key, text, cue, answer, checksum, tokens, text_tokens = rest
+def _stored_note(vectors: Floats, number: int, entry_key: int, *rest: Any) -> StoredNote:
+    key, text, cue, answer, thread, first_time, checksum, tokens, text_tokens = rest
     if checksum != _checksum(key, text, cue):
         raise ValueError
     texts = to_text(key), to_text(text), text_or_none(cue), text_or_none(answer)
-    return StoredNote(number, int(entry_key), *texts, int(tokens), int(text_tokens), vector)
+    place = text_or_none(thread), datetime.fromtimestamp(first_time, UTC).date()
+    sizes = int(tokens), int(text_tokens)
+    return StoredNote(number, int(entry_key), *texts, *sizes, vectors[0], list(vectors[1:]), *place)
 
 
 def open_rows(database: Database, name: str) -> Rows:

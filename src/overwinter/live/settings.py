@@ -20,6 +20,7 @@ class Settings:
     merge: bool = False
     top_k: int = 3
     watch: bool = False
+    searches_archive: bool = False  # evicted notes are still found, and come back when needed
     # Bounds, which are kept in the file. None leaves the file's as it is, and infinity lifts it.
     archive: float | None = None
     journal: float | None = None

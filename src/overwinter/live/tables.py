@@ -38,9 +38,12 @@ CREATE TABLE overwinter_states (
     content {bytes} NOT NULL, PRIMARY KEY (space, part))
 """
 
-# In format 1, a new note could wait for its task's report beside the version that it replaced.
+# From format 2, a row's `vector` may be followed by those of its passages. In format 1, a new note
+# could wait for its task's report beside the version that it replaced.
 _FORMAT_2 = """
 ALTER TABLE overwinter_notes ADD COLUMN answer {bytes};
+ALTER TABLE overwinter_notes ADD COLUMN thread {bytes};
+ALTER TABLE overwinter_notes ADD COLUMN first_time DOUBLE PRECISION;
 ALTER TABLE overwinter_notes ADD COLUMN content_checksum BIGINT;
 CREATE INDEX overwinter_contents ON overwinter_notes (space, content_checksum);
 CREATE INDEX overwinter_places ON overwinter_notes (space, state);
@@ -53,6 +56,7 @@ DELETE FROM overwinter_notes WHERE state = 'dead';
 UPDATE overwinter_notes SET state = 'replaced' WHERE state != 'waiting' AND (space, key) IN (
     SELECT space, key FROM overwinter_notes WHERE state = 'waiting');
 UPDATE overwinter_notes SET state = 'held' WHERE state = 'waiting';
+UPDATE overwinter_notes SET first_time = written_time;
 DELETE FROM overwinter_states;
 UPDATE overwinter_steps SET call = '';
 UPDATE overwinter_format SET version = 2

@@ -1,6 +1,7 @@
 """One remembered thing."""
 
-from collections.abc import Hashable
+import datetime
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Literal
 from zlib import crc32
 
@@ -28,6 +29,11 @@ class Entry:
         body: What it says, or None in a world that has no text.
         cue: The text that it is found by, if that is not its body.
         answer: Notes with the same answer are interchangeable. None if nobody has said.
+
+    Attributes:
+        thread: The conversation or document that it is part of, or None.
+        date: The day on which it was written, or None.
+        passages: Further vectors to find it by: of its body, and of a long text's parts.
     """
 
     __slots__ = (
@@ -43,7 +49,10 @@ class Entry:
         "_uses",
         "_vector",
         "_written_at",
+        "date",
+        "passages",
         "store",
+        "thread",
         "was_removed",
     )
 
@@ -68,6 +77,9 @@ class Entry:
         self._fidelity = 1.0
         self._written_at = self._used_at = now
         self._uses = 0
+        self.thread: str | None = None
+        self.date: datetime.date | None = None
+        self.passages: Sequence[Floats] = ()
         self.store: Store | None = None  # the one that holds it
         self.was_removed = False  # from outside, and not by the policy
 

@@ -19,12 +19,14 @@ class Task:
         label: Its family, as far as the agent knows it.
         query: Its vector, of length 1.
         text: Its text, or None in a world that has no text.
+        passages: The vectors of its text's parts, if that is long.
     """
 
     now: int
     label: int
     query: Floats
     text: str | None = None
+    passages: Sequence[Floats] = ()
 
 
 @dataclass(eq=False, slots=True)

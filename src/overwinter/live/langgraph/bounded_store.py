@@ -111,7 +111,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
                 raise OverwinterError(f"`{name}` must be True or False, not {flag!r:.60}.")
         self.store, self._inner = store, Inner(store)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
-        indexing = Indexing(self._inner, embedder, fields, answer, pinned)
+        indexing = Indexing(self._inner, embedder, fields, answer, pinned, search is not None)
         make_policy = policy_maker(policy)
         settings = Settings(
             budget=1 if callable(budget) else budget,  # each namespace then sets its own

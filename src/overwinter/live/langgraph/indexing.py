@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from langgraph.store.base import PutOp, get_text_at_path
@@ -35,6 +36,7 @@ class Indexing:
         fields: Sequence[str] | None,
         answer: str | None,
         pinned: Pinned | None,
+        has_search: bool,
     ) -> None:
         if isinstance(fields, str) or not all(isinstance(each, str) for each in fields or ()):
             raise OverwinterError(f"`fields` must be a list of strings, not {fields!r:.60}.")
@@ -47,11 +49,12 @@ class Indexing:
         self._fields = fields or own_fields or config.get("fields") or ["$"]
         self._answer, self._pinned = answer, pinned
         shares_embedder = embedder is None and inner.embeddings is not None
+        embedding = partial(Embedding, has_search=has_search, cuts=False)
         if shares_embedder:  # LangGraph calls it from many threads too
-            self.documents = Embedding(inner.embed_documents, cuts=False, is_thread_safe=True)
-            self.queries = Embedding(inner.embed_queries, cuts=False, is_thread_safe=True)
+            self.documents = embedding(inner.embed_documents, is_thread_safe=True)
+            self.queries = embedding(inner.embed_queries, is_thread_safe=True)
         else:
-            self.documents = self.queries = Embedding(embedder or "lexical", cuts=False)
+            self.documents = self.queries = embedding(embedder or "lexical")
         self.store_can_rank = shares_embedder and not fields
         self.is_cosine = config.get("distance_type", "cosine") == "cosine"
 
@@ -74,7 +77,16 @@ class Indexing:
     def drafts(self, items: Sequence[Description]) -> list[Draft]:
         vectors = self.documents.vectors([item.cue for item in items])
         return [
-            Draft(i.text, vector, i.tokens, i.cue, key=i.key, answer=i.answer, pinned=i.pinned)
+            Draft(
+                i.text,
+                vector,
+                i.tokens,
+                i.cue,
+                key=i.key,
+                answer=i.answer,
+                pinned=i.pinned,
+                passages=self.documents.passages(i.cue),
+            )
             for i, vector in zip(items, vectors, strict=True)
         ]
 

@@ -12,6 +12,7 @@ from overwinter.live.langgraph.indexing import NOT_INDEXED, item_key, note_key
 from overwinter.live.langgraph.inner import Labels, Place, place_of
 from overwinter.live.langgraph.namespaces import Namespaces, keep_recent
 from overwinter.live.limits import LONGEST_TEXT
+from overwinter.models.embedding import Vectors
 
 _MOST_CHOSEN = 100  # a larger limit is a listing in the order of similarity
 
@@ -59,8 +60,7 @@ class Searches:
 
     def _chosen(self, op: SearchOp, bounded: BoundedNamespace) -> list[SearchItem]:
         """The policy's choice, sorted by score, since callers sort and cut results by that."""
-        vector = self._indexing.queries.vector(op.query)
-        recalled = bounded.notes.recall(op.query[:LONGEST_TEXT], vector, op.limit)
+        recalled = bounded.notes.recall(op.query[:LONGEST_TEXT], self._vectors(op), op.limit)
         keys = [item_key(note.key) for note in recalled.notes if note.cue != NOT_INDEXED]
         items = self._inner.get([(bounded.labels, k) for k in keys], refresh_ttl=op.refresh_ttl)
         if not all(items):
@@ -74,10 +74,12 @@ class Searches:
 
     def _tell(self, bounded: BoundedNamespace, op: SearchOp, found: Sequence[SearchItem]) -> None:
         keys = [note_key(item.key) for item in found if item.namespace == bounded.labels]
-        vector = self._indexing.queries.vector(op.query)
-        bounded.notes.recall(
-            op.query[:LONGEST_TEXT], vector, bounded.settings.top_k, keys[:_MOST_CHOSEN]
-        )
+        query, count = op.query[:LONGEST_TEXT], bounded.settings.top_k
+        bounded.notes.recall(query, self._vectors(op), count, keys[:_MOST_CHOSEN])
+
+    def _vectors(self, op: SearchOp) -> list[Vectors]:
+        queries = self._indexing.queries
+        return [queries.vector(op.query), *queries.passages(op.query[:LONGEST_TEXT])]
 
     def _later_page(self, op: SearchOp) -> list[SearchItem]:
         """Continue from the first page that was returned, so that no item repeats or is missed."""

@@ -135,13 +135,18 @@ def _texts(world: Cases, schedule: Schedule) -> TextsToEmbed:
     if not isinstance(schedule, Recorded):
         source = world.pool, world.text_column, world.answer_column, world.answer_separator
         label = world.pool.name if world.pool else "generated text"
-        return TextsToEmbed(world.embedder, source, label, lambda: all_texts(world.read_pool()))
+        return TextsToEmbed(
+            world.embedder,
+            (source, bool(world.search)),
+            label,
+            lambda: all_texts(world, world.read_pool()),
+        )
     files = schedule.files
     return TextsToEmbed(
         world.embedder,
-        repr(astuple(schedule)),
+        (repr(astuple(schedule)), bool(world.search)),
         files[0].name if len(files) == 1 else f"{len(files)} logs",
-        lambda: [text for path in files for text in all_texts(schedule.read(path))],
+        lambda: [text for path in files for text in all_texts(world, schedule.read(path))],
     )
 
 

@@ -46,6 +46,7 @@ class Notes:
         kind: Kind = "skill" if is_skill else "episode"
         tokens, said = script.note_tokens[now], script.log.answer_text(now)
         note = Entry(key, kind, tokens, task.label, task.query, now, said, task.text, answer=said)
+        note.passages = script.note_passages[now]
         for answer in script.answers[now]:
             self._by_answer[answer].append(note)
         return note

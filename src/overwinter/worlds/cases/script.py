@@ -10,6 +10,7 @@ import numpy as np
 from overwinter.arrays import Floats, Ints
 from overwinter.memory.entry import note_text
 from overwinter.memory.policy import Task
+from overwinter.models.passages import further_texts, passages
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.signals.clustering import OnlineClusters
@@ -21,9 +22,14 @@ from overwinter.worlds.embedders import load_embedder
 MOST_LABELS = 256  # bounds the cost of clustering a long log
 
 
-def all_texts(log: CaseLog) -> list[str]:
-    """Answers too, since the embedder is what counts their tokens."""
-    return [*log.texts, *log.names]
+def all_texts(settings: Settings, log: CaseLog) -> list[str]:
+    """Answers too, since the embedder counts their tokens, and what a search finds notes by."""
+    further = [text for now in range(len(log)) for text in _further_texts(settings, log, now)]
+    return [*log.texts, *log.names, *dict.fromkeys(further)]
+
+
+def _further_texts(settings: Settings, log: CaseLog, now: int) -> list[str]:
+    return further_texts(log.answer_text(now), log.texts[now]) if settings.search else []
 
 
 def silences(log: CaseLog) -> Ints:
@@ -43,9 +49,15 @@ class Script:
     def __init__(self, settings: Settings, log: CaseLog, scored: range) -> None:
         self.log, self.scored = log, scored
         count = scored.stop
-        vectors, tokens = embedded(load_embedder(settings.embedder), all_texts(log))
+        texts = all_texts(settings, log)
+        vectors, tokens = embedded(load_embedder(settings.embedder), texts)
         labels = log.labels or _clusters(vectors[:count], settings.cluster_threshold)
-        self.tasks = list(map(Task, range(count), labels, vectors, log.texts))
+        vector_of = dict(zip(texts, vectors, strict=True)).__getitem__
+        further = (_further_texts(settings, log, now) for now in range(count))
+        self.note_passages = [list(map(vector_of, each)) for each in further]
+        parts = (passages(text) if settings.search else [] for text in log.texts)
+        of_tasks = (list(map(vector_of, each)) for each in parts)
+        self.tasks = list(map(Task, range(count), labels, vectors, log.texts, of_tasks))
         self.silence = silences(log)
         self.is_return = ends_dormancy(self.silence, log.day, settings.dormancy)
         self.answers = [frozenset(answers) for answers in log.answers[:count]]

@@ -5,11 +5,11 @@ from typing import Any
 from overwinter.memory.entry import Entry
 from overwinter.memory.policies.evergreen.answers import Answers
 from overwinter.memory.policies.evergreen.crowding import Crowding
+from overwinter.memory.policies.evergreen.ranking import FIT_EVERY, Ranking, moved
 from overwinter.memory.policies.perennial.eviction import Evictor
 from overwinter.memory.policies.perennial.life_table import Found
 from overwinter.memory.policies.perennial.needs import likely_needs
 from overwinter.memory.policy import Outcome, Policy, Task
-from overwinter.memory.searches.hybrid.ranking import FIT_EVERY, Ranking, moved
 from overwinter.memory.store import Store
 
 _PROBATION = 3  # tasks in which a note that was never needed may displace one that was
