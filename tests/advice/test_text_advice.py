@@ -143,7 +143,7 @@ def test_the_lines_for_a_journal_open_the_memory_that_it_came_from():
             found = memory.recall(text)
             memory.report(found, helped=(right := [n for n in found.notes if n.text == answer]))
             if not right:
-                memory.remember(answer, cue=text)
+                memory.remember(answer, cue=text, answer=answer)
     advice = advised("my.db", ["evergreen"], [60], dormancy=5, kinds=True, keys="fresh")
     exec(advice.data["code"], made := {})
     with made["memory"] as memory:
@@ -160,11 +160,10 @@ def test_the_lines_for_a_journal_allow_for_its_pins_its_limits_and_its_own_embed
             memory.recall(text)
             memory.remember(answer, cue=text, key=answer)
     advice = advised("my.db", ["evergreen"], [60], kinds=True, keys="fresh", **LEXICAL)
-    assert (advice.data["agent_memory"]["budget"], advice.data["agent_memory"]["journal"]) == (
-        460,
-        500,
-    )
+    assert advice.data["agent_memory"]["budget"] == 460
     exec(advice.data["code"], made := {"your_embedder": embed})
+    rows = made["memory"]._namespace.rows
+    assert rows.read(lambda: rows.bound("journal")) == 500
     made["memory"].close()
 
 

@@ -13,7 +13,7 @@ MINUTES = 20 * (
     "The team went through the agenda, agreed the minutes, and reviewed the open actions. "
 )
 FACTS = {
-    "which lifting vehicle is unsafe to drive?": "The forklift's brakes must be replaced before use.",
+    "which lifting vehicle is unsafe to drive?": "The forklift's brakes must be replaced first.",
     "is seafood still on the lunch menu?": "The canteen will stop serving fish.",
     "where does rain get into our building?": "The roof leaks above the server room.",
     "when do wages arrive?": "Salaries will be paid on the twentieth.",
