@@ -14,7 +14,7 @@ from overwinter.cli.app import app
 from overwinter.errors import OverwinterError
 from overwinter.streams.stream import Stream, numbered
 from overwinter.study.study import load_study
-from overwinter.worlds.cycle.skill_history import Loss, SkillHistory
+from overwinter.worlds.cycle.explanation import Loss, SkillHistory
 
 STUDY = small_study(grid={"budget": [2400, 4800], "world.drift": [0, 0.5]})
 CELL = ("study.yaml", "--policy", "lru", "--budget", "2400")

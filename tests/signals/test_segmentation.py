@@ -3,11 +3,11 @@ import json
 
 import numpy as np
 import pytest
+from changepoints import cover, f1, segment
 from scipy.stats import zscore
 from support import shared_data
 
 from overwinter.signals.detector import ChangeDetector
-from overwinter.signals.segmentation import cover, f1, segment
 
 MATCHED = ["run_log", "quality_control_2", "quality_control_3", "quality_control_4"]
 

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from overwinter.signals.detector import ChangeDetector
 from overwinter.signals.gaussians import Prior
-from overwinter.signals.router import NEW, Router
-from overwinter.signals.shortlist import ShortlistRouter
+from overwinter.signals.router import NEW, Router, ShortlistRouter
 
 
 def pair(**options):

@@ -10,7 +10,7 @@ from overwinter.cache.parquet import FORMAT, stamp_of
 from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_of
 from overwinter.worlds.cases.columns import COLUMNS as CASES
-from overwinter.worlds.cycle.columns import COLUMNS as CYCLE
+from overwinter.worlds.cycle.settings import COLUMNS as CYCLE
 
 WORLDS = {
     "cycle": {"type": "cycle", "families": 3, "dormancy": 10},

@@ -30,7 +30,7 @@ from overwinter.study.parameters import instantiate
 from overwinter.study.selection import FLAGS, select_point
 from overwinter.study.study import Study
 from overwinter.worlds.cases.explanation import Misses
-from overwinter.worlds.cycle.skill_history import SkillHistory
+from overwinter.worlds.cycle.explanation import SkillHistory
 from overwinter.worlds.description import Description
 from overwinter.worlds.finding import describe, world_names
 

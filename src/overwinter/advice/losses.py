@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from overwinter.advice.plain import counted, paragraph, shortened, table
 from overwinter.streams.silence import nth_previous
-from overwinter.worlds.cycle.skill_history import SkillHistory
+from overwinter.worlds.cycle.explanation import SkillHistory
 
 _LOSSES_SHOWN = 10
 

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from overwinter.advice.plain import shortened
 from overwinter.arrays import Ints
-from overwinter.worlds.cycle.skill_history import SkillHistory
+from overwinter.worlds.cycle.explanation import SkillHistory
 
 _ALL_NAMED_UP_TO, _MOST_NAMED = 40, 24
 _MOST_THIN_ROWS = 300

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from overwinter.advice.checks import Check
 from overwinter.advice.options import Estimate, Option
-from overwinter.streams.dormancy import Dormancy
+from overwinter.streams.silence import Dormancy
 
 FORMAT = 1
 Basis = Literal["text", "families", "found families"]

@@ -9,7 +9,7 @@ import numpy as np
 from overwinter.advice.plain import counted
 from overwinter.arrays import Floats, Ints, Mask
 from overwinter.errors import OverwinterError
-from overwinter.streams.dormancy import UNITS, Dormancy, ends_dormancy, silent_days
+from overwinter.streams.silence import UNITS, Dormancy, ends_dormancy, silent_days
 
 LEAST_RETURNS = 20  # even if all of them are kept, a share of 83% is still likely enough
 LEAST_LATER = 10  # in the later part of a log

@@ -14,7 +14,7 @@ _MOST = 10**9
 
 
 def _dormancy(text: str | None) -> int | str | None:
-    from overwinter.streams.dormancy import check_dormancy
+    from overwinter.streams.silence import check_dormancy
 
     if text is None:
         return None

@@ -5,19 +5,15 @@ A prediction is computed as the ratio of two marginal likelihoods.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from scipy.special import gammaln
 
-from overwinter.arrays import Floats, Ints
+from overwinter.arrays import Floats
 
 Covariance = Literal["independent", "full"]
-
-_TABULATED_COUNTS = 2048
 
 
 class Moments:
@@ -61,7 +57,7 @@ class Prior:
     floor: float | Floats = 0.0
 
     def __post_init__(self) -> None:
-        if min(self.kappa, self.alpha, _least(self.beta)) <= 0 or _least(self.floor) < 0:
+        if min(self.kappa, self.alpha, np.min(self.beta)) <= 0 or np.min(self.floor) < 0:
             raise ValueError("`kappa`, `alpha` and `beta` must be above 0, and `floor` at least 0")
 
     def after(self, seen: Moments) -> "Prior":
@@ -88,11 +84,6 @@ class Prior:
         return float(np.add.reduce(each[dimensions]))
 
 
-def _least(values: float | Floats) -> float:
-    """The smallest value. This avoids `np.min`, which is slow for a plain number."""
-    return float(values[values.argmin()]) if isinstance(values, np.ndarray) else values
-
-
 class Independent:
     """Rows of posteriors that all see each signal. A step costs rows * dimensions."""
 
@@ -114,7 +105,11 @@ class Independent:
 
     def observe(self, signal: Floats) -> Floats:
         """Return each row's log density for `signal`, and then update the rows with it."""
-        gains, kept, log_gammas, powers, log_scales = self._by_count()
+        kappas = self.counts + float(self._prior.kappa)
+        gains = 1 / (kappas + 1)
+        kept = kappas * gains
+        log_gammas, powers = self._normalisers(self.counts * 0.5 + self._prior.alpha)
+        log_scales = self._dimensions * np.log(kept / math.pi)
         gaps = signal - self._means
         self._scatters += self._outer(gaps * kept[:, np.newaxis], gaps)
         self._scatters += self._floor
@@ -126,16 +121,6 @@ class Independent:
         )
         return densities
 
-    def _by_count(self) -> Floats:
-        """The terms that depend only on a row's count. Those of short runs are looked up."""
-        parameters = _Parameters(
-            self.normalisers, self._dimensions, self._prior.kappa, self._prior.alpha
-        )
-        try:
-            return _table_of_terms(parameters).take(self.counts, axis=1)
-        except IndexError:
-            return _terms(parameters, self.counts)
-
     def _diagonal(self, variances: Floats) -> Floats:
         return variances
 
@@ -146,9 +131,8 @@ class Independent:
         log_dets: Floats = np.add.reduce(np.log(self._scatters), axis=1)
         return log_dets
 
-    @staticmethod
-    def normalisers(alphas: Floats, dimensions: int) -> tuple[Floats, Floats]:
-        return dimensions * (gammaln(alphas + 0.5) - gammaln(alphas)), alphas
+    def _normalisers(self, alphas: Floats) -> tuple[Floats, Floats]:
+        return self._dimensions * (gammaln(alphas + 0.5) - gammaln(alphas)), alphas
 
 
 class Full(Independent):
@@ -164,31 +148,6 @@ class Full(Independent):
         log_dets: Floats = np.linalg.slogdet(self._scatters).logabsdet
         return log_dets
 
-    @staticmethod
-    def normalisers(alphas: Floats, dimensions: int) -> tuple[Floats, Floats]:
-        raised = alphas + dimensions / 2
+    def _normalisers(self, alphas: Floats) -> tuple[Floats, Floats]:
+        raised = alphas + self._dimensions / 2
         return gammaln(raised) - gammaln(alphas), raised - 0.5
-
-
-class _Parameters(NamedTuple):
-    normalisers: Callable[[Floats, int], tuple[Floats, Floats]]
-    dimensions: int
-    kappa: float
-    alpha: float
-
-
-def _terms(parameters: _Parameters, counts: Ints) -> Floats:
-    """A column for each count, with the five rows that `observe` unpacks."""
-    kappas = counts + float(parameters.kappa)
-    gains = 1 / (kappas + 1)
-    kept = kappas * gains
-    log_gammas, powers = parameters.normalisers(
-        counts * 0.5 + parameters.alpha, parameters.dimensions
-    )
-    log_scales = parameters.dimensions * np.log(kept / math.pi)
-    return np.array([gains, kept, log_gammas, powers, log_scales])
-
-
-@lru_cache(maxsize=16)
-def _table_of_terms(parameters: _Parameters) -> Floats:
-    return _terms(parameters, np.arange(_TABULATED_COUNTS))

@@ -16,6 +16,8 @@ NEW = -1  # stands for "something new" among the banks' numbers
 # Given a number of latest steps: each bank's log likelihood for them, less that of something new.
 Evidence = Callable[[int], Mapping[int, float]]
 
+_SHORTLIST = 2
+
 
 class BankChoice(NamedTuple):
     bank: int
@@ -146,3 +148,19 @@ class Router:
             del self._typical[forgotten]
         self.active, self.weights, self.settled = bank, {bank: 1.0}, True
         return BankChoice(bank, self._since, is_new, forgotten)
+
+
+class ShortlistRouter(Router):
+    """Weighs only the banks whose typical signal lies nearest, and gives the others no weight.
+
+    Weighing a bank costs more than a step of the detector. Between embeddings, whose dimensions
+    share one scale, the far banks would get next to nothing anyway.
+    """
+
+    def _candidates(self, latest: Moments) -> Mapping[int, Moments]:
+        typical = super()._candidates(latest)
+        banks = list(typical)
+        gaps = np.concatenate([each.mean for each in typical.values()]).reshape(len(banks), -1)
+        gaps -= latest.mean
+        nearest = np.einsum("ij,ij->i", gaps, gaps).argsort(kind="stable")[:_SHORTLIST]
+        return {banks[place]: typical[banks[place]] for place in nearest.tolist()}

@@ -19,7 +19,7 @@ from overwinter.study.parameters import instantiate, resolve
 from overwinter.sweep.deadline import TooSlow, deadline
 from overwinter.worlds.description import Description, Trial
 from overwinter.worlds.finding import describe, world_names
-from overwinter.worlds.results import as_result
+from overwinter.worlds.world import as_result
 
 _SEED = 1000
 _TRIAL_SECONDS = 30

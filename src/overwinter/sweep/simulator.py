@@ -9,8 +9,7 @@ import numpy as np
 from overwinter.measures import Result
 from overwinter.plugins.loading import contained, is_built_in
 from overwinter.sweep.cell import Cell
-from overwinter.worlds.results import as_result
-from overwinter.worlds.world import NoSchedule
+from overwinter.worlds.world import NoSchedule, as_result
 
 
 class Simulator:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -63,3 +64,12 @@ class MemorySystem(ABC):
 
     def close(self) -> None:  # noqa: B027 (optional)
         """Release what `start` opened. It is also called after an error in a task."""
+
+
+def require(module: str, extra: str) -> None:
+    """Each adapter's library is an extra: say so while the study is validated."""
+    if find_spec(module) is None:
+        raise ValueError(
+            f"this needs {module}, from Overwinter's `{extra}` extra. "
+            f'In a checkout: pip install ".[{extra}]"'
+        )

@@ -15,7 +15,6 @@ from overwinter.memory.policies.unbounded import Unbounded
 from overwinter.streams.schedules.shuffled import Shuffled
 from overwinter.study.study import load_study
 from overwinter.sweep.check import check_policy
-from overwinter.systems import extra
 from overwinter.systems.adapters.langgraph_store import LangGraphStore
 from overwinter.systems.adapters.mem0 import USER, Mem0
 from overwinter.systems.scratch import scratch_folder
@@ -273,7 +272,7 @@ def test_a_system_is_refused_where_it_cannot_run(tmp_path, monkeypatch):
     grid = {"policy": "mem0", "schedule": "shuffled", "budget": 300, "seed": 1}
     with pytest.raises(OverwinterError, match="unknown policy 'mem0'"):
         load_study(write_study(tmp_path / "s.yaml", {"world": "cycle", "grid": grid}))
-    monkeypatch.setattr(extra, "find_spec", lambda _: None)
+    monkeypatch.setattr("overwinter.systems.system.find_spec", lambda _: None)
     with pytest.raises(OverwinterError, match=r'pip install "\.\[mem0\]"'):
         load_study(write_study(tmp_path / "s.yaml", {"world": "cases", "grid": grid}))
 

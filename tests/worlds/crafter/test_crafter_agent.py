@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter.worlds.crafter.agents.notes import Notes, read_notes
+from overwinter.worlds.crafter.agents.belief import Notes, read_notes
 from overwinter.worlds.crafter.agents.scripted import SETTINGS
 from overwinter.worlds.crafter.banks.rule_kept import RuleBank
 from overwinter.worlds.crafter.context import LEAST_BUDGET, Context, count_tokens, fit

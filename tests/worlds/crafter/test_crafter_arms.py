@@ -6,8 +6,8 @@ from support import write_study
 
 from overwinter import Adviser, OverwinterError
 from overwinter.study.study import load_study
-from overwinter.worlds.crafter.across_seeds import official_score
 from overwinter.worlds.crafter.banks.rule_kept import RuleBank
+from overwinter.worlds.crafter.description import official_score
 from overwinter.worlds.crafter.scoring import Turn, score
 from overwinter.worlds.finding import describe
 

@@ -6,8 +6,12 @@ from support import write_study
 from overwinter import Adviser, OverwinterError
 from overwinter.study.study import load_study
 from overwinter.worlds.crafter.agents.prompted import read_action
-from overwinter.worlds.crafter.banks.model_kept import MOST_ENTRIES, ModelBank
-from overwinter.worlds.crafter.banks.replies import read_edits, read_reminder
+from overwinter.worlds.crafter.banks.model_kept import (
+    MOST_ENTRIES,
+    ModelBank,
+    read_edits,
+    read_reminder,
+)
 from overwinter.worlds.crafter.model_calls import ModelCalls
 
 MODEL = {"model": "stub", "revision": "one"}

@@ -3,19 +3,17 @@
 import numpy as np
 import pytest
 
-from overwinter.worlds.crafter import step_tree
 from overwinter.worlds.crafter.agents import belief
 from overwinter.worlds.crafter.agents.scripted import SETTINGS
 from overwinter.worlds.crafter.context import Context
 from overwinter.worlds.crafter.engine import _FastRandom
-from overwinter.worlds.crafter.game import Game
+from overwinter.worlds.crafter.game import Game, StepTree
 from overwinter.worlds.crafter.game_rules import ACTIONS
-from overwinter.worlds.crafter.step_tree import StepTree
 
 
 @pytest.mark.parametrize("most_kept", [10_000, 45])
 def test_episodes_that_branch_from_each_other_see_what_separate_games_do(most_kept, monkeypatch):
-    monkeypatch.setattr(step_tree, "_MOST_STEPS", most_kept)
+    monkeypatch.setattr("overwinter.worlds.crafter.game._MOST_STEPS", most_kept)
     rng, tree = np.random.default_rng(0), StepTree(1000)
     actions = rng.choice(ACTIONS[:6], 40).tolist()
     for branch_at in (40, 40, 25, 0, 39, 12, 30):

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from overwinter.streams.schedules.cyclic import Cyclic
-from overwinter.worlds.cycle.attempts import ABSENT
 from overwinter.worlds.cycle.description import DESCRIPTION
 from overwinter.worlds.cycle.explanation import explain
-from overwinter.worlds.cycle.play import harness_for, play
+from overwinter.worlds.cycle.play import ABSENT, harness_for, play
 from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.simulation import Cycle
 

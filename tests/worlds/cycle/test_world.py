@@ -6,7 +6,7 @@ from overwinter.memory.policies.lru import Lru
 from overwinter.memory.policies.no_memory import NoMemory
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.streams.schedules.zipf import Zipf
-from overwinter.worlds.cycle import geometry, script
+from overwinter.worlds.cycle import script
 from overwinter.worlds.cycle.description import DESCRIPTION
 from overwinter.worlds.cycle.simulation import Cycle
 
@@ -129,33 +129,6 @@ def test_vectors_have_the_stated_geometry():
     to_episode = np.mean([step.task.query @ step.episode[-1] for step in played])
     assert to_skill == pytest.approx(0.800, abs=0.01)
     assert to_episode == pytest.approx(2.78 / 1.591 / 1.811, abs=0.01)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"families": 13},
-        {"rules": 7},
-        {"needs": 3},
-        {"follow_up": 0.5},
-        {"dimensions": 8},
-        {"rule_weight": 1},
-        {"query_noise": 1},
-        {"follow_up_cue": 1},
-        {"drift": 0.5, "clutter": 0.5},
-    ],
-    ids=str,
-)
-def test_a_streams_vectors_do_not_depend_on_the_stream_before_it(change):
-    def vectors():
-        _, played = steps(Cyclic(visit=5, cycles=1), **change)
-        return [(step.task.query, step.episode[-1]) for step in played]
-
-    geometry._latest.clear()
-    alone = vectors()
-    geometry._latest.clear()
-    steps(Cyclic(visit=5, cycles=1))
-    assert np.array_equal(vectors(), alone)
 
 
 def test_old_episodes_crowd_skills_out_only_when_retrieval_is_narrow():

@@ -6,9 +6,8 @@ from scipy.stats import entropy, kstest
 
 from overwinter.arrays import unit
 from overwinter.worlds.plateau.history import coherence, topic_entropy
-from overwinter.worlds.plateau.schedules.plateaus import Plateaus
+from overwinter.worlds.plateau.schedules.plateaus import Plateaus, XorShift
 from overwinter.worlds.plateau.simulation import Plateau
-from overwinter.worlds.plateau.xorshift import XorShift
 
 
 @pytest.mark.parametrize("seed", [1000, 2**63 - 1])

@@ -7,14 +7,13 @@ from support import simulate_study, write_study
 from overwinter import Clock
 from overwinter.errors import OverwinterError
 from overwinter.study.study import load_study
-from overwinter.worlds.plateau.compaction import best, compact
 from overwinter.worlds.plateau.description import DESCRIPTION
 from overwinter.worlds.plateau.policies.similarity_only import SimilarityOnly
 from overwinter.worlds.plateau.policies.structural_embedding import StructuralEmbedding
 from overwinter.worlds.plateau.policies.structural_full import StructuralFull
 from overwinter.worlds.plateau.policies.wall_clock import WallClock
 from overwinter.worlds.plateau.schedules.plateaus import Plateaus
-from overwinter.worlds.plateau.simulation import Plateau
+from overwinter.worlds.plateau.simulation import Plateau, best, compact
 
 
 class Scripted(Clock):

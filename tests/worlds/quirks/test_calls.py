@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter.worlds.quirks.prompt import prompt
-from overwinter.worlds.quirks.tools import Request, Tool, invent_tools
+from overwinter.worlds.quirks.tools import Tool, ToolRequest, invent_tools, prompt
 
-REQUEST = Request(Tool("matul", "group"), "XX45", 12, is_stated=False)
+REQUEST = ToolRequest(Tool("matul", "group"), "XX45", 12, is_stated=False)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +55,7 @@ def test_only_the_note_or_a_stating_task_holds_the_value():
 
     assert not holds([REQUEST.episode], REQUEST)
     assert holds([REQUEST.error], REQUEST)
-    assert holds([], Request(REQUEST.tool, "XX45", 12, is_stated=True))
+    assert holds([], ToolRequest(REQUEST.tool, "XX45", 12, is_stated=True))
 
 
 def test_the_order_of_notes_does_not_change_the_call():

@@ -2,36 +2,37 @@ import numpy as np
 import pytest
 from statsmodels.regression.linear_model import OLS
 
-from overwinter.worlds.regime.episodes import Episodes
+from overwinter.worlds.regime.episodes import EpisodeTable
 from overwinter.worlds.regime.learner import Learner
 from overwinter.worlds.regime.settings import Settings
 
 SETTINGS = Settings(actions=2, experience=10)
 
 
-def scores(memory, context, models, weights=None):
-    learner = Learner(SETTINGS, memory, steps=len(memory))
-    weights = np.ones(len(memory)) if weights is None else weights
+def scores(table, context, models, weights=None):
+    learner = Learner(SETTINGS, table, steps=table.count)
+    weights = np.ones(table.count) if weights is None else weights
     return learner.scores(learner.consult(weights, models, np.append(context, 1)).influence)
 
 
 def test_the_procedural_score_is_a_weighted_ridge_regression():
-    rng, memory = np.random.default_rng(0), Episodes(30, 30, 4)
+    rng, table = np.random.default_rng(0), EpisodeTable(30, 30, 4)
+    memory = table.episodes
     for step in range(30):
-        memory._add(step, rng.normal(size=4), 1, True, rng.normal())
+        table.add(step, rng.normal(size=4), 1, True, rng.normal())
     weights, context = rng.random(30), rng.normal(size=4)
     roots = np.sqrt(weights)
     model = OLS(roots * (memory.rewards - SETTINGS.optimism), roots[:, None] * memory.features)
     fit = model.fit_regularized(alpha=SETTINGS.ridge / 30, L1_wt=0)
     expected = SETTINGS.optimism + np.array([0, fit.params @ [*context, 1]])
-    assert scores(memory, context, "procedural", weights) == pytest.approx(expected)
+    assert scores(table, context, "procedural", weights) == pytest.approx(expected)
 
 
 def test_neighbours_vote_for_their_own_kind_of_task_only(remembered):
-    memory = remembered([(0, 0, 0, True), (0, 1, 0, False)] * 3)
-    assert scores(memory, np.eye(4)[0], "episodic")[0] > 0.95
-    assert scores(memory, np.eye(4)[1], "episodic")[0] < 0.05
-    assert scores(memory, np.eye(4)[2], "episodic")[0] == pytest.approx(SETTINGS.optimism, abs=0.01)
+    table = remembered([(0, 0, 0, True), (0, 1, 0, False)] * 3)
+    assert scores(table, np.eye(4)[0], "episodic")[0] > 0.95
+    assert scores(table, np.eye(4)[1], "episodic")[0] < 0.05
+    assert scores(table, np.eye(4)[2], "episodic")[0] == pytest.approx(SETTINGS.optimism, abs=0.01)
 
 
 def test_episodes_of_no_weight_do_not_change_which_tied_neighbours_vote(remembered):
@@ -45,6 +46,6 @@ def test_episodes_of_no_weight_do_not_change_which_tied_neighbours_vote(remember
 
 @pytest.mark.parametrize("episodes", [2, 10, 40])
 def test_the_ridge_model_gains_weight_with_experience(remembered, episodes):
-    memory, far = remembered([(0, 0, 0, True)] * episodes), np.eye(4)[3]
-    vote, ridge, both = (scores(memory, far, m)[0] for m in ("episodic", "procedural", "both"))
+    table, far = remembered([(0, 0, 0, True)] * episodes), np.eye(4)[3]
+    vote, ridge, both = (scores(table, far, m)[0] for m in ("episodic", "procedural", "both"))
     assert (both - vote) / (ridge - vote) == pytest.approx(episodes / (episodes + 10))

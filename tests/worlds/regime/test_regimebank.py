@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from overwinter.signals.router import NEW
-from overwinter.worlds.regime.episodes import Episodes
+from overwinter.worlds.regime.episodes import EpisodeTable
 from overwinter.worlds.regime.policies.regimebank import RegimeBank
 from overwinter.worlds.regime.policies.regimebank_outcomes import RegimeBankOutcomes
 from overwinter.worlds.regime.policy import Feedback, Situation
@@ -19,7 +19,8 @@ def drive(policy, schemas, rules=None, kinds=None, budget=1000):
 
     Returns the recalls of every step.
     """
-    policy.memory = Episodes(budget, 1000, 4)
+    table = EpisodeTable(budget, 1000, 4)
+    policy.memory = table.episodes
     policy.start()
     recalls = []
     for now in range(VISIT * len(schemas)):
@@ -28,7 +29,7 @@ def drive(policy, schemas, rules=None, kinds=None, budget=1000):
         situation = Situation(now, np.eye(4)[kind], np.eye(4)[schemas[visit]], None)
         recalls.append(policy.recall(situation))
         success = action == ((rules or schemas)[visit] % 2 if kind else 0)
-        policy.memory._add(now, situation.embedding, action, success, float(success))
+        table.add(now, situation.embedding, action, success, float(success))
         policy.learn(situation, Feedback(success, 0.4, 0.6))
     return recalls
 
@@ -47,7 +48,7 @@ def test_a_change_opens_a_bank_for_the_episodes_since_it(covariance):
 def test_only_full_covariance_notices_that_features_now_move_against_each_other():
     def alarms(covariance):
         policy, rng = RegimeBank(covariance=covariance), np.random.default_rng(0)
-        policy.memory = Episodes(100, 100, 4)
+        policy.memory = EpisodeTable(100, 100, 4).episodes
         policy.start()
         raised = 0
         for now in range(400):

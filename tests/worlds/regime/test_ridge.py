@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from overwinter.worlds.regime.episodes import Episodes
-from overwinter.worlds.regime.ridge import Ridge
+from overwinter.worlds.regime.episodes import EpisodeTable
+from overwinter.worlds.regime.learner import Ridge
 
 STEPS, ACTIONS = 1200, 3
 
@@ -22,8 +22,9 @@ def fitted_afresh(memory, weights, penalty, query):
 @pytest.mark.parametrize("budget", [1, 8, 60])
 @pytest.mark.parametrize(("penalty", "heaviest"), [(1, 1), (1, 1e4), (1e-4, 1)])
 def test_updated_models_equal_fresh_ones(budget, penalty, heaviest):
-    rng, memory = np.random.default_rng(budget), Episodes(budget, STEPS, 4)
-    ridge, weight_of = Ridge(memory, ACTIONS, penalty, STEPS), np.ones(STEPS)
+    rng, table = np.random.default_rng(budget), EpisodeTable(budget, STEPS, 4)
+    memory = table.episodes
+    ridge, weight_of = Ridge(table, ACTIONS, penalty, STEPS), np.ones(STEPS)
     for step in range(STEPS):
         changes = rng.choice([0, 1, 2, 20], p=[0.7, 0.2, 0.095, 0.005]) if len(memory) else 0
         weight_of[rng.choice(memory.steps, changes)] = rng.choice([0, 0.2, heaviest], changes)
@@ -32,6 +33,6 @@ def test_updated_models_equal_fresh_ones(budget, penalty, heaviest):
         found = ridge.influence(memory.features, memory.actions, weights, query)
         np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-6)
 
-        memory._add(step, query[:-1], rng.integers(ACTIONS), True, 1.0)
+        table.add(step, query[:-1], rng.integers(ACTIONS), True, 1.0)
         while memory.excess or (len(memory) and rng.random() < 0.05):
             memory.drop(rng.integers(len(memory)))

@@ -12,9 +12,8 @@ from overwinter.advice.studies import Tables
 from overwinter.arrays import Ints
 from overwinter.measures import Curve
 from overwinter.streams.retention import part_ends
-from overwinter.worlds.cycle.attempts import WHOLE
 from overwinter.worlds.cycle.draws import Draws, draw
-from overwinter.worlds.cycle.play import Record
+from overwinter.worlds.cycle.play import WHOLE, CycleRecord
 from overwinter.worlds.cycle.scoring import score, tally
 
 # Plain `post_reactivation` would blame a policy for skills that nobody had learned yet.
@@ -64,7 +63,7 @@ def _at(chance: float, draws: Draws, start: int) -> dict[str, float | None]:
     is_need = np.ones(draws.luck.shape, dtype=bool)
     is_need[:, -1] = draws.follows >= 0
     met = (draws.luck[is_need] < chance).tolist()
-    record = Record(calls=[1] * len(draws.stream), found=[WHOLE] * len(met), met=met)
+    record = CycleRecord(calls=[1] * len(draws.stream), found=[WHOLE] * len(met), met=met)
     result = score(draws, record, tally(draws, record), peak_tokens=0)
     return result.metrics | {"later": _mean_after(result.curves[_OVER_TIME], start)}
 

@@ -12,8 +12,7 @@ from overwinter.memory.policy import Outcome, Policy, Task
 from overwinter.memory.store import Store
 from overwinter.signals.detector import ChangeDetector
 from overwinter.signals.gaussians import Prior
-from overwinter.signals.router import NEW, BankChoice, Router
-from overwinter.signals.shortlist import ShortlistRouter
+from overwinter.signals.router import NEW, BankChoice, Router, ShortlistRouter
 
 Fraction = Annotated[float, Gt(0), Lt(1)]
 

@@ -1,8 +1,7 @@
 from collections.abc import Iterable, Sequence
 
 from overwinter.memory.entry import note_text
-from overwinter.systems.extra import require
-from overwinter.systems.system import MemorySystem
+from overwinter.systems.system import MemorySystem, require
 
 _NAMESPACE = ("notes",)
 

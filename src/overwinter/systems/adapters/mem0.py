@@ -7,8 +7,7 @@ from unittest.mock import patch
 
 from overwinter.errors import OverwinterError
 from overwinter.memory.entry import note_text
-from overwinter.systems.extra import require
-from overwinter.systems.system import MemorySystem
+from overwinter.systems.system import MemorySystem, require
 
 USER = "agent"
 

@@ -14,7 +14,7 @@ from overwinter.models.passages import further_texts, passages
 from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.signals.clustering import OnlineClusters
-from overwinter.streams.dormancy import ends_dormancy
+from overwinter.streams.silence import ends_dormancy
 from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.embedders import load_embedder

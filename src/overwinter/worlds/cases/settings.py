@@ -8,7 +8,7 @@ from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, Probability
 from overwinter.models.chat import ChatSettings
-from overwinter.streams.dormancy import Dormancy, check_dormancy
+from overwinter.streams.silence import Dormancy, check_dormancy
 from overwinter.tables.cases import CaseColumns
 from overwinter.worlds.cases.columns import COLUMNS
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS, ContextKind

@@ -1,20 +1,42 @@
 """The names, labels and default figures of the `crafter` world."""
 
+from collections.abc import Sequence
+
+from overwinter.models.chat import Message
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.worlds.crafter.across_seeds import deviation, official_score
-from overwinter.worlds.crafter.canned_model import WithCannedModel
 from overwinter.worlds.crafter.context import LEAST_BUDGET
 from overwinter.worlds.crafter.game_rules import GOALS
 from overwinter.worlds.crafter.policy import Adviser
 from overwinter.worlds.crafter.schedules.episode import Episode
 from overwinter.worlds.crafter.simulation import Crafter
-from overwinter.worlds.description import Description, ModelUse, Pooled, Trial
-from overwinter.worlds.labels import Cost, CurveAxes, Metric
+from overwinter.worlds.description import (
+    Cost,
+    CurveAxes,
+    Description,
+    Metric,
+    ModelUse,
+    Pooled,
+    Trial,
+)
 
 _SECONDS_A_STEP = 4e-4
 _SECONDS_FOR_THE_MAP = 0.02  # a cell's share, where about twenty meet the same one
 _ACHIEVEMENTS = "Achievements (share of the 22)"
+_CANNED = (
+    "KNOWLEDGE: tree at (3, 1)\nPROCEDURE: collect wood",
+    "REMIND: place table",
+    "SILENT",
+    "",
+)
+
+
+class WithCannedModel(Crafter):
+    """Canned replies, so that an arm that asks a model can be checked without a server."""
+
+    def complete(self, messages: Sequence[Message]) -> str:
+        return _CANNED[len(messages[-1].content) % len(_CANNED)]
 
 
 def _model_use(world: Crafter, schedule: Episode, policy: Adviser) -> ModelUse | None:

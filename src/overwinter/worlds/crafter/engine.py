@@ -5,14 +5,15 @@ Most of the gain is from plain numbers, which are several times faster than NumP
 
 import random
 from functools import lru_cache, partial
+from types import FunctionType
 from typing import Any, Self
 from unittest.mock import patch
 
 import crafter
 import numpy as np
+from opensimplex import internals
 
 from overwinter.arrays import Mask
-from overwinter.worlds.crafter import noise
 from overwinter.worlds.crafter.game_rules import Place
 
 _UPDATE_RANGE = 18  # the game updates objects within 17 tiles, and the player may move first
@@ -23,7 +24,7 @@ def new_env(seed: int) -> Any:
     with (
         patch.object(crafter.engine, "Textures", lambda _: None),
         patch.object(crafter.engine, "World", _World),
-        patch.object(crafter.worldgen, "opensimplex", noise),
+        patch.object(crafter.worldgen.opensimplex, "OpenSimplex", _OpenSimplex),
     ):
         env = _Env(seed=seed)
         env.reset()
@@ -134,3 +135,26 @@ def _distance(player: Any, target: Any) -> int:
     x, y = player.pos.tolist()
     to_x, to_y = getattr(target, "pos", target).tolist()
     return abs(to_x - x) + abs(to_y - y)  # type: ignore[no-any-return]
+
+
+def _uncompiled(function: Any, **names: Any) -> FunctionType:
+    return FunctionType(getattr(function, "py_func", function).__code__, vars(internals) | names)
+
+
+_extrapolate = _uncompiled(internals._extrapolate3, GRADIENTS3=internals.GRADIENTS3.tolist())
+_noise = _uncompiled(internals._noise3, _extrapolate3=_extrapolate)
+
+
+class _OpenSimplex:
+    """The noise behind the game's maps: opensimplex's own code, run on plain Python numbers.
+
+    That gives the same values several times faster than on NumPy scalars. It also bypasses numba,
+    so that installing it can change no map.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self._tables = [table.tolist() for table in internals._init(seed)]
+
+    def noise3(self, x: float, y: float, z: float) -> float:
+        value: float = _noise(x, y, z, *self._tables)
+        return value

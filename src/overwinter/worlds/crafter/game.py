@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,8 @@ from overwinter.worlds.crafter.observation import REACH_X, REACH_Y, Observation
 
 _FACINGS = {offset: name for name, offset in DIRECTIONS.items()}
 _MATERIALS = np.array(["edge", *crafter.constants.materials], dtype=object)  # by the game's ids
+
+_MOST_STEPS = 10_000  # to bound memory
 
 
 @lru_cache(maxsize=32)  # the map does not depend on the agent, so worlds share it too
@@ -92,3 +94,57 @@ def _has_failed(before: Observation, after: Observation) -> bool:
 
     has_dug = after.action == "do" and after.ahead != before.ahead
     return state(before) == state(after) and not has_dug
+
+
+@dataclass(slots=True)
+class _Node:
+    seen: Observation
+    is_over: bool
+    next_by_action: dict[str, "_Node"] = field(default_factory=dict)
+
+
+class StepTree:
+    """Lets the episodes of one seed share their steps, as long as they take the same actions."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed, self.size = seed, 0
+        self.first = _Node(Game(seed).seen, is_over=False)
+
+    def new_episode(self) -> "Replay":
+        return Replay(self)
+
+
+class Replay:
+    """One episode, like a `Game`. It starts the real one only when it leaves the known steps."""
+
+    def __init__(self, tree: StepTree) -> None:
+        self._tree, self._step = tree, tree.first
+        self._actions: list[str] = []
+        self._game: Game | None = None
+        self.seen = _own_copy(self._step.seen)
+
+    @property
+    def is_over(self) -> bool:
+        return self._step.is_over
+
+    def act(self, action: str) -> None:
+        known = None if self._game else self._step.next_by_action.get(action)
+        self._step = known or self._play(action)
+        self._actions.append(action)
+        self.seen = _own_copy(self._step.seen)
+
+    def _play(self, action: str) -> _Node:
+        if self._game is None:
+            self._game = Game(self._tree.seed)
+            self._game.skip_to(self._actions, self._step.seen)
+        self._game.act(action)
+        step = _Node(self._game.seen, self._game.is_over)
+        if self._tree.size < _MOST_STEPS:
+            self._tree.size += 1
+            self._step.next_by_action[action] = step
+        return step
+
+
+def _own_copy(seen: Observation) -> Observation:
+    """So that a policy which changes its dictionaries cannot reach another cell."""
+    return replace(seen, inventory=dict(seen.inventory))

@@ -61,10 +61,10 @@ class Observation:
     def _heading(self) -> str:
         parts = [f"Step {self.step}."]
         if self.action:
-            parts.append(f"You chose {self.action}{', which failed' * self.failed}.")
+            parts.append(f"You chose {self.action}{', which failed' if self.failed else ''}.")
         if self.unlocked:
             parts.append(f"Unlocked {' '.join(self.unlocked)}.")
-        parts.append(f"You are {'asleep ' * self.asleep}at {self.position},")
+        parts.append(f"You are {'asleep ' if self.asleep else ''}at {self.position},")
         return " ".join([*parts, f"facing {self.facing} to {self.ahead}."])
 
     @cached_property

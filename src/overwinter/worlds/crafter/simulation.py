@@ -20,7 +20,7 @@ from overwinter.worlds.crafter.settings import Settings
 from overwinter.worlds.world import World
 
 if TYPE_CHECKING:
-    from overwinter.worlds.crafter.step_tree import Replay, StepTree
+    from overwinter.worlds.crafter.game import Replay, StepTree
 
 
 class Prepared(NamedTuple):
@@ -32,9 +32,7 @@ class Crafter(Settings, World):
     """The game of Crafter, an agent that forgets, and a memory that chooses when to speak."""
 
     def prepare(self, schedule: Episode, seed: int) -> Prepared:
-        from overwinter.worlds.crafter.step_tree import (
-            StepTree,  # slow to import, and no plan needs it
-        )
+        from overwinter.worlds.crafter.game import StepTree  # slow to import, and no plan needs it
 
         return Prepared(StepTree(seed), schedule.steps)
 

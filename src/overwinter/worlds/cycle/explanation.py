@@ -1,19 +1,56 @@
 """Play one cell again, and watch every skill from its first offer to its loss."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from overwinter.arrays import Ints
 from overwinter.memory.entry import Entry
 from overwinter.memory.memory import Memory
 from overwinter.memory.policy import Outcome, Policy
-from overwinter.streams.stream import Schedule
+from overwinter.streams.stream import Schedule, Stream, name_day
 from overwinter.worlds.cycle.draws import Draws
 from overwinter.worlds.cycle.play import Watcher, harness_for, play
 from overwinter.worlds.cycle.schedules.log import Log
-from overwinter.worlds.cycle.script import Step
+from overwinter.worlds.cycle.script import CycleStep
 from overwinter.worlds.cycle.simulation import Cycle
-from overwinter.worlds.cycle.skill_history import Loss, SkillHistory
 
 _MOST_LOOKS = 1200  # about one for each pixel of a figure
+
+
+class Loss(NamedTuple):
+    """A skill of which memory no longer has a copy. Times count tasks."""
+
+    family: int
+    time: int
+    missed_at: list[int]  # the tasks that needed it before it was learned again
+
+
+@dataclass(frozen=True, eq=False)
+class SkillHistory:
+    """What one replayed cell's memory held, and what it lost."""
+
+    stream: Stream
+    start: np.datetime64 | None  # of the stream's day 0, if it has dates
+    skills: int  # per family
+    times: Ints  # the tasks after which memory was looked at
+    held: NDArray[np.float32]  # per family and time: its skills, each counted by its fidelity
+    skill_tokens: Ints  # per time
+    tokens: Ints  # per time
+    losses: list[Loss]
+    needs: int  # how often a task needed a skill that had been learned before
+    unretrieved: int  # how often that skill was held, and yet not in the context
+
+    @property
+    def missed(self) -> Ints:
+        """Per family, the needs that found their skill lost."""
+        families = [loss.family for loss in self.losses for _ in loss.missed_at]
+        return np.bincount(np.array(families, dtype=int), minlength=len(self.stream.names))
+
+    def when(self, time: int) -> str:
+        return name_day(float(self.stream.day[time]), self.start)
 
 
 def explain(
@@ -55,7 +92,7 @@ class _Ledger(Watcher):
         self._learned: set[int] = set()
         self._lost: dict[int, Loss] = {}
 
-    def before_learning(self, step: Step, outcome: Outcome) -> None:
+    def before_learning(self, step: CycleStep, outcome: Outcome) -> None:
         now = step.task.now
         self._note_losses(now)  # a policy may expire entries just before it searches
         shown = {self._rule_key_of.get(entry.key) for entry in outcome.context}
@@ -66,7 +103,7 @@ class _Ledger(Watcher):
             elif need.key in self._learned and need.key not in shown:
                 self.unretrieved += 1
 
-    def after_learning(self, step: Step, outcome: Outcome) -> None:
+    def after_learning(self, step: CycleStep, outcome: Outcome) -> None:
         for offer in outcome.offers:
             if offer.key in self._rule_key_of:
                 self._copies.append(offer)

@@ -1,30 +1,75 @@
-"""Run a policy through a script of tasks."""
+"""Run a policy through a script of tasks.
 
-from collections.abc import Sequence
+A need is *served* if its entry is shown, whole and up to date. Luck then decides whether it is
+*met*. Most needs are served, so an attempt lists only the others, as shortfalls.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Outcome, Policy
-from overwinter.worlds.cycle.attempts import ABSENT, WHOLE, Attempt, Shortfall, attempt_under
-from overwinter.worlds.cycle.draws import Draws
-from overwinter.worlds.cycle.script import Script, Step
+from overwinter.worlds.cycle.draws import CycleTruth, Draws
+from overwinter.worlds.cycle.script import CycleStep, Need, Script
 from overwinter.worlds.cycle.settings import Settings
-from overwinter.worlds.cycle.truth import CycleTruth
+
+# What a need found in the context. Plain integers, as an enum is slow in this loop.
+WHOLE, SHRUNKEN, STALE, ABSENT = range(4)
+
+Shortfall = tuple[Need, int, bool]  # a need, what it found, and whether luck met it anyway
+Attempt = Callable[[Sequence[Need], Sequence[Entry]], list[Shortfall]]
+
+_WRITTEN_AT = attrgetter("written_at")
+
+
+def attempt_under(settings: Settings, draws: Draws) -> Attempt:
+    """Make the function that tries a context."""
+    has_copies = settings.gives_new_keys
+
+    def attempt(needs: Sequence[Need], context: Sequence[Entry]) -> list[Shortfall]:
+        shortfalls = []
+        if has_copies:  # of several copies of a skill, the agent follows the newest
+            context = sorted(context, key=_WRITTEN_AT, reverse=True)
+        for need in needs:
+            key = _first_copy(need.key, context, draws) if has_copies else need.key
+            for entry in context:
+                if entry.key == key:
+                    if entry.written_at < need.changed_at:
+                        shortfalls.append((need, STALE, need.luck < settings.p_stale))
+                    elif entry.fidelity != 1.0:
+                        is_met = need.luck < settings.chance(float(entry.fidelity))
+                        shortfalls.append((need, SHRUNKEN, is_met))
+                    break
+            else:
+                shortfalls.append((need, ABSENT, need.luck < settings.p_without))
+        return shortfalls
+
+    return attempt
+
+
+def _first_copy(key: int, context: Sequence[Entry], draws: Draws) -> int:
+    """The key under which the context first shows a rule's skill, or else the rule's own."""
+    copies = draws.skill_keys.get(key, ())
+    for entry in context:
+        if entry.key in copies:
+            return entry.key
+    return key
 
 
 class Watcher:
     """Takes measurements that are too costly for every cell. It changes nothing."""
 
-    def before_learning(self, step: Step, outcome: Outcome) -> None:
+    def before_learning(self, step: CycleStep, outcome: Outcome) -> None:
         """Called after a task is tried, before the policy changes its memory."""
 
-    def after_learning(self, step: Step, outcome: Outcome) -> None:
+    def after_learning(self, step: CycleStep, outcome: Outcome) -> None:
         """Called after the policy has learned from the task."""
 
 
 @dataclass
-class Record:
+class CycleRecord:
     """What happened, in order."""
 
     calls: list[int] = field(default_factory=list)  # per task
@@ -50,10 +95,10 @@ def harness_for(
 
 def play(
     settings: Settings, script: Script, harness: Harness, watchers: Sequence[Watcher] = ()
-) -> Record:
+) -> CycleRecord:
     # It starts as if every need were served, so that only the exceptions cost time.
     met = script.met_if_served.tolist()
-    record = Record([1] * len(script.draws.stream), [WHOLE] * len(met), met)
+    record = CycleRecord([1] * len(script.draws.stream), [WHOLE] * len(met), met)
     attempt, bookkeeper = attempt_under(settings, script.draws), _Bookkeeper(settings, record)
     skill_tokens, episode_tokens = settings.skill_tokens, settings.episode_tokens
     for now, step in enumerate(script):
@@ -85,12 +130,12 @@ def play(
 class _Bookkeeper:
     """Deals with the tasks that had shortfalls."""
 
-    def __init__(self, settings: Settings, record: Record) -> None:
+    def __init__(self, settings: Settings, record: CycleRecord) -> None:
         self._settings, self._record = settings, record
         self._latest_offer: dict[int, Entry] = {}
 
     def record_and_teach(
-        self, step: Step, shortfalls: list[Shortfall], label: int, now: int
+        self, step: CycleStep, shortfalls: list[Shortfall], label: int, now: int
     ) -> tuple[float, list[Entry]]:
         """Returns the task's quality, and the skills to offer."""
         settings, record, offers = self._settings, self._record, []
@@ -111,7 +156,10 @@ class _Bookkeeper:
 
 
 def _best_context(
-    attempt: Attempt, step: Step, contexts: Sequence[Sequence[Entry]], met_if_served: list[bool]
+    attempt: Attempt,
+    step: CycleStep,
+    contexts: Sequence[Sequence[Entry]],
+    met_if_served: list[bool],
 ) -> int:
     """The index of the first context that meets the most needs."""
     needs = step.needs

@@ -26,9 +26,8 @@ from overwinter.arrays import Floats, Mask
 from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.retention import measure_retention, part_ends
 from overwinter.streams.silence import nearest_mark
-from overwinter.worlds.cycle.attempts import SHRUNKEN
 from overwinter.worlds.cycle.draws import Draws
-from overwinter.worlds.cycle.play import Record
+from overwinter.worlds.cycle.play import SHRUNKEN, CycleRecord
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +39,11 @@ class Tally:
     near_misses: Mask  # per need that was not met: whether its entry was shown, but shrunken
 
 
-def tally(draws: Draws, record: Record) -> Tally:
+def tally(draws: Draws, record: CycleRecord) -> Tally:
     needs = draws.rules.shape[1] + (draws.follows >= 0)
     first_need = np.cumsum(needs) - needs
     rule_needs = first_need[:, np.newaxis] + np.arange(draws.rules.shape[1])
-    # Through bytes, which is several times faster than from a list.
-    met = np.frombuffer(bytes(record.met), dtype=bool)
-    found = np.frombuffer(bytes(record.found), dtype=np.uint8)
+    met, found = np.array(record.met, dtype=bool), np.array(record.found, dtype=int)
     return Tally(
         quality=np.add.reduceat(met.astype(float), first_need) / needs,
         found_all=(found[rule_needs] <= SHRUNKEN).all(axis=1),
@@ -56,7 +53,7 @@ def tally(draws: Draws, record: Record) -> Tally:
     )
 
 
-def score(draws: Draws, record: Record, tasks: Tally, peak_tokens: int) -> Result:
+def score(draws: Draws, record: CycleRecord, tasks: Tally, peak_tokens: int) -> Result:
     windows = draws.windows
     common = measure_retention(windows, tasks.quality, tasks.found_all)
     calls = np.array(record.calls)

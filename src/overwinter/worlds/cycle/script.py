@@ -9,8 +9,7 @@ from overwinter.arrays import Floats, Ints, Mask
 from overwinter.memory.entry import Kind
 from overwinter.memory.policy import Task
 from overwinter.worlds.cycle.draws import Draws
-from overwinter.worlds.cycle.geometry import Geometry
-from overwinter.worlds.cycle.labels import Labeller
+from overwinter.worlds.cycle.geometry import Geometry, Labeller
 from overwinter.worlds.cycle.settings import Settings
 
 _KINDS = np.array(["skill", "episode"], dtype=object)
@@ -33,7 +32,7 @@ class Need:
 
 
 @dataclass(slots=True)
-class Step:
+class CycleStep:
     task: Task
     needs: tuple[Need, ...]  # the rules, then a follow-up's episode
     quality_if_served: float  # if every need finds its entry, whole and up to date
@@ -54,10 +53,10 @@ class Script:
         self._need_numbers = is_need.cumsum().reshape(is_need.shape) - 1
         self._kept = list(self._steps()) if len(draws.stream) <= _MOST_KEPT else None
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[CycleStep]:
         return self._steps() if self._kept is None else iter(self._kept)
 
-    def _steps(self) -> Iterator[Step]:
+    def _steps(self) -> Iterator[CycleStep]:
         draws = self.draws
         geometry = Geometry(self._settings, draws, self._seed)
         labeller = Labeller(self._settings, len(draws.stream.names), self._seed)
@@ -67,7 +66,7 @@ class Script:
             queries, episodes = geometry.tasks(times)
             steps = list(
                 map(
-                    Step,
+                    CycleStep,
                     map(Task, times.tolist(), labeller.label(family, queries), queries),
                     self._rule_needs(times, geometry.skills),
                     self._quality_if_served[times].tolist(),
@@ -111,5 +110,5 @@ def _kinds(is_episode: Mask) -> list[Kind]:
     return kinds
 
 
-def _offers(keys: Ints, is_episode: Mask, vectors: list[Floats]) -> Iterator[Offer]:
+def _offers(keys: Ints, is_episode: Mask, vectors: Floats) -> Iterator[Offer]:
     return zip(keys.tolist(), _kinds(is_episode), vectors, strict=True)

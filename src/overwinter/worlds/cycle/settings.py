@@ -1,4 +1,4 @@
-"""The parameters of the `cycle` world."""
+"""The parameters of the `cycle` world, and the columns that a user's metrics get."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -6,9 +6,24 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, NonNegative, Probability, Share
-from overwinter.streams.dormancy import Dormancy, check_dormancy
-from overwinter.worlds.cycle.columns import COLUMNS
+from overwinter.streams.silence import Dormancy, check_dormancy
 from overwinter.worlds.task_record import UsersMetrics
+
+# docs/reference/worlds.md describes them.
+COLUMNS: dict[str, type] = {
+    "time": int,
+    "day": float,
+    "family": object,
+    "silence": int,
+    "is_return": bool,
+    "just_back": bool,
+    "active": bool,
+    "quality": float,
+    "found_all": bool,
+    "calls": int,
+    "context_tokens": int,
+    "held_tokens": int,
+}
 
 _METRICS = UsersMetrics("overwinter.worlds.cycle.description", COLUMNS)
 

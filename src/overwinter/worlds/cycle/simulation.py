@@ -5,11 +5,10 @@ from overwinter.memory.policy import Policy
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.draws import draw
 from overwinter.worlds.cycle.play import harness_for, play
-from overwinter.worlds.cycle.probes import LAW_PROBES, Probe, Trace
+from overwinter.worlds.cycle.probes import LAW_PROBES, Probe, TaskRows, Trace
 from overwinter.worlds.cycle.scoring import score, tally
 from overwinter.worlds.cycle.script import Script
 from overwinter.worlds.cycle.settings import Settings
-from overwinter.worlds.cycle.task_rows import TaskRows
 from overwinter.worlds.task_record import RecordingWorld, TaskRecord
 
 

@@ -1,5 +1,6 @@
 """The contexts and memories of one seed, and the signals that a clock can read from them."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,3 +47,14 @@ def coherence(contexts: Floats, memories: Floats, window: int) -> Floats:
     totals = np.einsum("ij,ij->i", unit(contexts)[steps], sums[steps] - sums[starts])
     means: Floats = totals / (steps - starts)
     return means
+
+
+class PlateauSchedule(ABC):
+    """Where the context goes, and what is remembered on the way."""
+
+    @abstractmethod
+    def history(self, settings: Settings, seed: int) -> History: ...
+
+    @abstractmethod
+    def shape(self, settings: Settings) -> tuple[int, int]:
+        """The steps and the dimensions of a history."""

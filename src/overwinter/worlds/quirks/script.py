@@ -10,14 +10,14 @@ from overwinter.models.embedders.minilm import embed
 from overwinter.seeding import generator
 from overwinter.streams.stream import Stream
 from overwinter.worlds.cycle.draws import Draws, draw
-from overwinter.worlds.cycle.labels import Labeller
+from overwinter.worlds.cycle.geometry import Labeller
 from overwinter.worlds.quirks.settings import Settings
-from overwinter.worlds.quirks.tools import Request, invent_tools, invent_value, one_off_tool
+from overwinter.worlds.quirks.tools import ToolRequest, invent_tools, invent_value, one_off_tool
 
 
-class Step(NamedTuple):
+class QuirksStep(NamedTuple):
     task: Task
-    request: Request
+    request: ToolRequest
     note_key: int
     episode_key: int
     clutter: tuple[int, str] | None  # key and text
@@ -26,7 +26,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Script:
     draws: Draws
-    steps: list[Step]
+    steps: list[QuirksStep]
 
 
 def write_script(settings: Settings, stream: Stream, seed: int) -> Script:
@@ -40,15 +40,15 @@ def write_script(settings: Settings, stream: Stream, seed: int) -> Script:
     for now, request in enumerate(requests):
         clutter = None
         if draws.has_clutter[now]:
-            one_off = Request(one_off_tool(request.tool, rng), invent_value(rng), 0, False)
+            one_off = ToolRequest(one_off_tool(request.tool, rng), invent_value(rng), 0, False)
             clutter = int(draws.clutter_keys[now]), one_off.error
         keys = int(draws.rule_keys[draws.rules[now, 0]]), int(draws.episode_keys[now])
         task = Task(now, labels[now], queries[now], text=request.task)
-        steps.append(Step(task, request, *keys, clutter))
+        steps.append(QuirksStep(task, request, *keys, clutter))
     return Script(draws, steps)
 
 
-def _requests(settings: Settings, draws: Draws, seed: int) -> list[Request]:
+def _requests(settings: Settings, draws: Draws, seed: int) -> list[ToolRequest]:
     tools = invent_tools(len(draws.stream.names), settings.tools, generator(seed, "tools"))
     # One order for every share, so that a larger one only adds tools.
     order = generator(seed, "guessable").permutation(len(tools))
@@ -57,7 +57,7 @@ def _requests(settings: Settings, draws: Draws, seed: int) -> list[Request]:
     ids = rng.choice(rng.permutation(np.arange(10, 100))[: settings.ids], len(draws.stream))
     needs = zip(draws.rules[:, 0].tolist(), draws.changed_at[:, 0].tolist(), ids, strict=True)
     return [
-        Request(
+        ToolRequest(
             tools[tool],
             invent_value(generator(seed, f"value of {tool} since {changed_at}")),
             int(id_),

@@ -1,12 +1,14 @@
-"""Made-up tools, and the texts that their tasks leave behind."""
+"""Made-up tools, the texts that their tasks leave behind, and the prompt that asks for a call."""
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, product
 
 import numpy as np
+
+from overwinter.models.chat import Message
 
 _SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
 _ENDINGS = "klnprx"
@@ -29,7 +31,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Request:
+class ToolRequest:
     tool: Tool
     value: str
     id: int
@@ -93,3 +95,30 @@ def _stems(rng: np.random.Generator) -> Iterator[str]:
     yield from short
     for syllable in cycle(_SYLLABLES):
         yield from (syllable + stem for stem in short)
+
+
+_SYSTEM = "Reply with one function call. Copy the value from the task or from the tool's note."
+
+_SHIP = ToolRequest(Tool("shipit", "dock"), "QF18", 31, is_stated=False)
+_PING = ToolRequest(Tool("pinger", "line"), "HB62", 7, is_stated=False)
+_WRAP = ToolRequest(Tool("wrapup", "gate"), "TM90", 54, is_stated=True)
+_LOAD = ToolRequest(Tool("loader", "crate"), "AW27", 86, is_stated=False)
+_WORKED = (
+    ([_SHIP.error, _PING.error], _SHIP),
+    ([_PING.error, _SHIP.episode], _WRAP),
+    ([_LOAD.episode, _LOAD.error, _SHIP.error], _LOAD),
+)
+
+
+def prompt(notes: Iterable[str], request: ToolRequest) -> list[Message]:
+    """A prompt that tiny models can follow: a system line, three worked turns, and the task."""
+    messages = [Message("system", _SYSTEM)]
+    for worked_notes, worked in _WORKED:
+        messages += [_turn(worked_notes, worked), Message("assistant", worked.right_call)]
+    return [*messages, _turn(notes, request)]
+
+
+def _turn(notes: Iterable[str], request: ToolRequest) -> Message:
+    """One user turn. Notes are sorted, so that the same notes give the same cached request."""
+    lines = [f"- {note}" for note in sorted(set(notes))] or ["(none)"]
+    return Message("user", "\n".join(["Notes:", *lines, f"Task: {request.task}"]))

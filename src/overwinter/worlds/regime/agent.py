@@ -1,4 +1,4 @@
-"""A policy, its episodes and the shared learner, acting together."""
+"""A policy, its episodes and the shared learner, acting together on a stream of tasks."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -9,7 +9,7 @@ from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError
 from overwinter.seeding import generator
 from overwinter.signals.schemas import SCHEMA_DIMENSIONS
-from overwinter.worlds.regime.episodes import Episodes
+from overwinter.worlds.regime.episodes import EpisodeTable
 from overwinter.worlds.regime.learner import Learner, Opinion
 from overwinter.worlds.regime.policy import BanditPolicy, Feedback, Models, Recall, Situation
 from overwinter.worlds.regime.rules import Tasks
@@ -32,8 +32,9 @@ class Agent:
     ) -> None:
         dimensions = settings.dimensions + SCHEMA_DIMENSIONS
         self.policy = policy
-        self.memory = policy.memory = Episodes(budget, steps, dimensions)
-        self._learner = Learner(settings, self.memory, steps)
+        self._table = EpisodeTable(budget, steps, dimensions)
+        self.memory = policy.memory = self._table.episodes
+        self._learner = Learner(settings, self._table, steps)
         policy.rng = generator(seed, "policy")
         policy.start()
 
@@ -52,7 +53,7 @@ class Agent:
         total = float(np.add.reduce(votes))
         agreement = abs(2 * float(votes.dot(memory.successes)) / total - 1) if total else 0.0
         feedback = Feedback(success, abs(reward - choice.scores.item(action)), agreement)
-        memory._add(choice.situation.now, choice.query[:-1], action, success, reward)
+        self._table.add(choice.situation.now, choice.query[:-1], action, success, reward)
         self.policy.learn(choice.situation, feedback)
         if memory.excess:
             raise self._fault(
@@ -61,10 +62,10 @@ class Agent:
             )
 
     def _mix(self, recalls: Sequence[Recall], query: Floats) -> Opinion:
-        if type(recalls) is list and len(recalls) == 1 and type(recalls[0]) is Recall:
-            return self._consult(recalls[0], query)
         if not isinstance(recalls, Sequence) or not all(isinstance(r, Recall) for r in recalls):
             raise self._fault("must return a list of `Recall`s from `recall`")
+        if len(recalls) == 1:
+            return self._consult(recalls[0], query)
         influence, votes = np.zeros((2, len(self.memory)))
         total = sum(recall.share for recall in recalls)
         for recall in recalls:
@@ -87,3 +88,42 @@ class Agent:
 
     def _fault(self, problem: str) -> OverwinterError:
         return OverwinterError(f"{type(self.policy).__name__} {problem}.")
+
+
+class RegimeRecord:
+    """Arrays with a row per step."""
+
+    def __init__(self, steps: int) -> None:
+        self.action, self.bank, self.stored, self.retrieved = np.zeros((4, steps), dtype=np.int64)
+        self.success, self.alarm = np.zeros((2, steps), dtype=bool)
+        self.detects = False
+        # Of the weight behind the step's scores, the share from episodes of other regimes.
+        self.foreign = np.zeros(steps)
+
+
+def play(
+    agent: Agent,
+    tasks: Tasks,
+    costs: Floats,
+    steps: range,
+    record: RegimeRecord,
+    traces_weight: bool,
+) -> None:
+    """Run some steps, and fill in `record`. Its `foreign` is filled only with `traces_weight`."""
+    policy, memory = agent.policy, agent.memory
+    for now in steps:
+        choice = agent.choose(now, tasks, now)
+        explored = tasks.explored.item(now)
+        action = choice.greedy if explored < 0 else explored
+        success = tasks.luck.item(now) < tasks.chances.item(now, action)
+
+        if traces_weight and (total := (weights := np.abs(choice.opinion.influence)).sum()):
+            is_foreign = tasks.regime[memory.steps] != tasks.regime[now]
+            record.foreign[now] = weights.dot(is_foreign) / total
+        record.retrieved[now] = np.count_nonzero(choice.opinion.votes)
+        record.action[now], record.success[now] = action, success
+        record.bank[now], record.alarm[now] = policy.bank, bool(policy.alarm)
+        record.detects |= policy.alarm is not None
+
+        agent.learn(choice, action, success, success - costs.item(action))
+        record.stored[now] = memory.used

@@ -13,8 +13,7 @@ _SURE = (0.1, 0.9)  # no bank's forecast is trusted beyond these
 def trim_fullest(memory: Episodes) -> None:
     """End within the budget: the bank that holds most gives up its oldest episode."""
     while memory.excess:
-        banks = memory.banks
-        banks = banks - banks[banks.argmin()]
+        banks = memory.banks - memory.banks.min()
         memory.drop(int((banks == np.bincount(banks).argmax()).argmax()))
 
 

@@ -16,11 +16,12 @@ Metrics:
     banks_used: The banks that were ever active.
     mean_storage, final_storage: The episodes held, with any charges.
     retrieved_tokens: The neighbours retrieved per step, times `episode_tokens`.
-    backward_transfer, forward_transfer: See `transfer.py`.
+    backward_transfer, forward_transfer: See `Transfer`.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -29,16 +30,18 @@ from scipy.optimize import linear_sum_assignment
 
 from overwinter.arrays import Floats, Ints, Mask
 from overwinter.measures import Curve, Result, mean_by, mean_or_none
-from overwinter.worlds.regime.play import Record
-from overwinter.worlds.regime.rules import Tasks
+from overwinter.worlds.regime.agent import Agent, RegimeRecord
+from overwinter.worlds.regime.rules import Rules, Tasks
 from overwinter.worlds.regime.settings import Settings
 from overwinter.worlds.regime.timeline import Segment, Timeline
 
 _STEPS_A_POINT = 20
 
+PROBE_TASKS = 24
+
 
 def score(
-    settings: Settings, timeline: Timeline, tasks: Tasks, costs: Floats, record: Record
+    settings: Settings, timeline: Timeline, tasks: Tasks, costs: Floats, record: RegimeRecord
 ) -> Result:
     steps = np.arange(len(timeline.regime))
     expected = tasks.chances - costs
@@ -149,3 +152,43 @@ def _mean(values: Sequence[Any]) -> float | None:
 
 def _trace(values: NDArray[Any]) -> Curve:
     return mean_by(np.arange(len(values)), values)
+
+
+class Transfer:
+    """Backward and forward transfer, from probe tasks that are put to a copy of the agent.
+
+    Backward transfer is success on a regime at the end of the next segment, less that on leaving.
+    Forward transfer is success on a regime just before its first visit, less that of guessing.
+    """
+
+    def __init__(self, rules: Rules, timeline: Timeline) -> None:
+        self._segments = timeline.segments
+        self._probes = [
+            rules.draw(np.full(PROBE_TASKS, regime), "probes") for regime in range(timeline.regimes)
+        ]
+        self._on_leaving = 0.0
+        self._backward: list[float] = []
+        self._forward: list[float] = []
+
+    def after_segment(self, place: int, agent: Agent) -> None:
+        now = self._segments[place].end
+        if place:
+            left = self._segments[place - 1].regime
+            self._backward.append(self._probe(agent, left, now) - self._on_leaving)
+        if place + 1 < len(self._segments):
+            self._on_leaving = self._probe(agent, self._segments[place].regime, now)
+            coming = self._segments[place + 1]
+            if not coming.is_return:
+                guessing = self._probes[coming.regime].chances.mean()
+                self._forward.append(self._probe(agent, coming.regime, now) - guessing)
+
+    def result(self) -> Result:
+        measured = {"backward_transfer": self._backward, "forward_transfer": self._forward}
+        return Result({name: mean_or_none(np.array(each)) for name, each in measured.items()}, {})
+
+    def _probe(self, agent: Agent, regime: int, now: int) -> float:
+        """The expected success of greedy choices. The copy sees the tasks, and no outcomes."""
+        frozen, tasks = deepcopy(agent), self._probes[regime]
+        rows = range(PROBE_TASKS)
+        actions = [frozen.choose(now + row, tasks, row).greedy for row in rows]
+        return float(tasks.chances[rows, actions].mean())

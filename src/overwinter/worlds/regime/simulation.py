@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 from overwinter.measures import Result
 from overwinter.seeding import generator
-from overwinter.worlds.regime.agent import Agent
-from overwinter.worlds.regime.play import Record, play
+from overwinter.worlds.regime.agent import Agent, RegimeRecord, play
 from overwinter.worlds.regime.policy import BanditPolicy
 from overwinter.worlds.regime.rules import Rules, Tasks
-from overwinter.worlds.regime.scoring import score
+from overwinter.worlds.regime.scoring import Transfer, score
 from overwinter.worlds.regime.settings import Settings
 from overwinter.worlds.regime.timeline import RegimeSchedule, Timeline
-from overwinter.worlds.regime.transfer import Transfer
 from overwinter.worlds.world import World
 
 
@@ -32,7 +30,7 @@ class Regime(Settings, World):
     def simulate(self, prepared: Prepared, policy: BanditPolicy, budget: int, seed: int) -> Result:
         timeline, rules, tasks = prepared
         steps = len(timeline.regime)
-        agent, record = Agent(self, policy, budget, steps, seed), Record(steps)
+        agent, record = Agent(self, policy, budget, steps, seed), RegimeRecord(steps)
         transfer = Transfer(rules, timeline) if self.probes else None
         for place, segment in enumerate(timeline.segments):
             span = range(segment.start, segment.end)

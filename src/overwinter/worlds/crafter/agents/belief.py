@@ -1,16 +1,59 @@
 """What the scripted agent infers from one context. It is built afresh at every step."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from overwinter.worlds.crafter.agents.notes import read_notes
 from overwinter.worlds.crafter.context import Context
-from overwinter.worlds.crafter.game_rules import CREATURES, GROUND, Place, distance
+from overwinter.worlds.crafter.game_rules import (
+    CREATURES,
+    GOALS,
+    GROUND,
+    LANDMARKS,
+    MOVES,
+    Place,
+    distance,
+)
 from overwinter.worlds.crafter.observation import Observation, read_observation
 
 _BLOCK = 16  # observations. A growing context has the same blocks at every step.
+
+
+def _pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """`place_table` is also found in "place a table"."""
+    gap = r"[ _](?:(?:a|an|the|some|more) )?"
+    return re.compile("|".join(rf"\b(?P<{name}>{name.replace('_', gap)})\b" for name in names))
+
+
+_DEEDS = _pattern([*GOALS, *MOVES])
+_PLACE = re.compile(rf"\b({'|'.join(LANDMARKS)})\b[a-z ]{{0,20}}\((-?\d{{1,4}}), ?(-?\d{{1,4}})\)")
+_DONE = re.compile(r"\b(done|unlocked|achieved|already)\b")
+_WARNING = re.compile(r"\b(fail\w*|not|never|cannot|don't|avoid|stop)\b")
+
+
+class Notes(NamedTuple):
+    advice: tuple[str, ...] = ()  # achievements and moves, in the order given
+    done: tuple[str, ...] = ()
+    places: tuple[tuple[Place, str], ...] = ()
+
+
+@lru_cache(maxsize=256)
+def read_notes(text: str) -> Notes:
+    """Pick the game's own words out of free text, whoever wrote it."""
+    sentences = [_read_sentence(each) for each in re.split(r"[.;!\n]", text.lower())]
+    return Notes(*(sum(field, ()) for field in zip(*sentences, strict=True)))
+
+
+@lru_cache(maxsize=1024)  # a bank changes by a sentence at a time
+def _read_sentence(sentence: str) -> Notes:
+    if _WARNING.search(sentence):
+        return Notes()
+    deeds = tuple(str(match.lastgroup) for match in _DEEDS.finditer(sentence))
+    places = tuple(((int(x), int(y)), thing) for thing, x, y in _PLACE.findall(sentence))
+    return Notes((), deeds, places) if _DONE.search(sentence) else Notes(deeds, (), places)
 
 
 class Belief(NamedTuple):

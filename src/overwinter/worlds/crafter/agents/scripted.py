@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from overwinter.worlds.crafter.agents.belief import Belief, believe
-from overwinter.worlds.crafter.agents.routes import explore
-from overwinter.worlds.crafter.agents.skills import Skills
+from overwinter.worlds.crafter.agents.skills import Skills, explore
 from overwinter.worlds.crafter.context import Context
 from overwinter.worlds.crafter.game_rules import ACTIONS, GOALS
 

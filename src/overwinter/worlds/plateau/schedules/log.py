@@ -12,8 +12,7 @@ from overwinter.models.vectors import embedded
 from overwinter.seeding import generator
 from overwinter.tables.log_file import LogFile, ReadsLogs, TimeFormat
 from overwinter.tables.texts import TextLog
-from overwinter.worlds.plateau.history import History, history_of
-from overwinter.worlds.plateau.schedule import PlateauSchedule
+from overwinter.worlds.plateau.history import History, PlateauSchedule, history_of
 from overwinter.worlds.plateau.settings import Settings
 
 

@@ -1,13 +1,15 @@
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from overwinter.arrays import Floats, unit
 from overwinter.bounds import Count
-from overwinter.worlds.plateau.history import History, history_of
-from overwinter.worlds.plateau.schedule import PlateauSchedule
+from overwinter.worlds.plateau.history import History, PlateauSchedule, history_of
 from overwinter.worlds.plateau.settings import Settings
-from overwinter.worlds.plateau.xorshift import XorShift
+
+_MASK = 2**64 - 1
+_MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,22 @@ class Plateaus(PlateauSchedule):
         # Taken from the goal, so that a context at rest does not move even by rounding.
         bases: Floats = goal + (1 - way) * (origin - goal)
         return bases
+
+
+class XorShift:
+    """Vigna's xorshift64*, seeded as in the original experiment, whose figures depend on it."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = (0xC0FFEE + seed * 0x9E3779B9) & _MASK | 1
+
+    def uniform(self, *shape: int) -> Floats:
+        """The next draws, from -1 to 1, filling the last axis first."""
+        state, states = self._state, []
+        for _ in range(math.prod(shape)):
+            state ^= state >> 12
+            state ^= (state << 25) & _MASK
+            state ^= state >> 27
+            states.append(state)
+        self._state = state
+        top_bits = (np.array(states, dtype=np.uint64) * _MULTIPLIER) >> np.uint64(11)
+        return (2 * (top_bits / 2**53) - 1).reshape(shape)

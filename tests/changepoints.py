@@ -3,7 +3,7 @@
 The scores are defined by van den Burg and Williams, arXiv 2003.06222. A change point is the index
 of a segment's first value.
 
-The tests use this to check the detector. With a cap of 27 run lengths, F1 and cover equal the
+This checks the detector. With a cap of 27 run lengths, F1 and cover equal the
 published scores to nine decimals on four series, and come within 0.012 on `well_log`. That scores a
 segmentation made with hindsight, and not the online alarms.
 """
