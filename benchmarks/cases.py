@@ -15,7 +15,7 @@ import numpy as np
 from overwinter.memory.policies.evergreen import Evergreen
 from overwinter.memory.policies.lru import Lru
 from overwinter.tables.cases import CaseLog
-from overwinter.worlds.cases.generated import generated_pool
+from overwinter.worlds.cases.pools import generated_pool
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.simulation import Cases
 

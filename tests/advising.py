@@ -8,7 +8,7 @@ from support import simulate_study
 
 from overwinter.advice.advise import advise
 from overwinter.advice.candidates import candidates_from
-from overwinter.advice.request import Request
+from overwinter.advice.studies import AdviceRequest
 from overwinter.layout import Layout
 from overwinter.study.study import load_study
 
@@ -54,7 +54,7 @@ class Advised(NamedTuple):
 
 def advised(log="log.csv", policies=(), budgets=(), run=simulated, target=0.9, **given):
     said = []
-    request = Request(target, candidates_from(policies), budgets, run, said.append)
+    request = AdviceRequest(target, candidates_from(policies), budgets, run, said.append)
     data = json.loads(advise(str(log), given, request).as_json(), parse_constant=_refused)
     return Advised(" ".join(" ".join(said).split()), data)
 

@@ -8,8 +8,7 @@ from support import small_study, write_study
 from typer.testing import CliRunner
 
 from overwinter.advice.explain import cell_of_study
-from overwinter.advice.losses import setbacks
-from overwinter.advice.losses_figure import draw_losses
+from overwinter.advice.losses import draw_losses, setbacks
 from overwinter.cli.app import app
 from overwinter.errors import OverwinterError
 from overwinter.streams.stream import Stream, numbered

@@ -11,7 +11,7 @@ from overwinter.models.vectors import embedded
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_of
-from overwinter.worlds.cases.generated import generated_pool
+from overwinter.worlds.cases.pools import generated_pool
 from overwinter.worlds.embedders import load_embedder
 
 

@@ -5,7 +5,7 @@ from report.shipped import SHIPPED, finding_of
 
 from overwinter.analysis.verdict import verdict_text
 from overwinter.report.answers import answer_of, one_line_answer, tally
-from overwinter.report.spreadsheet import as_csv
+from overwinter.report.typeset import as_csv
 
 
 def test_an_answer_says_what_held_and_what_was_rejected():

@@ -19,12 +19,11 @@ from support import ROOT, shipped_studies, small_study
 
 from overwinter.errors import OverwinterError
 from overwinter.report.claims import Remarks, claims_by_source
-from overwinter.report.contents import grouped
-from overwinter.report.opening import opening_of
+from overwinter.report.opening import grouped, opening_of
 from overwinter.report.pages import html_report, results_page
 from overwinter.report.pictures import read_pictures
 from overwinter.report.project_text import signature
-from overwinter.report.spreadsheet import as_csv
+from overwinter.report.typeset import as_csv
 
 MINE = """
 class Mine(ScoredPolicy):

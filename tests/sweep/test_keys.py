@@ -90,7 +90,7 @@ def moving_a_number(job, modules):
     ("module", "old", "new"),
     [
         ("sweep.simulator", "policy, cell.budget", "policy, 2 * cell.budget"),
-        ("worlds.results", "float(value)", "2 * float(value)"),
+        ("worlds.world", "float(value)", "2 * float(value)"),
         ("cache.shards", "else value}", "else 2 * value}"),
     ],
 )
@@ -105,7 +105,7 @@ def test_code_that_can_change_a_number_changes_every_key(here, module, old, new)
     [
         ("errors", "Did you mean", "Perhaps you mean"),
         ("sweep.failures", "Run again.", "Try again."),
-        ("worlds.results", "give plain text", "use plain text"),
+        ("worlds.world", "give plain text", "use plain text"),
         ("worlds.cases.settings", "give both a", "name both a"),
         ("worlds.task_record", "the metric '{name}' failed", "{name} failed"),
         ("logs.cases", "import numpy as np", "import numpy as np\nX = 1"),

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overwinter.advice.regimes.segments import Segmenter
+from overwinter.advice.regimes.finding import Segmenter
 from overwinter.signals.router import BankChoice
 
 

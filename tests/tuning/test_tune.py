@@ -8,12 +8,12 @@ from support import ROOT, SHORT_CYCLE, Folder, simulate_study, small_study, writ
 
 from overwinter.errors import OverwinterError
 from overwinter.measures import Result
-from overwinter.report.tuning import tuning_notes
+from overwinter.report.findings import tuning_notes
 from overwinter.study.document import read_document
 from overwinter.study.study import load_study
 from overwinter.tuning.arms import arms_of
 from overwinter.tuning.held_out import conditions_of
-from overwinter.tuning.scoring import _values
+from overwinter.tuning.rounds import _values
 from overwinter.worlds.description import Pooled
 
 CASES = {"type": "cases", "embedder": "lexical"}

@@ -9,7 +9,7 @@ from overwinter import OverwinterError
 from overwinter.cache.parquet import FORMAT, stamp_of
 from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_of
-from overwinter.worlds.cases.columns import COLUMNS as CASES
+from overwinter.worlds.cases.settings import COLUMNS as CASES
 from overwinter.worlds.cycle.settings import COLUMNS as CYCLE
 
 WORLDS = {

@@ -8,13 +8,13 @@ from overwinter.advice.choice import setup_for
 from overwinter.advice.families import advise as from_families
 from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.record import Advice
-from overwinter.advice.request import Request
+from overwinter.advice.studies import AdviceRequest
 from overwinter.advice.text import advise as from_text
 from overwinter.advice.text.journal import journal_setup
 
 
 def advise(
-    log: str, given: Mapping[str, Any], request: Request, namespace: str | None = None
+    log: str, given: Mapping[str, Any], request: AdviceRequest, namespace: str | None = None
 ) -> Advice:
     """`given` has the log's options and the world's parameters that the user set."""
     setup = journal_setup(log, namespace, given) or setup_for(Path(log), given)

@@ -96,8 +96,10 @@ def _candidate(written: Mapping[str, Any], catalog: Catalog) -> Candidate:
     component = resolve(found, parameters, Path())
     instantiate(component)
     settings = ", ".join(f"{key} {as_label(value)}" for key, value in parameters.items())
-    name = written.get("name") or found.default_name + f" ({settings})" * bool(settings)
-    return Candidate(str(name), written["type"], parameters, found, component)
+    default = f"{found.default_name} ({settings})" if settings else found.default_name
+    return Candidate(
+        str(written.get("name") or default), written["type"], parameters, found, component
+    )
 
 
 def _advisable(candidate: Candidate) -> Candidate:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from overwinter.advice.options import Option
-from overwinter.advice.plain import counted, paragraph, percent, table
+from overwinter.advice.plain import paragraph, percent, table
 from overwinter.advice.returns import LEAST_LATER, LEAST_RETURNS
 from overwinter.advice.setup import Setup
 from overwinter.advice.studies import Grid, Studies, Tables
+from overwinter.report.quantities import counted
 
 _LARGER = (1, 2, 4)  # times the budget, where a decision falls short
 
@@ -120,7 +121,8 @@ def tell_checks(checks: Sequence[Check], headings: Mapping[str, str], key: str =
     ]
     lines = table(["Does the decision hold?", *headings.values()], rows).splitlines()
     answers = [f"{line}  {_answer(check)}" for line, check in zip(lines[1:], checks, strict=True)]
-    return "\n".join([lines[0], *answers, *[f"  {key}"] * bool(key), paragraph(summary(checks))])
+    legend = [f"  {key}"] if key else []
+    return "\n".join([lines[0], *answers, *legend, paragraph(summary(checks))])
 
 
 def summary(checks: Sequence[Check]) -> str:
@@ -128,7 +130,7 @@ def summary(checks: Sequence[Check]) -> str:
     failing = [check for check in told if not check.holds]
     if not told:
         return "The log has too few returns to check the decision."
-    untold = f" For {len(checks) - len(told)}, the returns are too few." * (told != list(checks))
+    untold = f" For {left}, the returns are too few." if (left := len(checks) - len(told)) else ""
     if not failing:
         return f"It holds in {len(told)} of {counted(len(checks), 'check')}.{untold}"
     where = "; ".join(check.words[0].lower() + check.words[1:] for check in failing)
@@ -138,4 +140,6 @@ def summary(checks: Sequence[Check]) -> str:
 def _answer(check: Check) -> str:
     if check.holds is None:
         return "too few returns to tell"
-    return "yes" if check.holds else "no" + f": take {check.instead}" * bool(check.instead)
+    if check.holds:
+        return "yes"
+    return f"no: take {check.instead}" if check.instead else "no"

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from overwinter.advice.candidates import Candidate
 from overwinter.advice.options import Option
 from overwinter.advice.record import Advice
-from overwinter.advice.request import Request
+from overwinter.advice.studies import AdviceRequest
 from overwinter.files import write_atomically
 from overwinter.layout import Layout
 from overwinter.pipeline.steps import publish
@@ -47,7 +47,7 @@ def tell_agent_lines(
 
 def conclude(
     advice: Advice,
-    request: Request,
+    request: AdviceRequest,
     study: Study,
     runs: pd.DataFrame,
     option: Option,

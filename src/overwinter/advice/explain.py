@@ -11,8 +11,7 @@ import numpy as np
 
 from overwinter.advice.candidates import read_candidate
 from overwinter.advice.families.setup import FamilySetup
-from overwinter.advice.losses import tell_losses
-from overwinter.advice.losses_figure import draw_losses
+from overwinter.advice.losses import draw_losses, tell_losses
 from overwinter.advice.plain import paragraph
 from overwinter.advice.setup import file_name
 from overwinter.advice.text.misses import chosen_tasks, draw_misses, tell_misses

@@ -29,10 +29,6 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(map(line, [header, *rows]))
 
 
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
-
-
 def shortened(name: str) -> str:
     """Cut in the middle, since paths and ids tend to differ at their ends."""
     half = _LONGEST_NAME // 2 - 1
@@ -51,7 +47,8 @@ def percent(share: float, most: float = 1) -> str:
 
 def points(difference: Estimate) -> str:
     mean, low, high = (100 * value for value in difference)
-    return f"{mean:+z.1f} points" + f" ({low:+z.1f} to {high:+z.1f})" * (not math.isnan(low))
+    interval = "" if math.isnan(low) else f" ({low:+z.1f} to {high:+z.1f})"
+    return f"{mean:+z.1f} points{interval}"
 
 
 def tell_notes(notes: Sequence[str]) -> str:

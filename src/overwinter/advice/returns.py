@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from overwinter.advice.plain import counted
 from overwinter.arrays import Floats, Ints, Mask
 from overwinter.errors import OverwinterError
+from overwinter.report.quantities import counted
 from overwinter.streams.silence import UNITS, Dormancy, ends_dormancy, silent_days
 
 LEAST_RETURNS = 20  # even if all of them are kept, a share of 83% is still likely enough
@@ -51,24 +51,23 @@ class Returns:
     def threshold(self) -> str:
         if isinstance(self.dormancy, str):
             number, unit = float(self.dormancy[:-1]), UNITS[self.dormancy[-1]][0]
-            return f"{number:,g} {unit}{'s' * (number != 1)}"
+            return f"{number:,g} {unit}{'' if number == 1 else 's'}"
         return counted(self.dormancy, "task")
 
     def what_is_missing(self, usable: int, which: str) -> str:
         """A policy can be judged on only the `usable` returns, and `which` says what they are."""
         found = f"has {counted(self.count, 'return')} after a silence of over {self.threshold}"
-        found += f", and in {usable:,} of them {which}" * (usable < self.count)
+        if usable < self.count:
+            found += f", and in {usable:,} of them {which}"
         longer = "Give a log that covers more time"
         if self.is_cut:
             longer = "Take more of the log with --last"
         elif usable and LEAST_RETURNS / usable > 1.5:
             longer = f"Give a log about {math.ceil(LEAST_RETURNS / usable)} times as long"
-        shorter = self._shorter_dormancy()
-        other = (
-            f", or count shorter silences, which say less of rare work: --dormancy {shorter}"
-            * bool(shorter)
-        )
-        return f"The log {found}. A decision needs {LEAST_RETURNS}. {longer}{other}."
+        if shorter := self._shorter_dormancy():
+            longer += ", or count shorter silences, which say less of rare work: "
+            longer += f"--dormancy {shorter}"
+        return f"The log {found}. A decision needs {LEAST_RETURNS}. {longer}."
 
     def _shorter_dormancy(self) -> Dormancy | None:
         """The longest round one, of the user's kind, that gives enough returns."""

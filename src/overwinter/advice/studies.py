@@ -110,3 +110,22 @@ def check_replaceable(path: Path) -> None:
 def _tables(path: Path) -> Tables:
     files = Layout().of(path.stem)
     return Tables(pd.read_parquet(files.runs), pd.read_parquet(files.curves))
+
+
+@dataclass(frozen=True)
+class AdviceRequest:
+    """What the user asks of `advise`, beside the log."""
+
+    target: float
+    candidates: Candidates
+    budgets: Sequence[int]  # empty if they are to follow from the log
+    run: Run
+    say: Callable[[str], None]  # is given the report a part at a time, as each is known
+
+    @property
+    def studies(self) -> Studies:
+        return Studies(self.candidates, self.run)
+
+    @property
+    def goal(self) -> str:
+        return f"{100 * self.target:g}%"

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from overwinter.worlds.description import CurveAxes, Labels, Metric
+from overwinter.worlds.labels import CurveAxes, Labels, Metric
 
 
 class Limits(NamedTuple):

@@ -52,7 +52,7 @@ def advise(
     """
     from overwinter.advice.advise import advise as advice_for
     from overwinter.advice.candidates import candidates_from
-    from overwinter.advice.request import Request
+    from overwinter.advice.studies import AdviceRequest
     from overwinter.pipeline.launch import run_quietly
 
     def run(studies: Sequence[Path], tables_only: bool) -> None:
@@ -68,7 +68,7 @@ def advise(
         )
     stdout = sys.stdout
     with redirect_stdout(sys.stderr):  # what a user's policy prints must not spoil the JSON
-        request = Request(target, candidates_from(policy or []), budget or [], run, say)
+        request = AdviceRequest(target, candidates_from(policy or []), budget or [], run, say)
         advice = advice_for(log, given, request, namespace)
     if as_json:
         print(advice.as_json())

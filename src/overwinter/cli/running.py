@@ -66,7 +66,7 @@ def tune(
     to Snakemake, as for `run`.
     """
     from overwinter.pipeline.launch import run_workflow, with_profiles
-    from overwinter.report.tuning import tuning_notes
+    from overwinter.report.findings import tuning_notes
     from overwinter.study.document import read_document
     from overwinter.tuning.tune import tune_study
 

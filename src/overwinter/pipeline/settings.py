@@ -12,8 +12,9 @@ from overwinter.study.gates import Gate
 from overwinter.study.registration import RegistrationStatus
 from overwinter.study.validation import StrictModel
 from overwinter.sweep.manifest import Manifest
-from overwinter.worlds.description import Labels, Pooled
+from overwinter.worlds.description import Pooled
 from overwinter.worlds.finding import describe
+from overwinter.worlds.labels import Labels
 
 
 class StepSettings(StrictModel):

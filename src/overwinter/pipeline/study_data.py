@@ -10,8 +10,8 @@ from overwinter.pipeline.settings import DisplaySettings
 from overwinter.report.data import StudyData
 from overwinter.report.findings import read_finding
 from overwinter.study.figures import Figure
-from overwinter.worlds.description import Metric
 from overwinter.worlds.finding import EVERY_METRIC
+from overwinter.worlds.labels import Metric
 
 _MOST_DRAWN = 4
 

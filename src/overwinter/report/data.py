@@ -15,7 +15,7 @@ from overwinter.report.style import Appearance, marked, nth_appearance, policy_a
 from overwinter.study.figures import SEED
 from overwinter.study.gates import Gate, curve_point
 from overwinter.study.grid import NO_SCHEDULE
-from overwinter.worlds.description import Labels
+from overwinter.worlds.labels import Labels
 
 
 @dataclass(frozen=True, eq=False)

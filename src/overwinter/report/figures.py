@@ -18,8 +18,8 @@ from overwinter.report.canvas import Drawing
 from overwinter.report.data import StudyData
 from overwinter.report.pictures import DESCRIPTION
 from overwinter.report.plots import curve, gap, gates, metric, scatter, trace
-from overwinter.report.spreadsheet import as_csv
 from overwinter.report.style import RC
+from overwinter.report.typeset import as_csv
 from overwinter.study.figures import Figure
 
 _PLOTS = {

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from overwinter.cache.parquet import stamp_of
 from overwinter.errors import OverwinterError
+from overwinter.files import canonical
 from overwinter.report.answers import (
     blind_spot,
     earlier_verdicts,
@@ -24,8 +25,8 @@ from overwinter.report.answers import (
 from overwinter.report.comparisons import GateResult, gates_of
 from overwinter.report.quantities import Row
 from overwinter.report.ranking import read_summary
-from overwinter.report.tuning import tuning_notes
 from overwinter.study.schema import ENOUGH_SEEDS
+from overwinter.study.tuning import UNTUNED
 
 _FORMAT = 1
 _SHOWN = (
@@ -39,6 +40,8 @@ _SHOWN = (
     "alpha",
     "plan",
 )
+
+_SEEDS_LISTED = 3
 
 
 class Decision(NamedTuple):
@@ -179,3 +182,44 @@ def read_decision(path: Path) -> Decision | None:
         return Decision(str(record["sentence"]), caveats, str(record.get("code") or ""), budget)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
+
+
+def tuning_notes(record: Row) -> list[str]:
+    """How each policy was tuned, from verdict.json. A study with no search gets no notes."""
+    entries = (record.get("tuned") or {}).items()
+    tuned = {name: entry for name, entry in entries if entry and entry != UNTUNED}
+    if not tuned:
+        return []
+    notes = [_tuning_note(name, entry) for name, entry in tuned.items()]
+    if len({entry["trials"] for entry in tuned.values()}) > 1:
+        notes.append("The policies were not allowed the same number of trials.")
+    if untuned := [str(name) for name in record["grid"]["policy"] if name not in tuned]:
+        notes.append(f"Not tuned: {', '.join(untuned)}.")
+    return notes
+
+
+def _tuning_note(name: str, entry: Row) -> str:
+    effort = f"{entry['tried']} settings"
+    if entry["tried"] < entry["trials"]:
+        effort += f" (all that it has, of {entry['trials']} allowed)"
+    if entry["failed"]:
+        effort += f", of which {entry['failed']} failed,"
+    goal = f"{'lowest' if entry['direction'] == 'minimize' else 'highest'} {entry['metric']}"
+    default = "failed" if entry["default_score"] is None else f"gave {entry['default_score']:.4g}"
+    best = ", ".join(f"{key} {canonical(value)}" for key, value in entry["best"].items())
+    note = (
+        f"{name} was tuned over {effort} on {_tuned_on(entry)}, for the {goal}: "
+        f"{entry['best_score']:.4g} with {best or 'its defaults'}, where its defaults {default}."
+    )
+    if shared := entry.get("shared_files"):
+        note += f" The search read the same {' and '.join(shared)} as the study."
+    return note
+
+
+def _tuned_on(entry: Row) -> str:
+    seeds = entry["seeds"]
+    listed = ", ".join(map(str, seeds))
+    if len(seeds) > _SEEDS_LISTED and seeds == list(range(seeds[0], seeds[-1] + 1)):
+        listed = f"{seeds[0]} to {seeds[-1]}"
+    logs = f" of {', '.join(entry['logs'])}" if entry.get("logs") else ""
+    return f"{'seeds' if len(seeds) > 1 else 'seed'} {listed}{logs}"

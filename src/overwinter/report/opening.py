@@ -1,17 +1,17 @@
-"""The top of the report: what one study found, what to do about it, and the limits."""
+"""The top of the report: what one study found, what to do about it, and the list of studies."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
-from overwinter.report.answers import leader, tally, verdict_word
-from overwinter.report.contents import ListedStudy
+from overwinter.report.answers import OUTCOME_WORDS, answer_of, leader, tally, verdict_word
 from overwinter.report.findings import Finding
 from overwinter.report.legend import Legend
-from overwinter.report.project_text import Blanks, Headline, ProjectText, signature
+from overwinter.report.project_text import Answer, Blanks, Headline, ProjectText, signature
 from overwinter.report.quantities import Measure, counted, listed, over_seeds
 from overwinter.report.ranking import Ranking, main_metrics, rank
 from overwinter.report.style import marked
@@ -35,6 +35,52 @@ _OF_STUDIES = {
     "† and ‡": "Marks for yardsticks that no agent could run: † was given the truth, and ‡ had no "
     "budget.",
 }
+
+
+class ListedStudy(NamedTuple):
+    finding: Finding
+    answer: str
+    exceptions: str = ""  # the gates that did not hold, if the answer may not name them
+
+
+class Group(NamedTuple):
+    title: str
+    about: str
+    entries: list[ListedStudy]
+
+
+def grouped(findings: Sequence[Finding], text: ProjectText) -> list[Group]:
+    """A user's studies come first, by world, and then the project's, by topic."""
+    by_name, answers = {each.name: each for each in findings}, text.answers
+    by_world = defaultdict(list)
+    for finding in (each for each in findings if each.name not in answers):
+        by_world[finding.record["world"]].append(entry_of(finding, None))
+    groups = [
+        Group(f"Your studies in {world}" if len(by_world) > 1 else "Your studies", "", entries)
+        for world, entries in by_world.items()
+    ]
+    for topic in text.topics:
+        entries = [entry_of(by_name[n], answers[n]) for n in topic.studies if n in by_name]
+        if entries:
+            groups.append(Group(topic.title, topic.about, entries))
+    return groups
+
+
+def entry_of(finding: Finding, written: Answer | None) -> ListedStudy:
+    if finding.decision:
+        return ListedStudy(finding, finding.decision.sentence)
+    if written and written.written_for == signature(finding.record):
+        with suppress(LookupError):
+            return ListedStudy(finding, Blanks(finding).fill(written.text), _exceptions(finding))
+    return ListedStudy(finding, answer_of(finding.record, finding.folder / "summary.csv"))
+
+
+def _exceptions(finding: Finding) -> str:
+    names = {
+        OUTCOME_WORDS[outcome]: [gate.title for gate in finding.gates if gate.outcome == outcome]
+        for outcome in ("FAIL", "INCONCLUSIVE")
+    }
+    return " ".join(f"{word}: {listed(each, 5)}." for word, each in names.items() if each)
 
 
 class PolicyRow(NamedTuple):

@@ -10,16 +10,13 @@ import jinja2
 from overwinter.report.answers import OUTCOME_WORDS, tally, verdict_word
 from overwinter.report.claims import Remarks, claims_by_source, count_verdicts, read_remarks
 from overwinter.report.comparisons import GateResult, in_words
-from overwinter.report.contents import grouped
-from overwinter.report.findings import Finding
+from overwinter.report.findings import Finding, tuning_notes
 from overwinter.report.legend import Legend
-from overwinter.report.opening import opening_of
+from overwinter.report.opening import grouped, opening_of
 from overwinter.report.pictures import csv_url, read_pictures
 from overwinter.report.project_text import ProjectText
 from overwinter.report.quantities import counted, number, without_unit
-from overwinter.report.spreadsheet import as_csv
-from overwinter.report.tuning import tuning_notes
-from overwinter.report.typeset import markdown_text
+from overwinter.report.typeset import as_csv, markdown_text
 
 
 def html_report(

@@ -24,8 +24,8 @@ def is_known(value: float | None) -> bool:
     return value is not None and not math.isnan(value)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
 
 
 def over_seeds(counts: Iterable[int]) -> str:

@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from overwinter.report.quantities import Measure, Row, coordinate
-from overwinter.report.spreadsheet import unescaped
 from overwinter.report.style import marked
+from overwinter.report.typeset import unescaped
 
 Scenario = tuple[str, ...]  # the coordinates other than the policy, in words
 

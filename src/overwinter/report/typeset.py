@@ -1,6 +1,10 @@
-"""Tables of plain text, set as Markdown or LaTeX so that the text stays text."""
+"""Tables of plain text, set as Markdown, LaTeX or CSV so that the text stays text."""
 
+import csv
+import io
+import math
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _LATEX = {
@@ -22,6 +26,8 @@ _LATEX = {
     "*": "{*}",
     "\n": " ",
 }
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Table(NamedTuple):
@@ -59,3 +65,21 @@ def as_latex(table: Table) -> str:
 
 
 TYPESETTERS = {".md": as_markdown, ".tex": as_latex}
+
+
+def as_csv(header: Sequence[object], rows: Iterable[Iterable[object]]) -> str:
+    """CSV text in which a spreadsheet finds no formula to run."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in (header, *rows))
+    return text.getvalue()
+
+
+def unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        # Rounded, so that a committed file does not change with a machine's last bits.
+        return "" if math.isnan(value) else f"{round(value, 12):z.7g}"
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from overwinter.plugins.signature import REQUIRED, parameters_of
 from overwinter.study.grid import as_label
-from overwinter.worlds.description import Metric
 from overwinter.worlds.finding import describe
+from overwinter.worlds.labels import Metric
 
 _WIDTH, _INDENT = 100, 24
 

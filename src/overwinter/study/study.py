@@ -18,8 +18,9 @@ from overwinter.study.gates import curve_point
 from overwinter.study.grid import Choice, Point, expand
 from overwinter.study.schema import StudyFile
 from overwinter.study.validation import Scalar, validate
-from overwinter.worlds.description import CurveAxes, Description, Labels, Metric
+from overwinter.worlds.description import Description
 from overwinter.worlds.finding import EVERY_METRIC, find_world
+from overwinter.worlds.labels import CurveAxes, Labels, Metric
 
 # These become names of files, within patterns in which Snakemake reads braces as wildcards.
 _USABLE_NAME = re.compile(r"[^\s._\-{}/\\][^{}/\\\x00-\x1f]{0,99}(?<! )")

@@ -16,10 +16,9 @@ from overwinter.study.tuning import UNTUNED, Direction, Tuned, checksum, policy_
 from overwinter.study.validation import as_list, validate
 from overwinter.tuning.arms import Place, arms_of
 from overwinter.tuning.held_out import Conditions, conditions_of
+from overwinter.tuning.rounds import Run, measure, trial_study
 from overwinter.tuning.sampling import SAMPLER
-from overwinter.tuning.scoring import Run, measure
 from overwinter.tuning.search import Search, run_searches
-from overwinter.tuning.trial_study import trial_study
 from overwinter.tuning.writing import check_unedited, flow, tuned_path, write_tuned
 
 

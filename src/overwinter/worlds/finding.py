@@ -10,7 +10,8 @@ from typing import Any
 from overwinter import worlds
 from overwinter.errors import OverwinterError, unknown
 from overwinter.plugins.catalog import Catalog, Found
-from overwinter.worlds.description import CurveAxes, Description, Metric
+from overwinter.worlds.description import Description
+from overwinter.worlds.labels import CurveAxes, Metric
 from overwinter.worlds.world import World
 
 EVERY_METRIC = "*"  # in a default figure, where the names are known only once cells have run

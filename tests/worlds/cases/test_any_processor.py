@@ -16,7 +16,7 @@ import pytest
 from overwinter import Policy
 from overwinter.memory.policies.lru import Lru
 from overwinter.worlds.cases.description import DESCRIPTION
-from overwinter.worlds.cases.generated import generated_pool
+from overwinter.worlds.cases.pools import generated_pool
 from overwinter.worlds.cases.schedules.log import Log
 from overwinter.worlds.cases.simulation import Cases
 

@@ -19,11 +19,11 @@ from overwinter.advice.families.scale import METRICS, later_from, measured_retur
 from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.families.silences import tell_silences, why_none_returns
 from overwinter.advice.options import Option
-from overwinter.advice.plain import counted, paragraph, tell_notes
+from overwinter.advice.plain import paragraph, tell_notes
 from overwinter.advice.record import Advice, Basis
-from overwinter.advice.request import Request
 from overwinter.advice.returns import LEAST_RETURNS
-from overwinter.advice.studies import Grid, check_replaceable
+from overwinter.advice.studies import AdviceRequest, Grid, check_replaceable
+from overwinter.report.quantities import counted
 from overwinter.study.study import load_study
 
 _SURVEY_SEED = 1000
@@ -38,7 +38,7 @@ _SUCCESS = {
 }
 
 
-def advise(setup: FamilySetup, request: Request) -> Advice:
+def advise(setup: FamilySetup, request: AdviceRequest) -> Advice:
     say, returns, target = request.say, setup.returns, request.target
     basis: Basis = "found families" if isinstance(setup, FoundSetup) else "families"
     advice = Advice(basis, len(returns.day), returns.count, returns.dormancy, target, setup.notes)
@@ -86,7 +86,7 @@ def advise(setup: FamilySetup, request: Request) -> Advice:
     return advice
 
 
-def _survey(setup: FamilySetup, request: Request, ladder: Budgets) -> Scores:
+def _survey(setup: FamilySetup, request: AdviceRequest, ladder: Budgets) -> Scores:
     path, policies = Path(f"{setup.name}-survey.yaml"), list(request.candidates.by_name)
     check_replaceable(path)
     if len(setup.reading.stream) > _LONG_LOG and len(policies) > _FEW_POLICIES:
@@ -102,7 +102,7 @@ def _survey(setup: FamilySetup, request: Request, ladder: Budgets) -> Scores:
     return survey
 
 
-def _screened(latest: FamilySetup, request: Request) -> list[str]:
+def _screened(latest: FamilySetup, request: AdviceRequest) -> list[str]:
     """The policies that are worth running on all of a long log."""
     request.say(
         f"The log is long, so all policies first run on its latest {_SCREENED:,} tasks, and only "
@@ -118,7 +118,12 @@ def _screened(latest: FamilySetup, request: Request) -> list[str]:
 
 
 def _closer_look(
-    setup: FamilySetup, request: Request, path: Path, survey: Scores, ladder: Budgets, seeds: range
+    setup: FamilySetup,
+    request: AdviceRequest,
+    path: Path,
+    survey: Scores,
+    ladder: Budgets,
+    seeds: range,
 ) -> Scores:
     request.say(f"Closer look: a shortlist on {counted(len(seeds), 'fresh seed')} ({path}).")
     question = f"What is the smallest budget that keeps the dormant skills of {setup.path.name}?"
@@ -134,7 +139,7 @@ def _closer_look(
 
 
 def _checks(
-    setup: FamilySetup, request: Request, closer: Scores, option: Option, later_returns: int
+    setup: FamilySetup, request: AdviceRequest, closer: Scores, option: Option, later_returns: int
 ) -> list[Check]:
     checker = Checker(option, request.target)
     is_long = len(setup.reading.stream) > _LONG_LOG

@@ -7,7 +7,7 @@ from overwinter.advice.checks import Assumption
 from overwinter.advice.families.budgets import all_skills_tokens
 from overwinter.advice.families.found import GRAINS, FoundSetup
 from overwinter.advice.families.setup import FamilySetup
-from overwinter.advice.plain import counted
+from overwinter.report.quantities import counted
 
 _WRONG = 0.2
 

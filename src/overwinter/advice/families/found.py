@@ -19,7 +19,7 @@ from overwinter.layout import Layout
 from overwinter.logs.texts import Texts
 from overwinter.models.embedding import Vectors
 from overwinter.models.vectors import drop_if_changed, embedded
-from overwinter.report.spreadsheet import as_csv
+from overwinter.report.typeset import as_csv
 from overwinter.worlds.embedders import load_embedder
 
 # The mean cosine within a family. Chosen on Banking77's training file and curl's history.

@@ -6,8 +6,9 @@ import numpy as np
 
 from overwinter.advice.families.found import FoundSetup
 from overwinter.advice.families.setup import FamilySetup
-from overwinter.advice.plain import counted, paragraph, shortened, table
+from overwinter.advice.plain import paragraph, shortened, table
 from overwinter.arrays import Floats, Ints
+from overwinter.report.quantities import counted
 from overwinter.streams.silence import silent_days
 from overwinter.streams.stream import name_day
 from overwinter.tables.families import FamilyLog

@@ -8,7 +8,8 @@ from overwinter.advice.families.budgets import all_skills_tokens
 from overwinter.advice.families.decision import Decision, Scores
 from overwinter.advice.families.found import FoundSetup
 from overwinter.advice.families.setup import FamilySetup
-from overwinter.advice.plain import counted, cut, paragraph, percent, points, shortened, table
+from overwinter.advice.plain import cut, paragraph, percent, points, shortened, table
+from overwinter.report.quantities import counted
 from overwinter.worlds.embedders import embedder_name
 
 USABLE = "a skill that was learned before is needed"

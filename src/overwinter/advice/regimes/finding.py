@@ -1,15 +1,15 @@
 """Run the detector and the router over a trace."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
 
-from overwinter.advice.regimes.segments import Segment, Segmenter
 from overwinter.advice.regimes.signal import Signals, Spread, Whitener
 from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError, unknown
@@ -18,13 +18,67 @@ from overwinter.logs.traces.events import FELT
 from overwinter.logs.traces.reading import Validation, holds_events
 from overwinter.signals.detector import ChangeDetector
 from overwinter.signals.gaussians import Covariance
-from overwinter.signals.router import Router
+from overwinter.signals.router import BankChoice, Router
 
 Steps = Iterator[tuple[int, Floats]]  # each with its signal
 
 _RECENT = 60
 _PATIENCE = 30
 _MOST_POINTS = 150
+
+
+class Segment(NamedTuple):
+    first_step: int
+    last_step: int
+    events: int
+    regime: int  # from 0, in order of first appearance
+    is_return: bool
+
+
+class Segmenter:
+    """Turns the router's decisions, which count events, into segments in the file's own steps.
+
+    A stretch of under `min_events` events joins the one after it, or at the end, before it.
+    """
+
+    def __init__(self, min_events: int, reach: int) -> None:
+        self._min_events = min_events
+        self._steps: deque[int] = deque(maxlen=reach)  # as far back as a decision can date
+        self._segments: list[Segment] = []
+        self._regimes: dict[int, int] = {}  # by bank
+        self._events = 0
+        self._start = self._first_step = self._bank = 0  # of the open stretch
+
+    def note(self, step: int) -> None:
+        if not self._events:
+            self._first_step = step
+        self._steps.append(step)
+        self._events += 1
+
+    def take(self, decision: BankChoice | None) -> None:
+        if not decision or decision.bank == self._bank:
+            return
+        if decision.since - self._start >= self._min_events:
+            self._close(decision.since)
+            self._start, self._first_step = decision.since, self._step_at(decision.since)
+        self._bank = decision.bank
+
+    def finish(self) -> list[Segment]:
+        self._close(self._events)
+        return self._segments
+
+    def _close(self, end: int) -> None:
+        last_step, events = self._step_at(end - 1), end - self._start
+        before = self._segments[-1] if self._segments else None
+        if before and (events < self._min_events or before.regime == self._regimes.get(self._bank)):
+            self._segments[-1] = before._replace(last_step=last_step, events=before.events + events)
+            return
+        is_return = self._bank in self._regimes
+        regime = self._regimes.setdefault(self._bank, len(self._regimes))
+        self._segments.append(Segment(self._first_step, last_step, events, regime, is_return))
+
+    def _step_at(self, place: int) -> int:
+        return self._steps[place - self._events]
 
 
 @dataclass(frozen=True, eq=False)

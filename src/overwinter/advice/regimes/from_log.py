@@ -29,8 +29,8 @@ def events_of_log(path: Path, given: Mapping[str, Any]) -> tuple[Iterator[Event]
     embedder = TextSetup(path, given).world.embedder
     outcomes = _outcomes(log)
     watched = [f"the text (embedded by {embedder_name(embedder)})"]
-    watched += ["the answers"] * ("answer_column" in log.others)
-    watched += ["the outcome"] * bool(np.ptp(outcomes))
+    watched += ["the answers"] if "answer_column" in log.others else []
+    watched += ["the outcome"] if np.ptp(outcomes) else []
     note = f"a step is a task, oldest first, and the detector watches {' and '.join(watched)}."
     return _events(log, embedder, outcomes, given.get("answer_separator")), [*log.notes, note]
 

@@ -10,11 +10,10 @@ from overwinter.advice.candidates import LRU
 from overwinter.advice.checks import Assumption, Check, Checker, summary, tell_checks
 from overwinter.advice.conclusion import conclude, tell_agent_lines
 from overwinter.advice.options import Option
-from overwinter.advice.plain import counted, paragraph, tell_notes
+from overwinter.advice.plain import paragraph, tell_notes
 from overwinter.advice.record import Advice
-from overwinter.advice.request import Request
 from overwinter.advice.returns import LEAST_LATER
-from overwinter.advice.studies import Grid, Tables, check_replaceable
+from overwinter.advice.studies import AdviceRequest, Grid, Tables, check_replaceable
 from overwinter.advice.text import wording
 from overwinter.advice.text.assumptions import assumptions
 from overwinter.advice.text.figure import draw_hits
@@ -22,6 +21,7 @@ from overwinter.advice.text.hits import YARDSTICK, Hits
 from overwinter.advice.text.setup import TextSetup
 from overwinter.layout import Layout
 from overwinter.models.embedding import estimate_tokens
+from overwinter.report.quantities import counted
 from overwinter.study.study import load_study
 from overwinter.tables.cases import CaseLog
 
@@ -33,7 +33,7 @@ _MOST_REPLAYED, _MOST_SURVEYED = 20_000, 5_000
 _SHARES = {"overall": "All tasks", "post_reactivation": "Returns"}
 
 
-def advise(setup: TextSetup, request: Request) -> Advice:
+def advise(setup: TextSetup, request: AdviceRequest) -> Advice:
     say, target, notes = request.say, request.target, []
     if "last" not in setup.given and len(setup.reading) > _MOST_REPLAYED:
         setup = setup.changed(last=_MOST_REPLAYED)
@@ -77,7 +77,7 @@ def advise(setup: TextSetup, request: Request) -> Advice:
 
 
 def _confirm(
-    advice: Advice, setup: TextSetup, request: Request, hits: Hits, option: Option
+    advice: Advice, setup: TextSetup, request: AdviceRequest, hits: Hits, option: Option
 ) -> None:
     advice.decision, advice.closest = option, None
     advice.checks = _checks(setup, request, hits, option)
@@ -88,7 +88,7 @@ def _confirm(
     )
 
 
-def _present_rule_with_room(setup: TextSetup, request: Request, hits: Hits) -> str:
+def _present_rule_with_room(setup: TextSetup, request: AdviceRequest, hits: Hits) -> str:
     """A rule such as an expiry may be all that bounds the user's memory today."""
     option = Option(request.candidates.baseline, _AMPLE)
     if option.policy == LRU:
@@ -98,7 +98,7 @@ def _present_rule_with_room(setup: TextSetup, request: Request, hits: Hits) -> s
     return wording.tell_with_room(alone, option)
 
 
-def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
+def _closer_look(setup: TextSetup, request: AdviceRequest, path: Path) -> Hits:
     """Larger budgets are slow, so each is tried only if the last fell short."""
     ladder = sorted(set(request.budgets)) or _doubling(setup.reading)
     policies, low, high = (
@@ -124,7 +124,7 @@ def _closer_look(setup: TextSetup, request: Request, path: Path) -> Hits:
     return hits
 
 
-def _survey(setup: TextSetup, request: Request) -> Hits:
+def _survey(setup: TextSetup, request: AdviceRequest) -> Hits:
     is_long = len(setup.reading) > _MOST_SURVEYED
     part = setup.latest(_MOST_SURVEYED) if is_long else setup
     budgets = sorted(set(request.budgets)) or _doubling(part.reading)[::2][-_SURVEYED_BUDGETS:]
@@ -141,7 +141,7 @@ def _survey(setup: TextSetup, request: Request) -> Hits:
     return Hits(*request.studies.in_full(path, question, grid))
 
 
-def _checks(setup: TextSetup, request: Request, hits: Hits, option: Option) -> list[Check]:
+def _checks(setup: TextSetup, request: AdviceRequest, hits: Hits, option: Option) -> list[Check]:
     checker, returns = Checker(option, request.target), setup.returns
 
     def own_yardstick(assumption: Assumption) -> list[str]:

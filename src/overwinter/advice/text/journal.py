@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from overwinter.advice.plain import counted
 from overwinter.advice.setup import file_name, log_name
 from overwinter.advice.text.setup import AGENT_PARAMETERS, TextSetup
 from overwinter.errors import OverwinterError
@@ -13,6 +12,7 @@ from overwinter.layout import Layout
 from overwinter.live import reading
 from overwinter.live.database import is_server
 from overwinter.live.embedding import A_FUNCTION
+from overwinter.report.quantities import counted
 
 
 def journal_setup(

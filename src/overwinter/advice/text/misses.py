@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from overwinter.advice.plain import counted, cut, paragraph, table
+from overwinter.advice.plain import cut, paragraph, table
 from overwinter.arrays import Ints, Mask
+from overwinter.report.quantities import counted
 from overwinter.worlds.cases.explanation import Misses
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND
 

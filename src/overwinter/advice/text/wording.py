@@ -4,10 +4,11 @@ import math
 from collections import Counter
 
 from overwinter.advice.options import Estimate, Option
-from overwinter.advice.plain import counted, paragraph, percent, points, shortened, table
+from overwinter.advice.plain import paragraph, percent, points, shortened, table
 from overwinter.advice.text.hits import YARDSTICK, Hits
 from overwinter.advice.text.setup import TextSetup
 from overwinter.memory.policy import REQUIREMENTS
+from overwinter.report.quantities import counted
 from overwinter.streams.stream import name_day
 from overwinter.worlds.embedders import embedder_name
 

@@ -12,7 +12,7 @@ from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
 from overwinter.report.plots import metric
 from overwinter.study.figures import Figure
-from overwinter.worlds.description import Metric
+from overwinter.worlds.labels import Metric
 
 _MOST_MARKERS = 30
 

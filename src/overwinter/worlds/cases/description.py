@@ -22,16 +22,9 @@ from overwinter.worlds.cases.schedules.logs import Logs
 from overwinter.worlds.cases.script import MOST_LABELS, all_texts
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
-from overwinter.worlds.description import (
-    Cost,
-    CurveAxes,
-    Description,
-    Estimate,
-    Metric,
-    ModelUse,
-    Trial,
-)
+from overwinter.worlds.description import Description, Estimate, ModelUse, Trial
 from overwinter.worlds.embedders import TextsToEmbed, embedder_name
+from overwinter.worlds.labels import Cost, CurveAxes, Metric
 
 _SECONDS_A_TASK = 100e-6
 _SECONDS_A_NOTE = 1e-7  # to compare a query with one note, in 384 dimensions

@@ -33,7 +33,8 @@ class Misses:
     lost_at: Ints  # of the task's own note; -1 if it never was
 
     def when(self, time: int) -> str:
-        day = f"{name_day(float(self.log.day[time]), self.log.start)}, " * self.log.has_times
+        log = self.log
+        day = f"{name_day(float(log.day[time]), log.start)}, " if log.has_times else ""
         return f"{day}task {time:,}"
 
 

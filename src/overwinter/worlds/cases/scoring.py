@@ -8,10 +8,10 @@ from overwinter.arrays import Floats, Mask
 from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.silence import nearest_mark
 from overwinter.worlds.cases.agents import Attempt
-from overwinter.worlds.cases.columns import COLUMNS
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, Record
 from overwinter.worlds.cases.script import Script
+from overwinter.worlds.cases.settings import COLUMNS
 from overwinter.worlds.task_record import TaskRecord
 
 STRETCHES = 12

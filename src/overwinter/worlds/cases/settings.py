@@ -1,5 +1,6 @@
 """The parameters of the `cases` world."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,14 +8,37 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Le
 
 from overwinter.bounds import Count, Probability
+from overwinter.memory.search import Search
 from overwinter.models.chat import ChatSettings
+from overwinter.plugins.catalog import Catalog
 from overwinter.streams.silence import Dormancy, check_dormancy
 from overwinter.tables.cases import CaseColumns
-from overwinter.worlds.cases.columns import COLUMNS
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS, ContextKind
 from overwinter.worlds.embedders import EmbedderName
-from overwinter.worlds.searches import SearchMaker
 from overwinter.worlds.task_record import UsersMetrics
+
+SEARCHES = Catalog("search", Search, "overwinter.memory.searches")
+SearchMaker = Annotated[Callable[[], Search] | None, SEARCHES]  # None leaves it to the policy
+
+# The columns of a cell's record, which docs/reference/worlds.md describes.
+COLUMNS: dict[str, type] = {
+    "time": int,
+    "day": float,
+    "text": object,
+    "answer": object,
+    "label": int,
+    "silence": int,
+    "is_return": bool,
+    "hit": bool,
+    "success": float,
+    "first_choice": bool,
+    "never_seen": bool,
+    "evicted": bool,
+    "not_found": bool,
+    "calls": int,
+    "context_tokens": int,
+    "held_tokens": int,
+}
 
 _METRICS = UsersMetrics("overwinter.worlds.cases.description", COLUMNS)
 

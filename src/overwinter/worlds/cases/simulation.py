@@ -7,10 +7,9 @@ from overwinter.streams.stream import Schedule
 from overwinter.systems.system import MemorySystem
 from overwinter.tables.cases import CaseColumns, CaseLog
 from overwinter.tables.log_file import LogFile, ReadsLogs, options_of
-from overwinter.worlds.cases.generated import generated_pool
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.play_system import play_system
-from overwinter.worlds.cases.pools import deal
+from overwinter.worlds.cases.pools import deal, generated_pool
 from overwinter.worlds.cases.recorded import Recorded
 from overwinter.worlds.cases.scoring import score, task_record
 from overwinter.worlds.cases.script import Script

@@ -11,15 +11,8 @@ from overwinter.worlds.crafter.game_rules import GOALS
 from overwinter.worlds.crafter.policy import Adviser
 from overwinter.worlds.crafter.schedules.episode import Episode
 from overwinter.worlds.crafter.simulation import Crafter
-from overwinter.worlds.description import (
-    Cost,
-    CurveAxes,
-    Description,
-    Metric,
-    ModelUse,
-    Pooled,
-    Trial,
-)
+from overwinter.worlds.description import Description, ModelUse, Pooled, Trial
+from overwinter.worlds.labels import Cost, CurveAxes, Metric
 
 _SECONDS_A_STEP = 4e-4
 _SECONDS_FOR_THE_MAP = 0.02  # a cell's share, where about twenty meet the same one

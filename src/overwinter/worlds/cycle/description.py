@@ -7,7 +7,8 @@ from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.explanation import explain
 from overwinter.worlds.cycle.schedules.log import Log
 from overwinter.worlds.cycle.simulation import Cycle
-from overwinter.worlds.description import Cost, CurveAxes, Description, Estimate, Metric, Trial
+from overwinter.worlds.description import Description, Estimate, Trial
+from overwinter.worlds.labels import Cost, CurveAxes, Metric
 from overwinter.worlds.task_record import RecordingWorld
 
 _SECONDS_A_TASK = 25e-6

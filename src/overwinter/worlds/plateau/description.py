@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from overwinter.plugins.catalog import Catalog
 from overwinter.signals.clocks import Clock
-from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
+from overwinter.worlds.description import Description, Trial
 from overwinter.worlds.embedders import TextsToEmbed
+from overwinter.worlds.labels import Cost, CurveAxes, Metric
 from overwinter.worlds.plateau.history import PlateauSchedule
 from overwinter.worlds.plateau.schedules.log import Log
 from overwinter.worlds.plateau.simulation import Plateau

@@ -6,7 +6,8 @@ from overwinter.memory.policy import Policy
 from overwinter.models.endpoint import Model
 from overwinter.streams.stream import Schedule
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
-from overwinter.worlds.description import Cost, Metric, ModelUse
+from overwinter.worlds.description import ModelUse
+from overwinter.worlds.labels import Cost, Metric
 from overwinter.worlds.quirks.simulation import Quirks
 
 _SECONDS_A_TASK = 2e-3  # apart from the model

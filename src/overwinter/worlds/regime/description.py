@@ -2,7 +2,8 @@
 
 from overwinter.plugins.catalog import Catalog
 from overwinter.seeding import generator
-from overwinter.worlds.description import Cost, CurveAxes, Description, Metric, Trial
+from overwinter.worlds.description import Description, Trial
+from overwinter.worlds.labels import Cost, CurveAxes, Metric
 from overwinter.worlds.regime.policy import BanditPolicy
 from overwinter.worlds.regime.rules import check_regimes
 from overwinter.worlds.regime.simulation import Regime
