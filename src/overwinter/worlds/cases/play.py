@@ -20,7 +20,7 @@ Watcher = Callable[[Task, Sequence[Entry], Entry], None]
 
 
 @dataclass
-class Record:
+class CasesRecord:
     """An item for each task."""
 
     result: list[int] = field(default_factory=list)
@@ -88,8 +88,8 @@ def play(
     budget: int,
     seed: int,
     watcher: Watcher | None = None,
-) -> Record:
-    notes, record = Notes(script), Record()
+) -> CasesRecord:
+    notes, record = Notes(script), CasesRecord()
     harness = Harness(
         policy,
         budget=budget,

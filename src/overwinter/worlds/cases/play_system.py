@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from overwinter.systems.system import MemorySystem
 from overwinter.worlds.cases.agents import agent_for
-from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, Record
+from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, CasesRecord
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
 from overwinter.worlds.cases.system_harness import SystemHarness
@@ -20,8 +20,8 @@ def play_system(
     budget: int,
     seed: int,
     watcher: Watcher | None = None,
-) -> Record:
-    harness, record = SystemHarness(system, settings, script, budget), Record()
+) -> CasesRecord:
+    harness, record = SystemHarness(system, settings, script, budget), CasesRecord()
     agent = agent_for(settings, script, seed)
     with harness.running(seed):
         for now, wanted in enumerate(script.answers):

@@ -9,7 +9,7 @@ from overwinter.measures import Result, mean_by, mean_or_none
 from overwinter.streams.silence import nearest_mark
 from overwinter.worlds.cases.agents import Attempt
 from overwinter.worlds.cases.contexts import CONTEXT_KINDS
-from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, Record
+from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, CasesRecord
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import COLUMNS
 from overwinter.worlds.task_record import TaskRecord
@@ -17,7 +17,7 @@ from overwinter.worlds.task_record import TaskRecord
 STRETCHES = 12
 
 
-def score(script: Script, record: Record) -> Result:
+def score(script: Script, record: CasesRecord) -> Result:
     scored = slice(script.scored.start, script.scored.stop)
     result, silence = np.array(record.result[scored]), script.silence[scored]
     hit, is_return = result == HIT, script.is_return[scored]
@@ -66,7 +66,7 @@ def _of_the_agent(attempts: Sequence[Attempt], is_return: Mask) -> Result:
     return Result({name: mean_or_none(each) for name, each in samples.items()}, {})
 
 
-def task_record(script: Script, record: Record) -> TaskRecord:
+def task_record(script: Script, record: CasesRecord) -> TaskRecord:
     """Of the tasks that are scored."""
     scored = slice(script.scored.start, script.scored.stop)
     result, log = np.array(record.result[scored]), script.log
