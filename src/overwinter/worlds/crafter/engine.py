@@ -88,7 +88,7 @@ class _World(crafter.engine.World):  # type: ignore[misc]
     def __setitem__(self, pos: Any, material: str) -> None:
         super().__setitem__(pos, material)
         if self._masks:
-            self._masks.pop(super().chunk_key(pos), None)
+            self._masks.pop(self.chunk_key(pos), None)
 
     def move(self, obj: Any, pos: Any) -> None:
         old, new = tuple(obj.pos.tolist()), tuple(np.asarray(pos).tolist())
@@ -106,9 +106,6 @@ class _World(crafter.engine.World):  # type: ignore[misc]
             known[material].count = int(np.count_nonzero(known[material]))
         return known[material]
 
-    def chunk_key(self, pos: Any) -> Any:
-        return super().chunk_key(pos.tolist())
-
 
 @lru_cache(maxsize=256)
 def _in_update_range(x: int, y: int, area: Place) -> Mask:
@@ -120,10 +117,6 @@ def _in_update_range(x: int, y: int, area: Place) -> Mask:
 class _Env(crafter.Env):  # type: ignore[misc]
     def _obs(self) -> None:
         """Draw no picture. That is slow, and at night it uses up the game's random numbers."""
-
-    def _update_time(self) -> None:
-        super()._update_time()
-        self._world.daylight = float(self._world.daylight)
 
     def _balance_chunk(self, chunk: Any, objs: Any) -> None:
         """Sort the creatures first. The game despawns from a set, whose order varies by process."""

@@ -47,7 +47,6 @@ def read_notes(text: str) -> Notes:
     return Notes(*(sum(field, ()) for field in zip(*sentences, strict=True)))
 
 
-@lru_cache(maxsize=1024)  # a bank changes by a sentence at a time
 def _read_sentence(sentence: str) -> Notes:
     if _WARNING.search(sentence):
         return Notes()
