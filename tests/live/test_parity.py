@@ -13,8 +13,8 @@ from overwinter.live.choosing import DEFAULT_POLICY, policy_maker
 from overwinter.memory.searches.nearest import Nearest
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.worlds.cases.play import play
-from overwinter.worlds.cases.settings import SEARCHES
 from overwinter.worlds.cases.simulation import Cases
+from overwinter.worlds.text import SEARCHES
 
 TASKS, BUDGET = 200, 500
 

@@ -17,9 +17,9 @@ from overwinter.memory.searches.hybrid import Hybrid
 from overwinter.memory.searches.nearest import Nearest
 from overwinter.streams.schedules.zipf import Zipf
 from overwinter.sweep.check import check_policy
-from overwinter.worlds.cases.settings import SEARCHES
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.finding import describe
+from overwinter.worlds.text import SEARCHES
 
 POLICIES = describe("cycle").policies
 

@@ -106,7 +106,7 @@ def test_code_that_can_change_a_number_changes_every_key(here, module, old, new)
         ("errors", "Did you mean", "Perhaps you mean"),
         ("sweep.failures", "Run again.", "Try again."),
         ("worlds.world", "give plain text", "use plain text"),
-        ("worlds.cases.settings", "give both a", "name both a"),
+        ("worlds.text", "give both a", "name both a"),
         ("worlds.task_record", "the metric '{name}' failed", "{name} failed"),
         ("logs.cases", "import numpy as np", "import numpy as np\nX = 1"),
         ("logs.options", "from dataclasses", "X = 1\nfrom dataclasses"),

@@ -16,6 +16,7 @@ from overwinter.live.notes import (
     Recalled,
     StoredNote,
     bytes_or_none,
+    entry_key_for,
     to_bytes,
     to_text,
 )
@@ -25,8 +26,6 @@ from overwinter.live.settings import Settings
 from overwinter.live.tables import content_checksum
 from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
-
-_OWN_KEYS = 10**18  # above every number that a caller's key can be
 
 
 class _Version(NamedTuple):
@@ -233,7 +232,7 @@ class Namespace:
         key = draft.key or f"note-{number}"
         while not draft.key and self.rows.select("1", "notes", "AND key = ?", to_bytes(key)):
             key += "+"  # the caller has given a note this very name
-        entry_key = old.entry_key if old else _entry_key(key, number)
+        entry_key = old.entry_key if old else entry_key_for(key, number)
         packed = vector_bytes([draft.vector, *draft.passages])
         vector, *passages = vectors_of(packed, len(draft.vector))
         said, sizes = (draft.text, draft.cue, draft.answer), (draft.tokens, draft.text_tokens)
@@ -293,12 +292,3 @@ class Namespace:
 
 def _dated(draft: Draft) -> Draft:
     return replace(draft, written=(draft.written or datetime.now(UTC)).astimezone(UTC))
-
-
-def _entry_key(key: str, number: int) -> int:
-    """The integer key that the policy sees. Later notes get higher ones, as ties go by it.
-
-    A caller's key that is a number stays that number, so that an agent can repeat a study exactly.
-    """
-    is_number = key.isascii() and key.isdigit() and len(key) < 18 and key == str(int(key))
-    return int(key) if is_number else _OWN_KEYS + number

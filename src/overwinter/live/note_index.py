@@ -231,9 +231,13 @@ class NoteIndex:
 
     def _write(self, note: StoredNote, kind: Kind, label: int | None) -> None:
         old = self.by_key.get(note.key)
-        if old and (old.state != "held" or old is note):
+        is_too_large = note.tokens > self.room  # the policy might evict all else for nothing
+        if old and (old.state != "held" or old is note or is_too_large):
             self._take_out(old, "replaced")
         entry = self._enter(note, kind, label)
+        if is_too_large:
+            self.let_go(note, "too large")
+            return
         self.harness.write([entry])
         if old and old is not note and old.state == "held" and old.entry.held and not entry.held:
             self.harness.adopt([entry])  # it was taken for a repeat of the note that it replaces
@@ -293,11 +297,15 @@ class NoteIndex:
                 self.let_go(new, "duplicate" if is_duplicate else refusal)
 
     def _join(self, task: int | None, time: float) -> int | None:
-        """Return the open task's label if it is this `task`. Else end it, and count another."""
+        """Return the open task's label if it is this `task`. Else end it.
+
+        A note of the latest task counts no new one, even if that task was ended early.
+        """
         if self.harness.open_task and task is not None and task == self.latest_task:
             return self.harness.open_task.task.label
         self.end_task()
-        self.harness.wait_until(self._next_number(time))
+        if task != self.tasks - 1:
+            self.harness.wait_until(self._next_number(time))
         return None
 
     def _enter(self, note: StoredNote, kind: Kind, label: int | None) -> Entry:

@@ -13,6 +13,7 @@ from overwinter.models.embedding import Vectors
 # replaced:  an earlier version, kept so that `forget` can find whatever quotes it
 State = Literal["held", "pinned", "spared", "archived", "replaced"]
 Reason = Literal["", "evicted", "declined", "duplicate", "too large", "budget cut"]
+_OWN_KEYS = 10**18  # above every number that a caller's key can be
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,15 @@ class StoredNote:
         text = self.text if whole else entry.body or ""
         said = self.key, text, self.cue, entry.kind
         return Note(*said, entry.tokens, is_pinned, self.answer, self.thread)
+
+
+def entry_key_for(key: str, number: int) -> int:
+    """The integer key that the policy sees. Later notes get higher ones, as ties go by it.
+
+    A caller's key that is a number stays that number, so that an agent can repeat a study exactly.
+    """
+    is_number = key.isascii() and key.isdigit() and len(key) < 18 and key == str(int(key))
+    return int(key) if is_number else _OWN_KEYS + number
 
 
 def to_bytes(text: str) -> bytes:

@@ -27,17 +27,18 @@ def check_dormancy(dormancy: Dormancy) -> None:
         )
 
 
-def ends_dormancy(silence: Ints, day: Floats, dormancy: Dormancy) -> Mask:
+def ends_dormancy(silence: Ints, day: Floats, dormancy: Dormancy, at: Ints | None = None) -> Mask:
     """The tasks that are returns. `silence` is in tasks, and -1 where nothing came before."""
     if not isinstance(dormancy, str):
         return silence > dormancy
     days = float(dormancy[:-1]) * UNITS[dormancy[-1]][1]
-    return (silence >= 0) & (silent_days(silence, day) > days + _ROUNDING)
+    return (silence >= 0) & (silent_days(silence, day, at) > days + _ROUNDING)
 
 
-def silent_days(silence: Ints, day: Floats) -> Floats:
-    """The length of each task's silence, in days."""
-    return day - day[np.arange(len(day)) - silence - 1]
+def silent_days(silence: Ints, day: Floats, at: Ints | None = None) -> Floats:
+    """The length of each silence, in days. They end `at` these tasks: by default, one at each."""
+    at = np.arange(len(day)) if at is None else at
+    return day[at] - day[at - silence - 1]
 
 
 @dataclass(frozen=True, eq=False)

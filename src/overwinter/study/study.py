@@ -41,8 +41,8 @@ class Study:
     curves: dict[str, CurveAxes]
     comparisons: dict[str, list[Comparison]]  # by gate
     figures: dict[str, Figure]
-    # For a world whose metrics are known only once it has run: the names that the study uses, each
-    # with its place. A curve's ends in `@`.
+    # For a world with metrics that are known only once it has run: the names that the study uses,
+    # each with its place. A curve's ends in `@`.
     unconfirmed: dict[str, str] | None
 
     @property
@@ -176,8 +176,12 @@ def load_study(path: Path) -> Study:
         metrics |= description.more_metrics(world.instance)
     unconfirmed: dict[str, str] = {}
 
+    def is_found_later(name: str) -> bool:
+        prefix = description.metric_prefix
+        return description.is_open or bool(prefix and name.startswith(prefix) and "@" not in name)
+
     def take_on_trust(asked: Iterable[str], *place: str) -> None:
-        for name in filter(None, asked) if description.is_open else ():
+        for name in filter(is_found_later, filter(None, asked)):
             is_curve = name.endswith("@") or curve_point(name) is not None
             curve = name.rpartition("@")[0] if is_curve else ""
             if curve:
@@ -214,7 +218,7 @@ def load_study(path: Path) -> Study:
         curves=curves,
         comparisons=comparisons,
         figures=figures,
-        unconfirmed=unconfirmed if description.is_open else None,
+        unconfirmed=unconfirmed if description.is_open or description.metric_prefix else None,
     )
 
 

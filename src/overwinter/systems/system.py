@@ -14,8 +14,8 @@ from overwinter.arrays import Floats
 class MemorySystem(ABC):
     """A memory that keeps its own text, such as an outside library.
 
-    A study of the `cases` world names it among its policies. The arguments of `__init__` are the
-    parameters that a study can set. Open nothing there: the attributes exist only from `start` on.
+    A study of `cases` or `questions` names it among its policies. The arguments of `__init__` are
+    the parameters that a study can set. Open nothing there: the attributes exist from `start` on.
 
     After each task, the harness counts the tokens of `contents`. Vectors, indexes and whatever else
     `contents` leaves out are not charged.
@@ -56,7 +56,11 @@ class MemorySystem(ABC):
 
     @abstractmethod
     def remember(self, task: str, answer: str) -> None:
-        """Store whatever the system wants to keep of a `task` and its `answer`."""
+        """Store whatever the system wants to keep of a `task` and its `answer`.
+
+        In the `questions` world, they are a note's cue and its text. A note with no cue comes as
+        the `task`, with an empty `answer`.
+        """
 
     @abstractmethod
     def contents(self) -> Iterable[str]:

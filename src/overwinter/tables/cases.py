@@ -25,6 +25,11 @@ class CaseLog(LogTable):
     def __len__(self) -> int:
         return len(self.texts)
 
+    @property
+    def task_rows(self) -> range:
+        """The rows that can be scored."""
+        return range(len(self))
+
     def answer_text(self, task: int) -> str:
         return ", ".join(self.names[answer] for answer in self.answers[task])
 

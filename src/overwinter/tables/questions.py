@@ -41,6 +41,11 @@ class QuestionLog(LogTable):
         return [row for row, is_question in enumerate(self.is_question) if not is_question]
 
     @property
+    def task_rows(self) -> list[int]:
+        """The rows that can be scored."""
+        return [row for row, evidence in enumerate(self.evidence) if evidence]
+
+    @property
     def question_rows(self) -> list[int]:
         return [row for row, is_question in enumerate(self.is_question) if is_question]
 

@@ -86,6 +86,7 @@ class Description(Labels):
     pooled: Mapping[str, Pooled] = field(default_factory=dict)  # metrics that need all the seeds
     # Further metrics that a study adds through the world's parameters, given the world.
     more_metrics: Callable[[Any], Mapping[str, Metric]] = lambda _: {}
+    metric_prefix: str | None = None  # of further metrics, whose names come from the data
     is_open: bool = False  # its metrics are known only once it has run, and it needs no schedule
     trials: Mapping[str, Trial] = field(default_factory=dict)  # the ordinary case first
     # More checks for `overwinter check`. Each takes a function that makes the policy, and raises on

@@ -15,10 +15,10 @@ from overwinter.memory.policies.unbounded import Unbounded
 from overwinter.streams.schedules.shuffled import Shuffled
 from overwinter.study.study import load_study
 from overwinter.sweep.check import check_policy
+from overwinter.systems import harness
 from overwinter.systems.adapters.langgraph_store import LangGraphStore
 from overwinter.systems.adapters.mem0 import USER, Mem0
 from overwinter.systems.scratch import scratch_folder
-from overwinter.worlds.cases import system_harness
 from overwinter.worlds.cases.explanation import explain
 from overwinter.worlds.cases.schedules.log import Log
 from overwinter.worlds.cases.simulation import Cases
@@ -201,7 +201,7 @@ def test_only_a_declared_privilege_lifts_the_budget():
 
 def test_the_time_is_the_systems_own_without_the_audit(monkeypatch):
     clock = [0]
-    monkeypatch.setattr(system_harness, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(harness, "perf_counter", lambda: clock[0])
 
     def taking(seconds):
         def method(*_):

@@ -75,7 +75,7 @@ def draw_misses(played: Misses, chosen: Mask, title: str, note: str) -> Figure:
     figure = Figure(figsize=(10, 4.4), layout="constrained")
     by_time, by_silence = figure.subplots(1, 2, sharey=True)
     tasks, again = np.flatnonzero(chosen), np.flatnonzero(chosen & (played.silence >= 0))
-    width = -(-len(played.scored) // _PARTS)
+    width = (played.scored[-1] - played.scored[0]) // _PARTS + 1
     bands = np.searchsorted(_SILENCE_EDGES, played.silence[again], side="right")
     for axes, groups, among, bar in (
         (by_time, (tasks // width + 0.5) * width, tasks, width),

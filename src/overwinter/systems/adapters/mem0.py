@@ -1,25 +1,35 @@
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
+from zlib import crc32
+
+import numpy as np
 
 from overwinter.errors import OverwinterError
 from overwinter.memory.entry import note_text
+from overwinter.memory.searches.hybrid.words import words_of
 from overwinter.systems.system import MemorySystem, require
 
 USER = "agent"
+_K1, _B, _USUAL_WORDS = 1.2, 0.75, 256  # the defaults of fastembed, which mem0 would use
 
 
 class Mem0(MemorySystem):
-    """mem0 on Qdrant in memory, by vectors alone: no model calls, keyword search or telemetry. It
-    needs the `mem0` extra."""
+    """mem0 on Qdrant in memory: no model calls, entities or telemetry. It needs the `mem0` extra.
+
+    With `keywords`, it runs its hybrid search. Its own encoder of words needs a download, so ours
+    stands in: stems without stop words, weighed as BM25 does.
+    """
 
     privilege = "no budget"
 
-    def __init__(self) -> None:
+    def __init__(self, keywords: bool = False) -> None:
         require("mem0", extra="mem0")
+        self.keywords = keywords
 
     def start(self) -> None:
         memory_class = _import_offline(self.folder)
@@ -37,7 +47,7 @@ class Mem0(MemorySystem):
         )
         self.memory.llm = None
         self.memory.embedding_model = SimpleNamespace(embed=self._vector)
-        self.memory.vector_store._bm25_encoder = False  # or it would download one, with fastembed
+        self.memory.vector_store._bm25_encoder = self.keywords and SimpleNamespace(embed=_sparse)
         self._client: QdrantClient = self.memory.vector_store.client
         self._stored: list[str] = []  # tracked here, since `get_all` is slower than a task
 
@@ -60,6 +70,16 @@ class Mem0(MemorySystem):
     def _vector(self, text: str, memory_action: str | None = None) -> list[float]:
         vector: list[float] = self.embed([text])[0].tolist()
         return vector
+
+
+def _sparse(texts: Sequence[str]) -> Iterator[SimpleNamespace]:
+    """BM25's term for each word's count. Qdrant multiplies it by the word's rarity."""
+    for words in map(words_of, texts):
+        counts = Counter(crc32(word.encode()) for word in words)
+        values = np.array(list(counts.values()))
+        damping = _K1 * (1 - _B + _B * len(words) / _USUAL_WORDS)
+        weights = values * (_K1 + 1) / (values + damping)
+        yield SimpleNamespace(indices=np.array(list(counts), int), values=weights)
 
 
 def _import_offline(folder: Path) -> Any:

@@ -9,8 +9,8 @@ from overwinter.memory.entry import note_text
 from overwinter.models.chat import Chat, Message
 from overwinter.models.endpoint import Model
 from overwinter.seeding import generator
+from overwinter.systems.reading import Names
 from overwinter.worlds.cases.contexts import ContextKind, kind_of
-from overwinter.worlds.cases.reading import Names
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
 

@@ -2,7 +2,7 @@
 
 from abc import ABCMeta
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,16 +15,15 @@ from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
 from overwinter.streams.stream import Schedule
 from overwinter.systems.system import MemorySystem
-from overwinter.tables.cases import CaseColumns, CaseLog
 from overwinter.worlds.cases.explanation import explain
-from overwinter.worlds.cases.recorded import Recorded
-from overwinter.worlds.cases.schedules.logs import Logs
-from overwinter.worlds.cases.script import MOST_LABELS, all_texts
+from overwinter.worlds.cases.script import MOST_LABELS
 from overwinter.worlds.cases.simulation import Cases
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
 from overwinter.worlds.description import Description, Estimate, ModelUse, Trial
 from overwinter.worlds.embedders import TextsToEmbed, embedder_name
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
+from overwinter.worlds.recorded import ManyLogs, Recorded, Table
+from overwinter.worlds.text import TextWorld
 
 _SECONDS_A_TASK = 100e-6
 _SECONDS_A_NOTE = 1e-7  # to compare a query with one note, in 384 dimensions
@@ -57,6 +56,10 @@ _ARM.register(MemorySystem)
 
 def _estimate_seconds(world: Cases, schedule: Schedule) -> Estimate:
     _check_metrics(world)
+    return estimate_for_text(world, schedule)
+
+
+def estimate_for_text(world: TextWorld[Table], schedule: Schedule) -> Estimate:
     log = _longest_log(world, schedule)
     characters = sum(map(len, log.texts)) / max(len(log), 1)
     return Estimate(
@@ -68,24 +71,25 @@ def _estimate_seconds(world: Cases, schedule: Schedule) -> Estimate:
     )
 
 
-def _longest_log(world: Cases, schedule: Schedule) -> CaseLog:
+def _longest_log(world: TextWorld[Table], schedule: Schedule) -> Table:
     if not isinstance(schedule, Recorded):
         return world.sample(schedule, 0)[0]
     _check_columns(world)
-    return max((schedule.sample(seed)[0] for seed in range(len(schedule.files))), key=len)
+    logs: list[Table] = [schedule.sample(seed)[0] for seed in range(len(schedule.files))]
+    return max(logs, key=len)
 
 
-def _model_use(world: Cases, schedule: Schedule, policy: Policy | MemorySystem) -> ModelUse | None:
+def _model_use(world: TextWorld[Any], schedule: Schedule, policy: object) -> ModelUse | None:
     if not world.model:
         return None
     model = Model(world.model, world.revision)
-    files = schedule.files if isinstance(schedule, Recorded) else filter(None, [world.pool])
-    if not all(path.exists() for path in files):
+    logs = (schedule if isinstance(schedule, Recorded) else world).logs()
+    if not all(each.path.exists() for each in logs):
         return ModelUse(model, None)
     log, contexts = _longest_log(world, schedule), 1
-    if isinstance(policy, Policy) and world.feedback != "none":
+    if isinstance(world, Cases) and isinstance(policy, Policy) and world.feedback != "none":
         contexts = policy.most_contexts(len(set(log.labels)) if log.labels else MOST_LABELS)
-    return ModelUse(model, len(log) * contexts)
+    return ModelUse(model, len(log.task_rows) * contexts)
 
 
 def _more_metrics(world: Cases) -> dict[str, Metric]:
@@ -98,23 +102,23 @@ def _check_metrics(world: Cases) -> None:
             raise ValueError(f"'{name}' is a metric of the agent. Take another name")
 
 
-def _check_columns(world: Cases) -> None:
-    for name, default in vars(CaseColumns()).items():
+def _check_columns(world: TextWorld[Any]) -> None:
+    for name, default in vars(world.pool_options()).items():
         if world.pool is None and getattr(world, name) != default:
             raise ValueError(f"the world's `{name}` is for a `pool`. Set a log's in its schedule")
 
 
 def _evidence(world: Cases, schedule: Schedule, _policy: object) -> str:
     agent = "; a real model acts" if world.model else "; simulated success" if world.rates else ""
-    return _evidence_of_hits(world, schedule) + agent
+    return evidence_of_hits(world, schedule) + agent
 
 
-def _evidence_of_hits(world: Cases, schedule: Schedule) -> str:
+def evidence_of_hits(world: TextWorld[Any], schedule: Schedule) -> str:
     embedder = f"embedded by {embedder_name(world.embedder)}"
     if not isinstance(schedule, Recorded):
         text = "Real text" if world.pool else "Generated text"
         return f"{text} in a generated order, {embedder}"
-    unit = ", a log a seed" if isinstance(schedule, Logs) else ""
+    unit = ", a log a seed" if isinstance(schedule, ManyLogs) else ""
     unit = ", a stretch of time a seed" if getattr(schedule, "stretches", 1) > 1 else unit
     return f"Real text and outcomes, {embedder}{unit}"
 
@@ -131,22 +135,22 @@ def _provides(world: Cases, _schedule: Schedule) -> list[str]:
     return [name for name, is_given in given.items() if is_given]
 
 
-def _texts(world: Cases, schedule: Schedule) -> TextsToEmbed:
+def _texts(world: TextWorld[Any], schedule: Schedule) -> TextsToEmbed:
     if not isinstance(schedule, Recorded):
-        source = world.pool, world.text_column, world.answer_column, world.answer_separator
+        source = tuple(log.name for log in world.logs())
         label = world.pool.name if world.pool else "generated text"
         return TextsToEmbed(
             world.embedder,
-            (source, bool(world.search)),
+            (world.pool_options, source, bool(world.search)),
             label,
-            lambda: all_texts(world, world.read_pool()),
+            lambda: world.all_texts(None),
         )
     files = schedule.files
     return TextsToEmbed(
         world.embedder,
-        (repr(astuple(schedule)), bool(world.search)),
+        (tuple(log.name for log in schedule.logs()), bool(world.search)),
         files[0].name if len(files) == 1 else f"{len(files)} logs",
-        lambda: [text for path in files for text in all_texts(world, schedule.read(path))],
+        lambda: [text for path in files for text in world.all_texts(schedule.read(path))],
     )
 
 
@@ -159,8 +163,9 @@ def _sample_name(schedule: Schedule, seed: int) -> str | None:
     return schedule.sample_name(seed) if isinstance(schedule, Recorded) else None
 
 
-def _tasks(schedule: Recorded, seed: int) -> list[tuple[str, str]]:
-    log, scored = schedule.sample(seed)
+def _tasks(schedule: Recorded[Any], seed: int) -> list[tuple[str, str]]:
+    log, rows = schedule.sample(seed)
+    scored = [row for row in log.task_rows if row in rows]
     if log.start is None:
         return [(log.texts[task], "") for task in scored]
     seconds = np.round(log.day * 86400).astype("timedelta64[s]")

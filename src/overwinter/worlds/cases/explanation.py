@@ -10,13 +10,13 @@ from overwinter.arrays import Ints, Mask
 from overwinter.memory.entry import Entry
 from overwinter.memory.policy import Policy, Task
 from overwinter.streams.stream import Schedule, name_day
+from overwinter.systems.harness import SystemHarness
 from overwinter.systems.system import MemorySystem
 from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.play import HIT, play
 from overwinter.worlds.cases.play_system import play_system
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.simulation import Cases
-from overwinter.worlds.cases.system_harness import SystemHarness
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Misses:
     """Arrays have an item for each task, and a note is known by the task that wrote it."""
 
     log: CaseLog
-    scored: range
+    scored: Sequence[int]
     is_return: Mask
     silence: Ints
     result: Ints
@@ -94,7 +94,7 @@ class _SystemLedger:
         self.shown.append([])
         for text, answers in zip(texts, given, strict=True):
             latest = dict.fromkeys(reader.told[answer] for answer in answers)
-            self.shown[-1] += [reader.notes[text]] if text in reader.notes else latest
+            self.shown[-1] += [reader.notes[text].now] if text in reader.notes else latest
         rewritten = {a for text in held.texts.keys() - reader.notes for a in held.answers_of(text)}
         watched, self._held = self._held, [now]
         for note in watched:

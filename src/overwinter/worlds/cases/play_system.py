@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from overwinter.systems.harness import SystemHarness
+from overwinter.systems.reading import Told
 from overwinter.systems.system import MemorySystem
 from overwinter.worlds.cases.agents import agent_for
 from overwinter.worlds.cases.play import EVICTED, HIT, NEVER_SEEN, NOT_FOUND, CasesRecord
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.settings import Settings
-from overwinter.worlds.cases.system_harness import SystemHarness
+from overwinter.worlds.embedders import load_embedder
 
 # Is told of each task, its texts and the answers of each, before the system remembers it.
 Watcher = Callable[[int, list[str], list[Sequence[int]], SystemHarness], None]
@@ -21,12 +23,14 @@ def play_system(
     seed: int,
     watcher: Watcher | None = None,
 ) -> CasesRecord:
-    harness, record = SystemHarness(system, settings, script, budget), CasesRecord()
+    log, record, embedder = script.log, CasesRecord(), load_embedder(settings.embedder)
+    vectors = {log.texts[task.now]: task.query for task in script.tasks}
+    harness = SystemHarness(system, budget, settings.top_k, embedder, vectors, log.names)
     agent = agent_for(settings, script, seed)
     with harness.running(seed):
         for now, wanted in enumerate(script.answers):
-            texts = harness.recall(now)
-            given = _credited(harness, texts, settings.top_k)
+            texts = harness.recall(now, log.texts[now])
+            given = harness.credited(texts)
             helps = [not wanted.isdisjoint(answers) for answers in given]
             record.result.append(HIT if any(helps) else _why_missed(harness, wanted))
             record.first_choice.append(any(helps[:1]))
@@ -42,22 +46,11 @@ def play_system(
             if settings.feedback != "none":
                 helped = [texts[place] for place in places]
                 harness.feedback(is_right, helped if settings.feedback == "notes" else None)
-            harness.remember(now)
+            told = Told(now, log.answers[now], script.note_tokens[now])
+            harness.remember(log.texts[now], log.answer_text(now), told)
             record.held_tokens.append(harness.held.tokens)
             record.seconds.append(harness.seconds)
     return record
-
-
-def _credited(harness: SystemHarness, texts: list[str], top_k: int) -> list[Sequence[int]]:
-    """For each text, the answers that count: those that the system was told and holds, and in all
-    no more than `top_k` notes could give. A list of every answer is no memory."""
-    reader, credited = harness.reader, []
-    room = top_k * reader.widest
-    for text in texts:
-        held = [a for a in reader.answers(text) if a in reader.told and harness.held.answers[a]]
-        credited.append(held[:room])
-        room -= len(credited[-1])
-    return list(credited)
 
 
 def _why_missed(harness: SystemHarness, wanted: frozenset[int]) -> int:

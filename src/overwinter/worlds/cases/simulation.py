@@ -1,30 +1,28 @@
 """The `cases` world, as the sweep runs it."""
 
-from overwinter.errors import OverwinterError
 from overwinter.measures import Result
 from overwinter.memory.policy import Policy
-from overwinter.streams.stream import Schedule
+from overwinter.streams.stream import Stream
 from overwinter.systems.system import MemorySystem
 from overwinter.tables.cases import CaseColumns, CaseLog
-from overwinter.tables.log_file import LogFile, ReadsLogs, options_of
+from overwinter.tables.log_file import LogFile, options_of
 from overwinter.worlds.cases.play import play
 from overwinter.worlds.cases.play_system import play_system
 from overwinter.worlds.cases.pools import deal, generated_pool
-from overwinter.worlds.cases.recorded import Recorded
 from overwinter.worlds.cases.scoring import score, task_record
-from overwinter.worlds.cases.script import Script
+from overwinter.worlds.cases.script import Script, all_texts
 from overwinter.worlds.cases.settings import Settings
-from overwinter.worlds.task_record import RecordingWorld, TaskRecord
+from overwinter.worlds.task_record import TaskRecord
+from overwinter.worlds.text import TextWorld
 
 
-class Cases(Settings, RecordingWorld, ReadsLogs):
+class Cases(Settings, TextWorld[CaseLog]):
     """Real texts, each with the answer that resolved it. A hit is a shown note with that answer."""
 
-    def prepare(self, schedule: Schedule, seed: int) -> Script:
-        try:
-            return Script(self, *self.sample(schedule, seed))
-        except ValueError as error:
-            raise OverwinterError(f"{error}.") from None
+    pool_options = CaseColumns
+
+    def script(self, log: CaseLog, scored: range) -> Script:
+        return Script(self, log, scored)
 
     def play_cell(
         self,
@@ -41,19 +39,14 @@ class Cases(Settings, RecordingWorld, ReadsLogs):
         record = task_record(prepared, played) if keep_record else None
         return score(prepared, played), record
 
-    def sample(self, schedule: Schedule, seed: int) -> tuple[CaseLog, range]:
-        if isinstance(schedule, Recorded):
-            return schedule.sample(seed)
-        log = deal(self.read_pool(), schedule.drawn(self.families, seed), seed)
-        return log, range(len(log))
+    def deal(self, stream: Stream, seed: int) -> CaseLog:
+        return deal(self.read_pool(), stream, seed)
+
+    def all_texts(self, log: CaseLog | None) -> list[str]:
+        return all_texts(self, log or self.read_pool())
 
     def logs(self) -> list[LogFile[CaseLog]]:
         return [LogFile(CaseLog, self.pool, options_of(self, CaseColumns))] if self.pool else []
 
     def read_pool(self) -> CaseLog:
         return self.logs()[0].read() if self.pool else generated_pool()
-
-    @property
-    def notes(self) -> list[str]:
-        """A pool has no order, so nothing needs saying about its times."""
-        return [note for note in self.read_pool().notes if "`time` column" not in note]

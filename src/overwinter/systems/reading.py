@@ -4,8 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-
-from overwinter.worlds.cases.script import Script
+from typing import NamedTuple
 
 # A path or a hyphenated name is one word, so that `url.c` is not found in `lib/url.c`.
 _WORD = re.compile(r"\w+(?:[/.\-]+\w+)*|\S")
@@ -31,30 +30,36 @@ class Names:
             start += len(name) or 1
 
 
+class Told(NamedTuple):
+    """What the world knows of a note that it gave a system."""
+
+    now: int
+    answers: Sequence[int]
+    tokens: int
+
+
 class Reader:
     """A note that comes back unchanged is judged and sized as a policy's is. Any other text gives
     the answers that it names."""
 
-    def __init__(self, script: Script, count_tokens: Callable[[str], int]) -> None:
-        self._script, self._count_tokens = script, count_tokens
-        self.notes: dict[str, int] = {}  # the latest task that wrote each text
+    def __init__(self, names: Sequence[str], count_tokens: Callable[[str], int]) -> None:
+        self._count_tokens = count_tokens
+        self.notes: dict[str, Told] = {}  # the latest note with each text
         self.told: dict[int, int] = {}  # the latest task that had each answer
         self.widest = 1  # the most answers that a note has had
-        self._names = Names(script.log.names)
+        self._names = Names(names)
 
-    def tell(self, now: int) -> None:
-        answers = self._script.answers[now]
-        self.notes[self._script.note_texts[now]] = now
-        self.told.update(dict.fromkeys(answers, now))
-        self.widest = max(self.widest, len(answers))
+    def tell(self, text: str, note: Told) -> None:
+        self.notes[text] = note
+        self.told.update(dict.fromkeys(note.answers, note.now))
+        self.widest = max(self.widest, len(note.answers))
 
     def tokens(self, text: str) -> int:
-        note = self.notes.get(text)
-        return self._count_tokens(text) if note is None else self._script.note_tokens[note]
+        return self.notes[text].tokens if text in self.notes else self._count_tokens(text)
 
     def answers(self, text: str) -> Sequence[int]:
-        if (note := self.notes.get(text)) is not None:
-            return self._script.log.answers[note]
+        if text in self.notes:
+            return self.notes[text].answers
         return list(dict.fromkeys(chain.from_iterable(self._names.found_in(text))))
 
 

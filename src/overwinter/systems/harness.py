@@ -11,14 +11,13 @@ import numpy as np
 
 from overwinter.arrays import Floats, on_grid, unit
 from overwinter.errors import OverwinterError
+from overwinter.memory.entry import note_text
+from overwinter.models.embedding import Embedder
 from overwinter.plugins.functions import defined_at
 from overwinter.seeding import generator
+from overwinter.systems.reading import Holdings, Reader, Told
 from overwinter.systems.scratch import scratch_folder
 from overwinter.systems.system import MemorySystem
-from overwinter.worlds.cases.reading import Holdings, Reader
-from overwinter.worlds.cases.script import Script
-from overwinter.worlds.cases.settings import Settings
-from overwinter.worlds.embedders import load_embedder
 
 _METHODS = ("start", "recall", "feedback", "remember", "contents", "close")
 
@@ -26,12 +25,20 @@ _METHODS = ("start", "recall", "feedback", "remember", "contents", "close")
 class SystemHarness:
     """It keeps its own copy of the limits, since a system could change the ones it is lent."""
 
-    def __init__(self, system: MemorySystem, settings: Settings, script: Script, budget: int):
-        self._system, self._script, self._top_k = system, script, settings.top_k
+    def __init__(
+        self,
+        system: MemorySystem,
+        budget: int,
+        top_k: int,
+        embedder: Embedder,
+        vectors: Mapping[str, Floats],
+        names: Sequence[str],
+    ) -> None:
+        """`vectors` are those already known, and `names` the words that give each answer."""
+        self._system, self._top_k, self._embedder = system, top_k, embedder
         self._budget = math.inf if system.privilege == "no budget" else budget
-        self._embedder = load_embedder(settings.embedder)
-        self._vectors = {task.text: task.query for task in script.tasks}
-        self.reader = Reader(script, self._embedder.count_tokens)
+        self._vectors = dict(vectors)
+        self.reader = Reader(names, embedder.count_tokens)
         self.held = Holdings(self.reader)
         self.seconds = 0.0  # in the system's own code, less embedding, which no policy pays for
 
@@ -52,10 +59,10 @@ class SystemHarness:
                 raise
             system.close()
 
-    def recall(self, now: int) -> list[str]:
+    def recall(self, now: int, task: str) -> list[str]:
         self.seconds = 0.0
         with self._timed():
-            texts = self._texts("recall", self._system.recall(self._script.log.texts[now]))
+            texts = self._texts("recall", self._system.recall(task))
         if len(texts) > self._top_k:
             raise self._fault(
                 "recall", f"returned {len(texts)} texts at task {now}, and `top_k` is {self._top_k}"
@@ -67,22 +74,34 @@ class SystemHarness:
                 )
         return texts
 
+    def credited(self, texts: list[str]) -> list[Sequence[int]]:
+        """For each text, the answers that count: those that the system was told and holds, and in
+        all no more than `top_k` notes could give. A list of every answer is no memory."""
+        reader, credited = self.reader, []
+        room = self._top_k * reader.widest
+        for text in texts:
+            held = [a for a in reader.answers(text) if a in reader.told and self.held.answers[a]]
+            credited.append(held[:room])
+            room -= len(credited[-1])
+        return list(credited)
+
     def feedback(self, hit: bool, helped: Sequence[str] | None) -> None:
         with self._timed():
             self._system.feedback(hit, helped)
 
-    def remember(self, now: int) -> None:
-        log = self._script.log
-        self.reader.tell(now)
+    def remember(self, task: str, answer: str, note: Told) -> None:
+        self.reader.tell(note_text(task, answer), note)
+        if not answer:
+            self.reader.tell(task, note)
         with self._timed():
-            self._system.remember(log.texts[now], log.answer_text(now))
+            self._system.remember(task, answer)
         seconds = self.seconds
         self.held.update(self._texts("contents", self._system.contents()))
         self.seconds = seconds
         if self.held.tokens > self._budget:
             raise self._fault(
                 "remember",
-                f"left {self.held.tokens:,} tokens after task {now}, over the budget of "
+                f"left {self.held.tokens:,} tokens after task {note.now}, over the budget of "
                 f"{self._budget:,}. Keep `self.count_tokens` of its contents within `self.budget`, "
                 'or declare `privilege = "no budget"`',
             )
@@ -101,7 +120,7 @@ class SystemHarness:
         if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
             vectors = on_grid(unit(self._embedder.embed(new).astype(float)))
             self._vectors.update(zip(new, vectors, strict=True))
-        width = len(self._script.tasks[0].query)
+        width = len(next(iter(self._vectors.values())))
         rows = np.array([self._vectors[text] for text in texts]).reshape(len(texts), width)
         self.seconds -= perf_counter() - began
         return rows

@@ -1,0 +1,1 @@
+"""Notes in free words, and the questions that need them."""
