@@ -100,7 +100,7 @@ class Encoder:
         items = list(map(self.encode, value)) if isinstance(value, tuple) else None
         own = dict(_attributes(value))
         if cls is Entry:
-            own["store"] = None  # its store sets this again
+            own["store"] = own["_queue"] = None  # its store sets these again
         attributes = {name: self.encode(each) for name, each in own.items()}
         return ["instance", module, cls.__qualname__, items, attributes]
 

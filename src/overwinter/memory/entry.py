@@ -1,6 +1,7 @@
 """One remembered thing."""
 
 import datetime
+from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Literal
 from zlib import crc32
@@ -44,6 +45,7 @@ class Entry:
         "_key",
         "_kind",
         "_label",
+        "_queue",
         "_tokens",
         "_used_at",
         "_uses",
@@ -81,6 +83,7 @@ class Entry:
         self.date: datetime.date | None = None
         self.passages: Sequence[Floats] = ()
         self.store: Store | None = None  # the one that holds it
+        self._queue: OrderedDict[Entry, int] | None = None  # that store's order of use
         self.was_removed = False  # from outside, and not by the policy
 
     @property
@@ -158,6 +161,12 @@ class Entry:
         if self._used_at != now:
             self._used_at = now
             self._uses += 1
+        if self._queue:
+            self._queue.move_to_end(self)
+
+    def set_store(self, store: "Store | None", queue: "OrderedDict[Entry, int] | None") -> None:
+        """For the harness: it is now in this `store`, whose order of use is this `queue`."""
+        self.store, self._queue = store, queue
 
     def set_history(self, written_at: int, used_at: int, uses: int) -> None:
         """For the harness: set `written_at`, `used_at` and `uses`."""

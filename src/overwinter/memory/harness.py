@@ -57,7 +57,8 @@ class Harness:
         # Taken before `start` adds state. Saved state holds only for the same ones.
         self.parameters = [_parameters(policy), search and _parameters(search), merge]
         self.answers, self._merges = HeldAnswers(), merge and not policy.merges_answers()
-        listeners = [each for each in (search, self.answers, listener) if each is not None]
+        answers = self.answers if merge or listener is not None else None  # or nothing asks
+        listeners = [each for each in (search, answers, listener) if each is not None]
         limit = math.inf if policy.privilege == "no budget" else budget
         self.ledger = Ledger(limit, top_k, listeners)
         self.memory = policy.memory = Memory(
@@ -131,10 +132,11 @@ class Harness:
             self.search.learn(task, outcome)
         if self._merges:
             outcome = self.answers.merge(outcome)
+        now, counted = task.now, ended.counted
         # Backwards, so that the best match counts as the latest used.
         for entry in reversed(outcome.context):
-            if entry.store is not None and entry not in ended.counted:
-                entry.store.count_use(entry, task.now)
+            if entry not in counted:
+                entry.count_use(now)
         self.ledger.offers = list(outcome.offers)
         self.policy.learn(task, outcome)
         self._check_budget()

@@ -62,7 +62,7 @@ def restore_state(harness: Harness, saved: bytes, apart: Sequence[object] = ()) 
     policy.store, policy.rng = store, rng
     for place, owner in zip(fresh, owners, strict=True):
         owner.set_state(parts[place])
-    for entry in held:
+    for entry in held if harness.answers in ledger.listeners else ():
         harness.answers.add(entry)
     if open_task:
         harness.resume(open_task)

@@ -108,19 +108,18 @@ class Store:
             raise PolicyError(
                 f"it added {entry!r}, which is not on offer: an offer can be kept once, at once"
             ) from None
-        if replaced := self._by_key.get(entry.key):
-            self.remove(replaced)
+        key, tokens, queue = entry.key, entry.tokens, self._rows[entry.kind]
+        if key in self._by_key:
+            self.remove(self._by_key[key])
         row = len(self._by_row)
         if row == len(self._matrix):
             self._matrix = np.resize(self._matrix, (2 * row + 32, len(entry.vector)))
         self._matrix[row] = entry.vector
         self._by_row.append(entry)
-        self._by_key[entry.key] = entry
-        self._rows[entry.kind][entry] = row
-        self._tokens += entry.tokens
-        ledger.tokens += entry.tokens
-        ledger.held[entry] = None
-        entry.store = self
+        self._by_key[key], queue[entry], ledger.held[entry] = entry, row, None
+        self._tokens += tokens
+        ledger.tokens += tokens
+        entry.set_store(self, queue)
         for listener in ledger.listeners:
             listener.add(entry)
 
@@ -150,14 +149,9 @@ class Store:
             self._by_row[row], self._rows[last.kind][last] = last, row
             self._matrix[row] = last.vector
         del self._by_key[entry.key], ledger.held[entry]
-        entry.store = None
-        self._tokens -= entry.tokens
-        ledger.tokens -= entry.tokens
-
-    def count_use(self, entry: Entry, now: int) -> None:
-        """For the harness: task `now` had this `entry` in its context."""
-        entry.count_use(now)
-        self._rows[entry.kind].move_to_end(entry)
+        entry.set_store(None, None)
+        self._tokens -= (tokens := entry.tokens)
+        ledger.tokens -= tokens
 
     def resize(self, entry: Entry, tokens: int, fidelity: float) -> None:
         """For the harness: give an `entry` these `tokens` and this `fidelity`."""
@@ -198,7 +192,8 @@ class Store:
         self._by_row, by_use, by_age = layout
         for row in by_use:
             entry = self._by_row[row]
-            entry.store, self._rows[entry.kind][entry] = self, row
+            self._rows[entry.kind][entry] = row
+            entry.set_store(self, self._rows[entry.kind])
         self._by_key = {self._by_row[row].key: self._by_row[row] for row in by_age}
         self._tokens = sum(entry.tokens for entry in self._by_row)
         if self._by_row:

@@ -52,4 +52,4 @@ class Outcome:
     @classmethod
     def unknown(cls, context: Sequence[Entry] = (), offers: Sequence[Entry] = ()) -> Self:
         """The outcome of a task that had no report, with its `context` and its `offers`."""
-        return cls(_UNKNOWN_QUALITY, list(context), 0, list(offers), None, quality_known=False)
+        return cls(_UNKNOWN_QUALITY, context, 0, offers, None, False)
