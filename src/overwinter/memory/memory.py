@@ -86,8 +86,10 @@ class Memory:
         Args:
             entry: An entry that any of the policy's stores holds.
         """
-        if not getattr(entry, "was_removed", False):
-            self._store_of(entry).remove(entry)
+        if entry in self._ledger.held and entry.store is not None:
+            entry.store.remove(entry)
+        elif not getattr(entry, "was_removed", False):
+            raise _not_held(entry)
 
     def set_vector(self, entry: Entry, vector: Floats) -> None:
         """Change the vector by which a search finds an entry.
@@ -124,9 +126,13 @@ class Memory:
         store.resize(entry, int(tokens), fidelity)
 
     def _store_of(self, entry: Entry) -> Store:
-        if not isinstance(entry, Entry) or entry.store is None or entry not in self._ledger.held:
-            raise PolicyError(f"it used {entry!r}, which is not an entry that it holds")
+        if entry not in self._ledger.held or entry.store is None:
+            raise _not_held(entry)
         return entry.store
+
+
+def _not_held(entry: object) -> PolicyError:
+    return PolicyError(f"it used {entry!r}, which is not an entry that it holds")
 
 
 def _cut_in_proportion(entry: Entry, tokens: int) -> tuple[None, str]:
