@@ -90,6 +90,8 @@ print(*{name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_name
     said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     loaded = {name for name in said.split() if not name.startswith("_")}
     assert loaded - {"annotated_types", "typing_extensions", "cython_runtime"} == {
+        "Stemmer",
+        "regex",
         "numpy",
         "overwinter",
     }

@@ -88,7 +88,7 @@ def as_an_ordinary_user():
 def test_a_read_only_memory_can_be_inspected_and_opens_once_it_is_writable(
     on_file, mode, read_only
 ):
-    fill(on_file(policy="evergreen"), 1)  # so that all is imported while this user may read it
+    fill(on_file(policy=None), 1)  # so that all is imported while this user may read it
     with as_an_ordinary_user() as folder:
         written = fill(open_at(path := folder / "agent.db"), 3)
         with closing(sqlite3.connect(path)) as connection:
@@ -107,7 +107,7 @@ def test_a_read_only_memory_can_be_inspected_and_opens_once_it_is_writable(
 @pytest.mark.parametrize("key", ["customer-58213", "58213914"])
 @pytest.mark.parametrize("later_notes", [0, 40])
 def test_forget_leaves_no_key(on_file, tmp_path, key, later_notes):
-    memory = on_file(policy="evergreen")
+    memory = on_file(policy=None)
     memory.remember("Lives near the station.", key=key)
     memory.recall("where do they live?")
     fill(memory, later_notes)
@@ -118,7 +118,7 @@ def test_forget_leaves_no_key(on_file, tmp_path, key, later_notes):
 @pytest.mark.parametrize("was_asked_first", [False, True])
 def test_forget_leaves_no_earlier_cue(on_file, tmp_path, was_asked_first):
     cue = "my account is 7731-0042, update it"
-    with on_file(policy="evergreen") as memory:
+    with on_file(policy=None) as memory:
         memory.remember("General advice.", key="general")
         if not was_asked_first:
             memory.remember("First version.", cue=cue, key="account")
@@ -128,7 +128,7 @@ def test_forget_leaves_no_earlier_cue(on_file, tmp_path, was_asked_first):
         memory.remember("Second version.", key="account")
         for number in range(60):
             memory.recall(f"query {number}")
-    on_file(policy="evergreen").forget("account")
+    on_file(policy=None).forget("account")
     assert b"7731-0042" not in on_disk(tmp_path)
 
 

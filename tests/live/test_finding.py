@@ -1,4 +1,4 @@
-"""What `hybrid` finds in an agent, with the real embedder and no feedback."""
+"""What an agent finds by default: with `hybrid`, the real embedder and no feedback."""
 
 from datetime import datetime
 
@@ -33,7 +33,7 @@ def shown(memory, query):
 
 
 def opened(path=None):
-    return AgentMemory(path, 4800, search="hybrid")
+    return AgentMemory(path, 4800)
 
 
 def test_an_identifier_in_a_cue_is_found():
@@ -114,10 +114,10 @@ def test_a_note_with_a_cue_is_found_by_the_meaning_of_its_text_also_after_a_rest
 
 
 def test_reembedding_adds_the_passages_that_a_memory_without_a_search_lacks(tmp_path):
-    with AgentMemory(tmp_path / "agent.db", 4800) as memory:
+    with AgentMemory(tmp_path / "agent.db", 4800, policy="evergreen") as memory:
         for question, fact in FACTS.items():
             memory.remember(MINUTES + fact, key=question)
-    memory = AgentMemory(tmp_path / "agent.db", 4800, search="hybrid", reembed=True)
+    memory = AgentMemory(tmp_path / "agent.db", 4800, reembed=True)
     assert sum(question in shown(memory, question) for question in FACTS) >= 7
 
 

@@ -19,10 +19,11 @@ def test_facts_with_the_same_short_text_stay_apart(on_file, policy):
     assert keys(memory.notes()) == ["lease"]
 
 
+@pytest.mark.parametrize("policy", [None, DEFAULT_POLICY])
 @pytest.mark.parametrize("top_k", [1, 2, 3])
 @pytest.mark.parametrize("options", [{}, {"answer": True}, {"kind": "episode"}])
-def test_a_reported_success_hides_no_note(on_file, top_k, options):
-    memory = on_file(20_000, policy=DEFAULT_POLICY, top_k=top_k)
+def test_a_reported_success_hides_no_note(on_file, policy, top_k, options):
+    memory = on_file(20_000, policy=policy, top_k=top_k)
     for text in "Refunds need approval.", "The VPN needs a smaller MTU.", "Tests need a seed.":
         memory.remember(text)
     for thing in "flight", "hotel", "train":

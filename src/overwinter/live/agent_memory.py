@@ -9,14 +9,7 @@ import numpy as np
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import (
-    DEFAULT_POLICY,
-    EmbedderChoice,
-    PolicyChoice,
-    SearchChoice,
-    policy_maker,
-    search_maker,
-)
+from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers
 from overwinter.live.database import Address, connect
 from overwinter.live.embedding import Embedding
 from overwinter.live.limits import LONGEST_NAME, LONGEST_TEXT, checked_text
@@ -40,9 +33,9 @@ class AgentMemory:
             memory that is not stored.
         budget: The most tokens that the notes may take.
         policy: A name, a mapping such as `{"type": "ttl", "days": 7}`, a subclass of `Policy`,
-            or an instance of one, which is copied.
-        search: "nearest", "distinct", "hybrid" or a `Search`, given as a policy is. By default the
-            policy searches in its own way.
+            or an instance of one, which is copied. By default "evergreen", searched by "hybrid".
+        search: "nearest", "distinct", "hybrid" or a `Search`, given as a policy is. A policy that
+            you name otherwise searches in its own way.
         merge: Give any policy what `evergreen` has: a note with a held note's `answer` goes to the
             archive, and counts as a use of that one.
         top_k: The most notes that a recall gives.
@@ -70,7 +63,7 @@ class AgentMemory:
         path: Address,
         budget: int,
         *,
-        policy: PolicyChoice = DEFAULT_POLICY,
+        policy: PolicyChoice | None = None,
         search: SearchChoice | None = None,
         merge: bool = False,
         top_k: int = 3,
@@ -82,12 +75,12 @@ class AgentMemory:
         journal: float | None = None,
     ) -> None:
         namespace = checked_text("the namespace", namespace, LONGEST_NAME)
-        embedding = self._embedding = Embedding(embedder, has_search=search is not None)
-        make_policy = policy_maker(policy)
+        make_policy, make_search = makers(policy, search)
+        embedding = self._embedding = Embedding(embedder, has_search=make_search() is not None)
         settings = Settings(
             budget=budget,
             make_policy=make_policy,
-            make_search=search_maker(search, make_policy()),
+            make_search=make_search,
             merge=_flag("merge", merge) or False,
             embedder=embedding.name,
             check_vectors=lambda rows: embedding.check(embedding.sample(rows), rows.database.name),

@@ -21,7 +21,7 @@ from overwinter.memory.policy import Policy, check_takes_search
 from overwinter.memory.search import Search
 from overwinter.models.embedding import Embedder
 
-DEFAULT_POLICY = "evergreen"
+DEFAULT_POLICY, DEFAULT_SEARCH = "evergreen", "hybrid"
 USERS_EMBEDDER = "function"  # stands in for a version: see `Embedding.check`
 _EMBEDDERS = "overwinter.models.embedders"
 
@@ -41,6 +41,16 @@ _POLICIES = _Kind("policy", Policy, "overwinter.memory.policies")
 _SEARCHES = _Kind("search", Search, "overwinter.memory.searches")
 
 
+def makers(
+    policy: PolicyChoice | None, search: SearchChoice | None
+) -> tuple[Callable[[], Policy], Callable[[], Search | None]]:
+    """A policy that is named searches in its own way, as in a study, unless a search is too."""
+    if policy is None:
+        policy, search = DEFAULT_POLICY, search or DEFAULT_SEARCH
+    make_policy = policy_maker(policy)
+    return make_policy, _search_maker(search, make_policy())
+
+
 def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
     """Return a function that makes a fresh policy. A given instance is copied, and never run."""
     policy = _built(choice, _POLICIES)
@@ -53,7 +63,7 @@ def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
     return _maker(choice, policy, _POLICIES)
 
 
-def search_maker(choice: SearchChoice | None, policy: Policy) -> Callable[[], Search | None]:
+def _search_maker(choice: SearchChoice | None, policy: Policy) -> Callable[[], Search | None]:
     if choice is None:
         return lambda: None
     try:

@@ -24,14 +24,7 @@ from langgraph.store.base import (
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts, limits
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import (
-    DEFAULT_POLICY,
-    EmbedderChoice,
-    PolicyChoice,
-    SearchChoice,
-    policy_maker,
-    search_maker,
-)
+from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers
 from overwinter.live.database import Address, connect
 from overwinter.live.forking import PerProcess
 from overwinter.live.langgraph.archive import get_archived
@@ -89,7 +82,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         budget: Budget,
         *,
         path: Address = None,
-        policy: PolicyChoice = DEFAULT_POLICY,
+        policy: PolicyChoice | None = None,
         search: SearchChoice | None = None,
         merge: bool = False,
         embedder: EmbedderChoice | None = None,
@@ -111,12 +104,14 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
                 raise OverwinterError(f"`{name}` must be True or False, not {flag!r:.60}.")
         self.store, self._inner = store, Inner(store)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
-        indexing = Indexing(self._inner, embedder, fields, answer, pinned, search is not None)
-        make_policy = policy_maker(policy)
+        make_policy, make_search = makers(policy, search)
+        indexing = Indexing(
+            self._inner, embedder, fields, answer, pinned, make_search() is not None
+        )
         settings = Settings(
             budget=1 if callable(budget) else budget,  # each namespace then sets its own
             make_policy=make_policy,
-            make_search=search_maker(search, make_policy()),
+            make_search=make_search,
             merge=merge,
             embedder=indexing.documents.name,
             watch=watch,

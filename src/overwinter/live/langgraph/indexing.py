@@ -12,6 +12,7 @@ from overwinter.live.choosing import EmbedderChoice
 from overwinter.live.embedding import Embedding
 from overwinter.live.langgraph.inner import Inner, Labels
 from overwinter.live.notes import Draft
+from overwinter.models.embedding import Vectors
 
 NOT_INDEXED = "(not indexed)"  # the cue of an unindexed item, so that its text is never embedded
 
@@ -85,10 +86,15 @@ class Indexing:
                 key=i.key,
                 answer=i.answer,
                 pinned=i.pinned,
-                passages=self.documents.passages(i.cue),
+                passages=self._passages(i),
             )
             for i, vector in zip(items, vectors, strict=True)
         ]
+
+    def _passages(self, item: Description) -> list[Vectors]:
+        if item.answer is None or item.cue == NOT_INDEXED:
+            return self.documents.passages(item.cue)
+        return self.documents.passages(item.answer, item.cue)
 
 
 def note_key(key: str) -> str:
