@@ -8,8 +8,7 @@ from support import Folder, small_study, write_study
 from overwinter.cache import folder_lock
 from overwinter.files import replacing
 from overwinter.layout import Layout
-from overwinter.pipeline.config import Config
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Config, Invocation
 from overwinter.pipeline.planner import make_plan
 from overwinter.pipeline.steps import gather, simulate
 

@@ -9,8 +9,7 @@ from typer.testing import CliRunner
 from overwinter.cache import folder_lock
 from overwinter.cli.app import app
 from overwinter.layout import Layout
-from overwinter.pipeline.config import Config
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Config, Invocation
 from overwinter.pipeline.planner import make_plan
 from overwinter.pipeline.steps import finish, publish, simulate
 from overwinter.plugins.fingerprint import fingerprint

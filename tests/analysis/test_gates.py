@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from overwinter.analysis.gates import apply_gates
+from overwinter.analysis.gates import apply_gates, build_verdict
 from overwinter.analysis.metrics import with_curve_points
 from overwinter.analysis.summary import summarise
-from overwinter.analysis.verdict import build_verdict
 from overwinter.errors import OverwinterError
 from overwinter.study.comparisons import Measures, Points, compare
 from overwinter.study.gates import Gate

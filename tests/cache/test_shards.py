@@ -6,8 +6,7 @@ from support import small_study, write_study
 
 from overwinter.cache.shards import finished_cells, open_shards, write_shard
 from overwinter.measures import Curve, Result
-from overwinter.pipeline.config import Config
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Config, Invocation
 from overwinter.pipeline.resources import job_sizes
 from overwinter.study.study import load_study
 from overwinter.sweep.jobs import Order, pack

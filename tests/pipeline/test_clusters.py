@@ -13,9 +13,8 @@ from support import ROOT, small_study, write_study
 
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.pipeline import conda, launch
-from overwinter.pipeline.config import Config
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline import launch, preparation
+from overwinter.pipeline.config import Config, Invocation
 from overwinter.pipeline.launch import step_command
 from overwinter.pipeline.resources import cell_limit
 from overwinter.study.study import load_study
@@ -72,7 +71,7 @@ def pin(folder, monkeypatch, numpy):
     text = (ROOT / "envs" / "overwinter.yaml").read_text().replace("=3.11", f"={python}")
     text = re.sub(r"numpy==\S+", f"numpy=={numpy}", text)
     write_study(folder.path / "envs" / "overwinter.yaml", text)
-    monkeypatch.setattr(conda, "shipped", lambda name: folder.path / name)
+    monkeypatch.setattr(preparation, "shipped", lambda name: folder.path / name)
 
 
 def test_conda_is_refused_if_its_versions_would_give_other_keys(faulty, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 
 from overwinter.layout import Layout
 from overwinter.pipeline import job_environment
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Invocation
 
 ON_CLUSTER = Invocation(on_cluster=True)
 SHARED = {

@@ -11,8 +11,8 @@ from support import small_study, write_study
 
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.pipeline import ending, launch, progress_line
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline import console, launch, progress_line
+from overwinter.pipeline.config import Invocation
 from overwinter.pipeline.job_status import JobStatus, write_status
 from overwinter.pipeline.progress import Progress
 from overwinter.pipeline.progress_line import RELAY, Terminal
@@ -97,12 +97,12 @@ def test_a_log_gets_a_line_now_and_then(clock, capsys):
 
 
 def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
-    monkeypatch.setattr(ending, "MOST_IN_FULL", 1)
+    monkeypatch.setattr(console, "MOST_IN_FULL", 1)
     held = here.write("config/studies/first/held.yaml", small_study(gates={"g": GATE}))
     gates = {"g": GATE, "far": GATE | {"margin": 0.99}}
     mixed = here.write("config/studies/second/mixed.yaml", small_study(gates=gates))
     here.run(held, mixed)
-    first, answer, second, other, report = ending.findings(here.plan(held, mixed))
+    first, answer, second, other, report = console.findings(here.plan(held, mixed))
     assert (first, second) == ("first:", "second:")
     assert answer == "  held   Holds: “g”."
     assert other == "  mixed  Holds: “g”. Rejected: “far”."
@@ -111,7 +111,7 @@ def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
     here.edit(mixed, "0.99", "0.01")
     plan = here.plan(held, mixed)
     plan.begin()
-    (only,) = ending.findings(plan)
+    (only,) = console.findings(plan)
     assert only.startswith("held: ACCEPT (exploratory). quota is ")
 
 
@@ -119,14 +119,14 @@ def test_the_notes_of_steps_are_shown_and_what_a_policy_printed_is_not(faulty):
     plan = faulty.plan()
     write_study(Layout().log(next(iter(plan.jobs))), "Warning: from a policy\n")
     write_study(Layout().log("check/0"), "Note: 3 rows were left out.\nchatter\n")
-    assert ending.notes(plan) == ["Note: 3 rows were left out."]
+    assert console.step_notes(plan) == ["Note: 3 rows were left out."]
 
 
 def test_a_study_that_is_left_out_of_the_report_is_named_at_the_end(here, capsys):
     here.write("results/old/verdict.json", "{")
     here.run(here.write("s.yaml", small_study()))
     write_study(Layout().log("publish"), capsys.readouterr().err)
-    (note,) = ending.notes(here.plan("s.yaml"))
+    (note,) = console.step_notes(here.plan("s.yaml"))
     assert "left out of the report: results/old/verdict.json" in note
 
 

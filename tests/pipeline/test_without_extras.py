@@ -13,7 +13,7 @@ sys.modules.update(dict.fromkeys({MODULES}))
 from pathlib import Path
 from overwinter.errors import OverwinterError
 from overwinter.sweep.study_cells import cells_of
-from overwinter.pipeline.model_needs import check_extra
+from overwinter.pipeline.preparation import check_extra
 from overwinter.study.study import load_study
 from overwinter.sweep.simulator import Simulator
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from report.shipped import SHIPPED, finding_of
 
-from overwinter.analysis.verdict import verdict_text
+from overwinter.analysis.gates import verdict_text
 from overwinter.report.answers import answer_of, one_line_answer, tally
 from overwinter.report.typeset import as_csv
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support import small_study
 
-from overwinter.pipeline.ending import findings
+from overwinter.pipeline.console import findings
 from overwinter.study.lock import moved, numbers_of
 
 POLICY = """

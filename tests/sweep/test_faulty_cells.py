@@ -10,7 +10,7 @@ from support import simulate_study, small_study, write_study
 from overwinter.cache.shards import shard_paths
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Invocation
 from overwinter.sweep.failures import MOST_HANGS
 
 LIMIT = 2  # a sound cell takes a hundredth of this

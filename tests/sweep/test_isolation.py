@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from overwinter.layout import Layout
-from overwinter.pipeline.afresh import simulate_afresh
+from overwinter.pipeline.recheck import simulate_afresh
 from overwinter.study.study import load_study
 from overwinter.sweep import isolation
 from overwinter.sweep.study_cells import cells_of

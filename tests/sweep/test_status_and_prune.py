@@ -8,9 +8,9 @@ from faulty import CELLS
 from pandas.testing import assert_frame_equal
 from support import small_study, write_study
 
-from overwinter.cache import compaction
 from overwinter.cache.shards import finished_cells, keys_in, open_shards, shard_paths
 from overwinter.layout import Layout
+from overwinter.sweep import pruning
 from overwinter.sweep import pruning as prune
 from overwinter.sweep.status import status_lines, studies_here
 
@@ -100,15 +100,15 @@ def test_a_kill_at_any_point_of_compaction_loses_no_cell(faulty, monkeypatch, ce
 
     faulty.work(faulty.plan(job_size=2))
     cells = sorted(finished_cells(STORE))
-    monkeypatch.setattr(compaction, "CELLS_A_SHARD", cells_a_shard)
+    monkeypatch.setattr(pruning, "CELLS_A_SHARD", cells_a_shard)
     for last in itertools.count():
         store, calls = Path(shutil.copytree(STORE, f"store{last}")), itertools.count()
         with monkeypatch.context() as patch, contextlib.suppress(Killed):
             for name in ("unlink", "replace", "write_bytes"):
                 patch.setattr(Path, name, dying(getattr(Path, name)))
-            compaction.compact(store, lambda _: True)
+            pruning.compact(store, lambda _: True)
             break
         assert sorted(finished_cells(store)) == cells
-        compaction.compact(store, lambda _: True)
+        pruning.compact(store, lambda _: True)
         assert sorted(key for shard in open_shards(store) for key in keys_in(shard)) == cells
     assert last > 5

@@ -11,13 +11,9 @@ from overwinter.cli.advise import advise
 from overwinter.cli.authoring import check, init, list_, schema
 from overwinter.cli.explain import explain
 from overwinter.cli.memory import memory
-from overwinter.cli.power import power
-from overwinter.cli.register import register
-from overwinter.cli.running import prune, replay, run, status, tune
-from overwinter.cli.serve import serve
+from overwinter.cli.running import prune, replay, run, serve, status, tune
 from overwinter.cli.traces import regimes, validate_stream
-from overwinter.cli.verdict import verdict
-from overwinter.cli.verify import verify
+from overwinter.cli.verdicts import power, register, verdict, verify
 from overwinter.errors import require_unix
 from overwinter.pipeline.faults import exit_on_fault
 

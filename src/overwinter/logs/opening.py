@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
 from overwinter.logs.formats.delimited import read_delimited
-from overwinter.logs.formats.json_records import has_own_columns, read_json, read_json_lines
 from overwinter.logs.formats.json_text import is_json
+from overwinter.logs.formats.records import has_own_columns, read_json, read_json_lines
 from overwinter.logs.formats.text import as_text, from_start, unpacked
 from overwinter.logs.options import LogOptions
 from overwinter.logs.runs.finding import steps_in

@@ -27,9 +27,8 @@ DAMAGED = "its files were edited or damaged"
 def why_stale(study: Study, files: StudyFiles, store: Lookup | None = None) -> str | None:
     try:
         record = json.loads(files.verdict.read_bytes())
-        is_altered = any(
-            was_altered(files.step("judge"), f) for f in (files.verdict, files.summary)
-        )
+        judged = files.step("judge")
+        is_altered = was_altered(judged, files.verdict) or was_altered(judged, files.summary)
         if files.runs.exists():
             pq.read_schema(files.runs)
         if is_altered or not _follows_from_its_comparisons(record):
@@ -55,12 +54,10 @@ def other_verdicts(
     names = [path.parent.name for path in layout.results.glob("*/verdict.json")]
     names = [name for name in names if name not in planned]
     paths = _study_files(layout) if names else {}
-    found: dict[str, str | None] = {}
-    for name in names:
-        found[name] = "its study file is not here" if name not in paths else None
+    found: dict[str, str | None] = dict.fromkeys(names, "its study file is not here")
+    for name in found.keys() & paths.keys():
         try:
-            if name in paths:
-                found[name] = _why_stale_now(paths[name], layout.of(name), store)
+            found[name] = _why_stale_now(paths[name], layout.of(name), store)
         except OverwinterError:
             found[name] = "its study no longer loads"
     return found
@@ -84,7 +81,7 @@ def _inputs(study: Study) -> set[Path] | None:
 
     Paths are as the study file spells them, so that a link which is pointed elsewhere shows.
     """
-    parts = {part.component for p in study.points for part in (p.world, p.schedule, p.policy)}
+    parts = study.components
     spelt = (study.path.parent / text for text in _texts(study.written))
     paths = {path for path in spelt if os.path.isfile(path)}  # noqa: PTH113 (any text may come)
     paths |= {data.path for part in parts for data in part.data}

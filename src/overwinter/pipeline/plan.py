@@ -9,8 +9,7 @@ from typing import Any
 
 from overwinter.layout import Layout, StudyFiles
 from overwinter.models import allowance
-from overwinter.pipeline.model_needs import ModelNeeds
-from overwinter.pipeline.preparation import Receipts
+from overwinter.pipeline.preparation import ModelNeeds, Receipts
 from overwinter.pipeline.resources import JobResources
 from overwinter.study.lock import record_numbers
 from overwinter.study.registration import RegistrationStatus

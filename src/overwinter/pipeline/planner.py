@@ -3,26 +3,30 @@
 import json
 import shutil
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 from overwinter.cache.folder_lock import lock_folder
 from overwinter.cache.log_tables import remember
 from overwinter.cache.shards import set_aside
 from overwinter.cache.studies import record_study
-from overwinter.errors import OverwinterError
 from overwinter.files import write_if_changed
 from overwinter.layout import Layout, StudyFiles
-from overwinter.pipeline.conda import prepare_conda
-from overwinter.pipeline.config import Config, requested_studies
+from overwinter.pipeline.config import Config, Invocation, requested_studies
 from overwinter.pipeline.freshness import other_verdicts
-from overwinter.pipeline.invocation import Invocation
-from overwinter.pipeline.model_needs import ModelNeeds, check_extra
 from overwinter.pipeline.plan import Plan, StudyPlan, stored_verdict
-from overwinter.pipeline.preparation import Preparations, Receipts
+from overwinter.pipeline.preparation import (
+    ModelNeeds,
+    Preparations,
+    Receipts,
+    check_extra,
+    prepare_conda,
+)
 from overwinter.pipeline.recheck import found_changes
 from overwinter.pipeline.resources import JobResources, cell_limit, job_sizes
 from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
 from overwinter.plugins.loading import delete_stale_bytecode
+from overwinter.study.grid import Point
 from overwinter.study.registration import RegistrationStatus, registration_status
 from overwinter.study.schema import FIRST_TUNING_SEED
 from overwinter.study.study import Study, load_quietly, on_tuning_seeds
@@ -41,10 +45,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     registrations = [
         None if config.quick else registration_status(s, Layout().of(s.name)) for s in studies
     ]
-    plan = Plan(
-        Layout().quick() if config.quick else Layout(),
-        ModelNeeds(config.max_calls, invocation.on_cluster),
-    )
+    plan = Plan(config.layout, ModelNeeds(config.max_calls, invocation.on_cluster))
     plan.notes += invocation.notes
     store = read_store(plan.layout.store, set_aside)
     orders: dict[str, Order] = {}
@@ -54,14 +55,21 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     for study, registration in zip(studies, registrations, strict=True):
         plan.notes += study.notes
         now = cells_now(study, store)
-        _order_missing(study, config, now, orders, plan.models)
-        _remember_tables(study)
+        for point, cells in _missing_cells(study, now).items():
+            limit, receipts = cell_limit(config, point.seconds), preparations.of_point(study, point)
+            for seed, name in cells:
+                if point.model_use and name not in orders:
+                    plan.models.count(study, *point.model_use)
+                waiting = (*orders[name].studies, study.name) if name in orders else (study.name,)
+                orders[name] = Order(cell_at(point, seed), point.seconds, limit, waiting)
+                waits[name] = receipts
+        for table in {table for component in study.components for table in component.tables}:
+            remember(table)
         record_study(plan.layout.store, study.path, now.keys)
         planned = _plan_study(study, plan.layout.of(study.name), now, registration, invocation)
         plan.studies[study.name] = planned
         if planned.missing:
             planned.receipts = preparations.of_study(study)
-        waits |= _waits(study, now.names, planned.missing, preparations)
     plan.waits, plan.downloads = dict(preparations.inputs), preparations.lines()
     _prepare_jobs(plan, config, invocation, orders, waits)
     if invocation.with_conda:
@@ -74,23 +82,11 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
 
 
 def _load(paths: list[Path], config: Config) -> list[Study]:
-    by_name: dict[str, Path] = {}
-    for path in paths:
-        if by_name.setdefault(path.stem, path).resolve() != path.resolve():
-            raise OverwinterError(
-                f"{by_name[path.stem]} and {path} would share one results folder. Rename one."
-            )
-    studies = list(map(load_quietly, by_name.values()))
+    studies = list(map(load_quietly, paths))
     for study in studies:
         check_extra(study)
     seeds = list(range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + config.quick_seeds))
     return [on_tuning_seeds(study, seeds) for study in studies] if config.quick else studies
-
-
-def _remember_tables(study: Study) -> None:
-    choices = {choice for point in study.points for choice in (point.world, point.schedule)}
-    for table in {table for choice in choices for table in choice.component.tables}:
-        remember(table)
 
 
 def _plan_study(
@@ -113,32 +109,14 @@ def _plan_study(
     return planned
 
 
-def _order_missing(
-    study: Study, config: Config, now: CellsNow, orders: dict[str, Order], models: ModelNeeds
-) -> None:
-    """Adds the study's missing cells to `orders`."""
-    cells, alone = zip(now.names, now.finished, strict=True), (study.name,)
-    for point in study.points:
-        limit = cell_limit(config, point.seconds)
-        for seed, (name, is_finished) in zip(study.seeds, cells, strict=False):
-            if not is_finished:
-                if point.model_use and name not in orders:
-                    models.count(study, *point.model_use)
-                studies = (*orders[name].studies, study.name) if name in orders else alone
-                orders[name] = Order(cell_at(point, seed), point.seconds, limit, studies)
-
-
-def _waits(
-    study: Study, keys: list[str], lacking: set[str], preparations: Preparations
-) -> dict[str, Receipts]:
-    """For each missing cell that needs anything prepared."""
-    waits: dict[str, Receipts] = {}
-    seeds = len(study.seeds)
-    for place, point in enumerate(study.points):
-        missing = lacking.intersection(keys[place * seeds : (place + 1) * seeds])
-        if missing and (receipts := preparations.of_point(study, point)):
-            waits |= dict.fromkeys(missing, receipts)
-    return waits
+def _missing_cells(study: Study, now: CellsNow) -> dict[Point, list[tuple[int, str]]]:
+    """The seed and the name of each, by point."""
+    missing = defaultdict(list)
+    cells = zip(product(study.points, study.seeds), now.names, now.finished, strict=True)
+    for (point, seed), name, is_finished in cells:
+        if not is_finished:
+            missing[point].append((seed, name))
+    return missing
 
 
 def _prepare_jobs(
@@ -152,7 +130,7 @@ def _prepare_jobs(
     seconds, size = job_sizes(config, invocation, sum(each.seconds for each in orders.values()))
     groups: dict[Receipts, dict[str, Order]] = defaultdict(dict)
     for key, order in orders.items():
-        groups[waits.get(key, frozenset())][key] = order
+        groups[waits[key]][key] = order
     jobs = (
         (job, receipts)
         for receipts, group in groups.items()

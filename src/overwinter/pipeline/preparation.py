@@ -1,17 +1,31 @@
-"""What must be there before a study's missing cells can run: data sets, tables and vectors."""
+"""What missing cells need before they can run: data, tables, vectors, models and libraries."""
 
-from collections.abc import Hashable
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import asdict, dataclass, field
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
+import overwinter
 from overwinter.cache.log_tables import write_tables_of
 from overwinter.datasets.dataset import DataSet
+from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest, write_if_changed
 from overwinter.layout import Layout
+from overwinter.models import extra
+from overwinter.models.cache import has_replies
+from overwinter.models.endpoint import Model, connect
+from overwinter.pipeline import job_environment
+from overwinter.pipeline.launch import shipped
+from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.grid import Choice, Point
 from overwinter.study.study import Study
+from overwinter.sweep.cell import Cell
 
 Receipts = frozenset[Path]
+_PIN = re.compile(r"^ *- ([\w.-]+)==?([^\s;]+)", re.MULTILINE)
 
 
 @dataclass
@@ -30,14 +44,13 @@ class Preparations:
         stream = point.world, point.schedule
         if stream not in self._by_stream:
             self._by_stream[stream] = self._embed(study, point)
-        return self._read(*stream, point.policy) | self._by_stream[stream]
+        return self._read(*point.choices) | self._by_stream[stream]
 
     def of_study(self, study: Study) -> list[Path]:
         """A study whose data were absent could be checked only in part, so it is read again."""
-        absent = {data for point in study.points for data in point.absent_data}
-        if not absent:
+        if not study.absent_data:
             return []
-        fetched = frozenset(map(self._fetch, absent))
+        fetched = frozenset(map(self._fetch, study.absent_data))
         return [self._add("check", study.path, {"path": str(study.path)}, fetched)]
 
     def lines(self) -> list[str]:
@@ -81,3 +94,87 @@ class Preparations:
             files.stamp.unlink(missing_ok=True)
             self._receipts[step, subject], self.inputs[name] = files.stamp, inputs
         return self._receipts[step, subject]
+
+
+class ModelNeeds:
+    def __init__(self, cap: int = 0, may_use_cluster: bool = True) -> None:
+        self.cap, self._may_use_cluster = cap, may_use_cluster
+        self._calls: Counter[Model] = Counter()
+        self._uncounted: set[Model] = set()
+        self._waiting: dict[Model, Study] = {}
+
+    def count(self, study: Study, model: Model, calls: int | None) -> None:
+        self._calls[model] += calls or 0
+        if calls is None:
+            self._uncounted.add(model)
+        self._waiting.setdefault(model, study)
+
+    def lines(self) -> list[str]:
+        return [
+            f"{model.name}: {self._most(model)}. "
+            f"The run stops at {self.cap:,} (`--config max_calls=N`)."
+            for model in self._calls
+        ]
+
+    def _most(self, model: Model) -> str:
+        if model in self._uncounted:
+            return "its calls cannot be counted until a data set is fetched"
+        return f"at most {self._calls[model]:,} calls, less those that repeat or are cached"
+
+    def check_servers(self) -> list[str]:
+        """See that jobs can reach their models, or have cached replies. Returns any notes."""
+        notes = []
+        for model, study in self._waiting.items():
+            try:
+                connect(model).check()
+            except OverwinterError as error:
+                if not has_replies(model):
+                    raise OverwinterError(f"{study.path}: {error}") from None
+                notes.append(f"only cached replies will work, as {error}")
+        return notes + (job_environment.share() if self._may_use_cluster else [])
+
+
+def check_extra(study: Study) -> None:
+    """Refuse a study whose `models` libraries are absent, or its cells would look missing."""
+    parts = {s for p in study.points for c in (p.world, p.schedule) for s in c.component.sources}
+    imported = {name for source in parts for name in fingerprint(source).libraries}
+    needed = imported.intersection(extra.MODULES) | ({"openai"} if study.models else set())
+    if absent := sorted(name for name in needed if find_spec(name) is None):
+        raise OverwinterError(f"{study.path}: {extra.lacking(', '.join(absent))}")
+
+
+def prepare_conda(cells: Iterable[Cell]) -> None:
+    """Under `--sdm conda`, steps use the environment in envs/overwinter.yaml."""
+    _check_versions({part.source for cell in cells for part in cell.parts})
+    _lend_package(Layout().package)
+
+
+def _check_versions(sources: set[str]) -> None:
+    """A cell's key holds this environment's library versions, so conda's must be the same."""
+    environment = shipped("envs") / "overwinter.yaml"
+    pins = {(_plain(name), version) for name, version in _PIN.findall(environment.read_text())}
+    distributions = metadata.packages_distributions()
+    for source in sorted(sources):
+        for module, version in fingerprint(source).libraries.items():
+            wanted = {(_plain(name), version) for name in distributions.get(module, [module])}
+            if version != "absent" and not wanted & pins:
+                raise OverwinterError(
+                    f"{source} is planned with {module} {version}, which {environment} does not "
+                    "have. Make the two agree, or run without `--sdm conda`."
+                )
+
+
+def _lend_package(folder: Path) -> None:
+    """Link this package and its metadata into `folder`, so that conda sees no other library."""
+    package = Path(overwinter.__file__).parent
+    listed = metadata.files("overwinter") or []
+    about = next(Path(file.locate()).parent for file in listed if file.name == "METADATA")
+    folder.mkdir(parents=True, exist_ok=True)
+    for link in folder.iterdir():
+        link.unlink()
+    for target in (package, about):
+        (folder / target.name).symlink_to(target.resolve())
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Invocation
 from overwinter.pipeline.job_status import JobStatus, read_status, status_file, time_left
 from overwinter.pipeline.plan import Plan
 

@@ -5,11 +5,16 @@ cell of each is simulated again, and some cached texts are embedded again.
 """
 
 import json
+import math
+import subprocess
 import sys
+import tempfile
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
@@ -17,19 +22,25 @@ from typing import NamedTuple
 import numpy as np
 
 from overwinter.arrays import Floats
+from overwinter.cache.log_tables import write_tables_of
 from overwinter.cache.outside import mark_changed
 from overwinter.cache.shards import read_results
 from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError
-from overwinter.files import canonical, write_if_changed
+from overwinter.files import canonical, write_atomically, write_if_changed
 from overwinter.layout import Layout
 from overwinter.measures import Result, is_measured_time
+from overwinter.models import allowance
 from overwinter.models.vectors import SAMPLE
-from overwinter.pipeline.afresh import simulate_afresh
 from overwinter.pipeline.config import Config
+from overwinter.pipeline.faults import error_file
+from overwinter.pipeline.launch import step_command
 from overwinter.pipeline.resources import cell_limit
 from overwinter.study.grid import Point
 from overwinter.study.study import Study
+from overwinter.sweep.cell import Cell, final_key, name_in_run
+from overwinter.sweep.failures import EDITED, Failures
+from overwinter.sweep.jobs import Job, Order, pack
 from overwinter.sweep.study_cells import cell_at, read_store
 
 EMBEDDING_SECONDS = 3600  # a cell may first have to embed its texts
@@ -44,9 +55,8 @@ class _Stored(NamedTuple):
 
 def found_changes(studies: list[Study], config: Config, cores: int = 1) -> bool:
     """Whether a part behaves otherwise. Its cells then have new keys, so load the studies again."""
-    store = (Layout().quick() if config.quick else Layout()).store
     try:
-        changed = _embedders_changed(studies) or _cells_changed(studies, store, config, cores)
+        changed = _embedders_changed(studies) or _cells_changed(studies, config, cores)
     except OverwinterError as error:
         raise OverwinterError(f"cannot check that the stored cells still hold: {error}") from None
     if changed:
@@ -73,11 +83,11 @@ def vectors_changed(study: Study, points: Iterable[Point], most: int | None = SA
     return bool(changed)
 
 
-def _cells_changed(studies: list[Study], store: Path, config: Config, cores: int) -> bool:
+def _cells_changed(studies: list[Study], config: Config, cores: int) -> bool:
     cells = [(p, seed) for s in studies for p in s.points if _unpinned(p) for seed in s.seeds]
     if not cells:
         return False
-    lookup, file = read_store(store), store / "runs.json"
+    lookup, file = read_store(config.layout.store), config.layout.store / "runs.json"
     # The run that made or last checked each cell. A cell speaks only for those of its own run.
     runs: dict[str, str] = {}
     with suppress(OSError, ValueError, TypeError):
@@ -93,7 +103,7 @@ def _cells_changed(studies: list[Study], store: Path, config: Config, cores: int
             group = parts, cell.policy.source, cell.folders, runs.get(key)
             groups[group].append(_Stored(point, seed, stored))
     chosen = list(map(_most_telling, groups.values()))
-    changed = _differing(chosen, store, config, cores) if chosen else []
+    changed = _differing(chosen, config, cores) if chosen else []
     mark_changed({name for point in changed for name in _unpinned(point)})
     if not changed:
         write_if_changed(file, canonical(runs | dict.fromkeys(keys, uuid.uuid4().hex[:8])))
@@ -107,14 +117,14 @@ def _most_telling(cells: list[_Stored]) -> _Stored:
     return min(at_budget, key=lambda cell: bool(cell.point.absent_data))
 
 
-def _differing(cells: list[_Stored], store: Path, config: Config, cores: int) -> list[Point]:
+def _differing(cells: list[_Stored], config: Config, cores: int) -> list[Point]:
     points, seeds, keys = zip(*cells, strict=True)
     for data in {data for point in points for data in point.absent_data}:
         fetch(data)
     limit = cell_limit(config, max(point.seconds for point in points))
     limit += 0 if config.cell_seconds else EMBEDDING_SECONDS
     results = simulate_afresh(list(map(cell_at, points, seeds)), cell_seconds=limit, cores=cores)
-    stored, differing = read_results(store, set(keys)), []
+    stored, differing = read_results(config.layout.store, set(keys)), []
     for point, key, result in zip(points, keys, results, strict=True):
         # A cell that now asks a model something new fails here, since no call is allowed.
         if isinstance(result, str) and not point.model_use:
@@ -141,5 +151,40 @@ def _same(one: Result, other: Result) -> bool:
 
 
 def _unpinned(point: Point) -> list[str]:
-    choices = (point.world, point.schedule, point.policy)
-    return [name for choice in choices for name in choice.component.unpinned]
+    return [name for choice in point.choices for name in choice.component.unpinned]
+
+
+def simulate_afresh(
+    cells: Sequence[Cell], *, cell_seconds: float, cores: int = 1
+) -> list[Result | str]:
+    """Each cell's result as the store would hold it, or the reason why it failed.
+
+    It runs real jobs, one for each core. A model's cached replies are used, and none is added.
+    """
+    names = [name_in_run(cell.key, cell.folders) for cell in cells]
+    orders = {n: Order(cell, 0, cell_seconds, ()) for n, cell in zip(names, cells, strict=True)}
+    with tempfile.TemporaryDirectory(prefix="overwinter-") as folder:
+        layout = Layout(Path(folder), Path(folder))
+        allowance.grant(layout.allowance, 0)
+        for component in {part for cell in cells for part in cell.parts}:
+            write_tables_of(component, layout.tables)
+        jobs = pack(orders, job_seconds=1, job_size=math.ceil(len(orders) / cores))
+        with ThreadPoolExecutor(cores) as pool:
+            list(pool.map(partial(_run, layout), jobs))
+        store, failures = read_store(layout.store), Failures(layout.failures)
+        results = read_results(layout.store, store.stored)
+        keys = (store.find(final_key(cell.key), cell.folders) for cell in cells)
+        return [
+            results[key] if key else failures.reason(name) or EDITED
+            for key, name in zip(keys, names, strict=True)
+        ]
+
+
+def _run(layout: Layout, job: Job) -> None:
+    write_atomically(layout.job(job.name), job.text)
+    command = [*step_command("simulate", layout, with_conda=False), job.name]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    if done.returncode:
+        reason = error_file(layout, "simulate", job.name)
+        why = reason.read_text() if reason.exists() else f"its exit code was {done.returncode}."
+        raise OverwinterError(f"the job failed: {why}")

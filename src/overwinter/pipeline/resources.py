@@ -3,8 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from overwinter.pipeline.config import Config
-from overwinter.pipeline.invocation import Invocation
+from overwinter.pipeline.config import Config, Invocation
 from overwinter.sweep.jobs import Job
 
 _CLUSTER_JOB, _LOCAL_JOB = (300.0, 20_000), (60.0, 5000)  # the most seconds, and cells

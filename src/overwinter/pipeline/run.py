@@ -11,11 +11,9 @@ from typing import Any, NoReturn
 from snakemake.io import IOFile
 
 from overwinter.errors import OverwinterError, unknown
-from overwinter.layout import Layout
-from overwinter.pipeline.config import read_config
+from overwinter.pipeline.config import Config, Invocation, read_config, read_invocation, uses_conda
 from overwinter.pipeline.console import Console
 from overwinter.pipeline.faults import exit_on_fault, record_parent_pid
-from overwinter.pipeline.invocation import Invocation, read_invocation, uses_conda
 from overwinter.pipeline.job_status import allow_latency
 from overwinter.pipeline.plan import Plan, StudyPlan
 from overwinter.pipeline.planner import make_plan
@@ -32,7 +30,7 @@ class Run:
         self._is_module = not workflow.modifier.is_main_snakefile()
         self._console = Console(workflow.output_settings)
         self.with_conda = uses_conda(workflow)
-        self.config = read_config({})
+        self.config = Config()
         self.study_names: list[str] = []
         # A cluster job reads the Snakefile again, perhaps after the config was edited. So it reads
         # no config and makes no plan: everything that it needs is in its job file.
@@ -40,7 +38,7 @@ class Run:
             with exit_on_fault(self._console.error):
                 self.config = read_config(config)
                 self.study_names = [p.stem for p in self.config.study_files] or [*named_studies()]
-        self.layout = Layout().quick() if self.config.quick else Layout()
+        self.layout = self.config.layout
 
     @cached_property
     def plan(self) -> Plan:

@@ -30,7 +30,7 @@ _CARRIERS = ("huggingface_hub", "openai")
 _NOT_IN_CELLS = (
     *("errors", "layout", "datasets", "cache.lookup", "cache.parquet"),
     *("plugins.dependencies", "plugins.fingerprint", "plugins.origins", "plugins.watching"),
-    *("sweep.deadline", "sweep.failures", "sweep.jobs"),
+    *("sweep.failures", "sweep.jobs"),
 )
 _NOT_FOLLOWED = tuple(f"{_PROJECT}.{name}." for name in _NOT_IN_CELLS)
 

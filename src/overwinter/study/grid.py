@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from overwinter.plugins.component import Component
 from overwinter.plugins.signature import parameters_of
 from overwinter.study.document import Document, Misplaced
 from overwinter.study.parameters import instantiate, normalise, resolve
-from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant
+from overwinter.study.schema import MOST_CELLS, Grid, Item, StudyFile, Variant, as_item
 from overwinter.study.tuning import policy_name
 from overwinter.study.validation import Scalar
 from overwinter.worlds.description import Description, Estimate, ModelUse
@@ -58,12 +58,16 @@ class Point:
     model_use: ModelUse | None
 
     @property
+    def choices(self) -> tuple[Choice, Choice, Choice]:
+        return self.world, self.schedule, self.policy
+
+    @property
     def privilege(self) -> str:
         return str(getattr(self.policy.instance, "privilege", None) or "")
 
     @property
     def absent_data(self) -> list[DataSet]:
-        return [d for part in (self.world, self.schedule, self.policy) for d in part.absent_data]
+        return [data for choice in self.choices for data in choice.absent_data]
 
 
 def expand(
@@ -192,7 +196,7 @@ def _labels(written: list[Any], typed: list[Any], are_classes: bool) -> list[Sca
 
 def class_label(value: Any) -> str:
     """The label of a class that a parameter names. It is made as a policy's is."""
-    item = {"type": value} if isinstance(value, str) else value
+    item = as_item(value)
     return as_label(item) if item is None else policy_name(item["type"], item.get("name"))
 
 
@@ -224,14 +228,8 @@ def _check_size(grid: Grid) -> None:
     for axis, values in grid.parameter_axes.items():
         if not values:
             raise Misplaced("an axis needs at least one value.", axis)
-    axes = [
-        grid.policy,
-        grid.schedule or [_UNSCHEDULED],
-        grid.budget,
-        grid.seed,
-        *grid.parameter_axes.values(),
-    ]
-    cells = math.prod(map(len, axes)) * max(len(grid.world), 1)  # type: ignore[arg-type]
+    axes: list[Sized] = [grid.policy, grid.budget, grid.seed, *grid.parameter_axes.values()]
+    cells = math.prod(map(len, axes)) * (len(grid.schedule) or 1) * (len(grid.world) or 1)
     if cells > MOST_CELLS:
         raise Misplaced(f"that makes {cells:,} cells, and the limit is {MOST_CELLS:,}.")
 

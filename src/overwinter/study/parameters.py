@@ -17,7 +17,7 @@ from overwinter.plugins.loading import contained, describe_failure
 from overwinter.plugins.signature import REQUIRED, Parameter, parameters_of
 from overwinter.study.data import data_set
 from overwinter.study.document import Misplaced
-from overwinter.study.schema import Item
+from overwinter.study.schema import Item, as_item
 from overwinter.study.validation import as_list, first_fault, validate
 
 
@@ -50,7 +50,7 @@ def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
 
 
 def _part(catalog: Catalog, value: Any, folder: Path) -> Component:
-    item = validate(Item, {"type": value} if isinstance(value, str) else value)
+    item = validate(Item, as_item(value))
     component = resolve(catalog.find(item.type, folder), item.params, folder)
     instantiate(component)
     return component

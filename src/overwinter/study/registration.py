@@ -269,14 +269,14 @@ def _code(study: Study) -> dict[str, str]:
         code["world"] = point.world.component.source
         code[f"schedule {point.at['schedule']}"] = point.schedule.component.source
         code[f"policy {point.at['policy']}"] = point.policy.component.source
-        for part in (point.world, point.schedule, point.policy):  # an embedder or a search, say
+        for part in point.choices:  # an embedder or a search, say
             named = part.component.code | {n: e.source for n, e in part.component.parts.items()}
             code |= {f"parameter {name}": source for name, source in named.items()}
     return {part: fingerprint(code[part]).syntax for part in sorted(code)}
 
 
 def _inputs(study: Study) -> dict[str, str]:
-    choices = {c for point in study.points for c in (point.world, point.schedule, point.policy)}
+    choices = {c for point in study.points for c in point.choices}
     inputs = {
         " ".join([*map(str, choice.at.values()), name]): content
         for choice in choices

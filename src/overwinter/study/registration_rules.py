@@ -33,8 +33,7 @@ def could_be_tuned_since(study: Study, has_changed: bool) -> bool:
     A user's code can also change through what it reads. Only studies with locks of their own, which
     are often registered together, may then have run first.
     """
-    parts = {part for p in study.points for part in (p.world, p.schedule, p.policy)}
-    is_ours = all(is_built_in(source) for part in parts for source in part.component.sources)
+    is_ours = all(is_built_in(source) for part in study.components for source in part.sources)
     if is_ours and not has_changed:
         return False
     looks = [look for look in known_looks() if look.study]

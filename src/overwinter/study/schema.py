@@ -43,11 +43,11 @@ class Item(Variant):
     """A built-in name, `file.py:Class` or `module:Class`."""
 
 
-def _as_item(value: Any) -> Any:
+def as_item(value: Any) -> Any:
     return {"type": value} if isinstance(value, str) else value
 
 
-ItemOrName = Annotated[Item, BeforeValidator(_as_item, json_schema_input_type=str | Item)]
+ItemOrName = Annotated[Item, BeforeValidator(as_item, json_schema_input_type=str | Item)]
 Items = Annotated[
     list[ItemOrName],
     Field(min_length=1),
@@ -65,6 +65,13 @@ def as_seeds(value: Any) -> Any:
         return value
     seeds = SeedRange.model_validate(value if isinstance(value, dict) else {"count": value})
     return list(range(seeds.start, seeds.start + seeds.count))
+
+
+Seeds = Annotated[
+    list[Seed],
+    Field(min_length=1),
+    BeforeValidator(as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
+]
 
 
 class Grid(StrictModel):
@@ -86,11 +93,7 @@ class Grid(StrictModel):
         Field(min_length=1),
         BeforeValidator(as_list, json_schema_input_type=Budget | list[Budget]),
     ]
-    seed: Annotated[
-        list[Seed],
-        Field(min_length=1),
-        BeforeValidator(as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
-    ]
+    seed: Seeds
     """A count from 0, a list, or `{from: 1000, count: 24}`."""
     world: Annotated[
         list[Variant], BeforeValidator(as_list, json_schema_input_type=Variant | list[Variant])
@@ -114,11 +117,7 @@ class Tune(StrictModel):
     """By default, a metric that the world declares a cost is minimized, and any other maximized."""
     trials: int = Field(ge=2, le=1000)
     """The number of trials for each policy with a space. The first is its setting in the grid."""
-    seed: Annotated[
-        list[Seed],
-        Field(min_length=1),
-        BeforeValidator(as_seeds, json_schema_input_type=int | list[Seed] | SeedRange),
-    ]
+    seed: Seeds
     """As in the grid. A count starts at 1000, or at 0 if each seed is a log or part of one."""
     schedule: Items | None = None
     """The schedule to tune on, in place of the grid's. Required if that reads a log."""

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from overwinter.datasets.dataset import DataSet
 from overwinter.errors import OverwinterError, unknown
 from overwinter.models.endpoint import Model
+from overwinter.plugins.component import Component
 from overwinter.plugins.loading import is_built_in
 from overwinter.study.comparisons import Comparison, Measures, Points, compare
 from overwinter.study.document import Document, read_document
@@ -62,7 +64,7 @@ class Study:
             curves=self.curves,
             colour_order=about.colour_order,
             axis_labels=about.axis_labels,
-            own_policies=[n for n, each in sources.items() if not each.startswith("overwinter.")],
+            own_policies=[n for n, each in sources.items() if not is_built_in(each)],
             seed_names=dict(zip(self.seeds, next(iter(samples), ()), strict=False)),
         )
 
@@ -71,13 +73,21 @@ class Study:
         return self.path.stem
 
     @property
+    def components(self) -> set[Component]:
+        return {choice.component for point in self.points for choice in point.choices}
+
+    @property
+    def absent_data(self) -> set[DataSet]:
+        return {data for point in self.points for data in point.absent_data}
+
+    @property
     def models(self) -> list[Model]:
         return list(dict.fromkeys(p.model_use.model for p in self.points if p.model_use))
 
     @property
     def evidence(self) -> str:
         """The kind of evidence behind its results, such as a simulation or a real model."""
-        cells = dict.fromkeys((p.world, p.schedule, p.policy) for p in self.points)
+        cells = dict.fromkeys(point.choices for point in self.points)
         kinds = (self.description.evidence(*(part.instance for part in cell)) for cell in cells)
         models = ", ".join(f"{model.name} at {model.revision:.12}" for model in self.models)
         return "; ".join(dict.fromkeys(kinds)) + (f" ({models})" if models else "")
@@ -136,11 +146,9 @@ class Study:
         if self.description.is_open:
             return {}
         lacking: dict[str, set[str]] = {}
-        for world, schedule, policy in {(p.world, p.schedule, p.policy) for p in self.points}:
-            required = set(getattr(policy.instance, "requires", ()))
-            if absent := required - set(
-                self.description.provides(world.instance, schedule.instance)
-            ):
+        for world, schedule, policy in {point.choices for point in self.points}:
+            provided = self.description.provides(world.instance, schedule.instance)
+            if absent := set(getattr(policy.instance, "requires", ())).difference(provided):
                 lacking.setdefault(str(policy.at["policy"]), set()).update(absent)
         return {policy: sorted(lacking[policy]) for policy in sorted(lacking)}
 

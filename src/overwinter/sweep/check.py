@@ -16,7 +16,7 @@ from overwinter.plugins.catalog import Found
 from overwinter.plugins.loading import describe_failure
 from overwinter.plugins.signature import parameters_of
 from overwinter.study.parameters import instantiate, resolve
-from overwinter.sweep.deadline import TooSlow, deadline
+from overwinter.sweep.failures import TooSlow, deadline
 from overwinter.worlds.description import Description, Trial
 from overwinter.worlds.finding import describe, world_names
 from overwinter.worlds.world import as_result

@@ -1,7 +1,9 @@
-"""What went wrong in the present run, as files that all of its jobs can see."""
+"""How a cell fails, and the record of a run's failures, as files that all of its jobs can see."""
 
 import signal
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,7 +11,6 @@ from typing import Literal, NamedTuple
 from overwinter.errors import OverwinterError
 from overwinter.files import write_atomically
 from overwinter.plugins.loading import describe_failure
-from overwinter.sweep.deadline import TooSlow
 
 MOST_HANGS = 3
 LIMIT_OPTION = "--config cell_seconds=N"  # a command that has another option puts that in its place
@@ -19,6 +20,26 @@ _END_CHARACTERS = 1000  # of a long reason, which is shown in the terminal
 # Reasons that are not the cell's fault, so no replay is suggested for them.
 EDITED = "its code or input file changed after the run began. Run again."
 GIVEN_UP = f"it was not tried, because its policy had already hung in {MOST_HANGS} cells."
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that a policy's own `except Exception` cannot swallow it."""
+
+
+@contextmanager
+def deadline(seconds: float, advice: str = "") -> Iterator[None]:
+    """Raises `TooSlow` from the line that is running. It works in the main thread only."""
+
+    def interrupt(*_: object) -> None:
+        raise TooSlow(f"still running after {seconds:,g} seconds. {advice}".strip())
+
+    earlier = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 1)  # and every second after, if it is caught
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, earlier)
 
 
 class Failure(NamedTuple):

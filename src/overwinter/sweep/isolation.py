@@ -17,10 +17,10 @@ import numpy as np
 from overwinter.measures import Result
 from overwinter.plugins.dependencies import Dependency
 from overwinter.sweep.cell import Cell
-from overwinter.sweep.deadline import deadline
 from overwinter.sweep.failures import (
     IF_ONLY_SLOW,
     Failure,
+    deadline,
     error_failure,
     exit_failure,
     hang_failure,

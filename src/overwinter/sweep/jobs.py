@@ -29,19 +29,10 @@ class Job:
     @cached_property
     def text(self) -> str:
         places: dict[Component, int] = {}
-        cells = [
-            [
-                key,
-                *(
-                    places.setdefault(c, len(places))
-                    for c in (cell.world, cell.schedule, cell.policy)
-                ),
-                cell.budget,
-                cell.seed,
-                *terms,
-            ]
-            for key, (cell, *terms) in self.orders.items()
-        ]
+        cells = []
+        for key, (cell, *terms) in self.orders.items():
+            parts = [places.setdefault(part, len(places)) for part in cell.parts]
+            cells.append([key, *parts, cell.budget, cell.seed, *terms])
         components = [component.as_data() for component in places]
         return canonical({"components": components, "cells": cells, "retries": self.retries})
 

@@ -1,18 +1,25 @@
-"""Compact the store, and find or delete the cells that no study uses."""
+"""Merge the store's shards into few, and find or delete the cells that no study uses."""
 
-from collections.abc import Iterator
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from overwinter.cache.compaction import compact
+import pyarrow as pa
+
 from overwinter.cache.folder_lock import lock_folder
 from overwinter.cache.lookup import Lookup, record_paths, records_of
-from overwinter.cache.shards import set_aside, shard_paths
+from overwinter.cache.parquet import stamp_of
+from overwinter.cache.shards import keys_in, open_shard, set_aside, shard_paths, write_table
 from overwinter.cache.studies import StudyRecord, recorded_studies
 from overwinter.errors import OverwinterError
+from overwinter.files import canonical
 from overwinter.layout import Layout
 from overwinter.study.named import named_studies
 from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_now, read_store
+
+CELLS_A_SHARD = 2000  # kept modest, since a shard is read whole
 
 
 def prune_store(delete: bool) -> Iterator[str]:
@@ -70,3 +77,52 @@ def _extent(store: Path) -> str:
     sizes = [path.stat().st_size for path in shard_paths(store)]
     noun = "shard" if len(sizes) == 1 else "shards"
     return f"{len(sizes):,} {noun} ({sum(sizes) / 1e6:,.2f} MB)"
+
+
+def compact(store: Path, is_wanted: Callable[[str], bool]) -> None:
+    """A shard is deleted only once its cells are saved in another, so a kill loses nothing."""
+    seen: set[str] = set()
+    written: set[Path] = set()
+    for paths in _by_provenance(store):
+        batch: dict[Path, pa.Table] = {}
+        for path in paths:
+            if path in written or not (shard := open_shard(path)):
+                continue
+            keys = keys_in(shard)
+            keep = [key not in seen and is_wanted(key) for key in keys]
+            seen.update(keys)
+            if all(keep) and (len(keys) >= CELLS_A_SHARD or len(paths) == 1):
+                continue
+            batch[path] = shard.read(use_threads=False).filter(keep)
+            if sum(map(len, batch.values())) >= CELLS_A_SHARD:
+                _merge(store, batch, written)
+                batch = {}
+        _merge(store, batch, written)
+
+
+def _merge(store: Path, batch: dict[Path, pa.Table], written: set[Path]) -> None:
+    if any(map(len, batch.values())):
+        merged = write_table(store, pa.concat_tables(batch.values()).combine_chunks())
+        for path in (merged, merged.parent, store):
+            _sync(path)
+        written.add(merged)
+    # A merged shard can have the name of one that an interrupted compaction left.
+    for path in batch.keys() - written:
+        path.unlink()
+
+
+def _by_provenance(store: Path) -> list[list[Path]]:
+    """Group shards by the versions that wrote them, so a merged shard records them truly."""
+    groups = defaultdict(list)
+    for path in shard_paths(store):
+        if shard := open_shard(path):
+            groups[canonical(stamp_of(shard.schema_arrow))].append(path)
+    return list(groups.values())
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -14,10 +14,7 @@ from overwinter.sweep.study_cells import cells_now, read_store
 
 def studies_here() -> list[Path]:
     """The named studies, and any others that were run in this folder and still exist."""
-    paths = [
-        *named_studies().values(),
-        *(each.study for each in recorded_studies(Layout().store)),
-    ]
+    paths = [*named_studies().values(), *(r.study for r in recorded_studies(Layout().store))]
     return [path for path in dict.fromkeys(paths) if path.is_file()]
 
 

@@ -59,6 +59,22 @@ def cells_of(study: Study) -> list[Cell]:
 
 
 def cell_at(point: Point, seed: int) -> Cell:
-    return Cell(
-        point.world.component, point.schedule.component, point.policy.component, point.budget, seed
+    world, schedule, policy = (choice.component for choice in point.choices)
+    return Cell(world, schedule, policy, point.budget, seed)
+
+
+def is_a_result_stored(study: Study) -> bool:
+    """Whether a run or a pilot has stored all the arms of a comparison, on any one seed."""
+    stores = (read_store(layout.store) for layout in (Layout(), Layout().quick()))
+    finished = list(map(any, zip(*(cells_now(study, s).finished for s in stores), strict=True)))
+    count = len(study.seeds)
+    arms = (
+        {each.point, each.rival, each.minus_point, each.minus_rival}
+        for listed in study.comparisons.values()
+        for each in listed
+    )
+    return all(finished) or any(
+        all(finished[point * count + seed] for point in points if point is not None)
+        for points in arms
+        for seed in range(count)
     )

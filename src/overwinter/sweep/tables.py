@@ -36,11 +36,7 @@ def write_tables(
     """Returns the keys of the rows. It raises, and writes nothing, unless every cell is there."""
     keys, cells = _collect(manifest, folders, store, failures)
     axes = _axes(manifest)
-    provenance = {
-        "study": manifest.study,
-        "world": manifest.world,
-        "cells": hash_of_cells(keys),
-    }
+    provenance = {"study": manifest.study, "world": manifest.world, "cells": hash_of_cells(keys)}
     table = axes.drop_columns("privilege")
     for name, values in _metrics(cells, _metric_names(manifest, cells)).items():
         table = table.append_column(name, values)

@@ -1,8 +1,11 @@
 """Compare a study's stored results with what its code gives now."""
 
 import json
+import random
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +13,33 @@ import pandas as pd
 
 from overwinter.analysis.summary import as_csv, summarise
 from overwinter.cache.shards import write_shard
+from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
 from overwinter.measures import Result
-from overwinter.models.recorded import recording, write_replies
+from overwinter.models.recorded import answering_from, recording, write_replies
+from overwinter.pipeline.config import Config
+from overwinter.pipeline.recheck import EMBEDDING_SECONDS, simulate_afresh, vectors_changed
+from overwinter.pipeline.resources import cell_limit
 from overwinter.pipeline.step_settings import judge_settings, manifest_of
 from overwinter.pipeline.steps.judge import judge
+from overwinter.plugins.loading import delete_stale_bytecode, describe_failure
 from overwinter.report.answers import verdict_word
 from overwinter.report.findings import Finding, read_finding
 from overwinter.study.lock import read_lock
 from overwinter.study.registration import lock_path, plan_hash, registration_status
 from overwinter.study.study import Study
-from overwinter.sweep.cell import final_key
+from overwinter.sweep.cell import Cell, final_key
+from overwinter.sweep.failures import LIMIT_OPTION
+from overwinter.sweep.simulator import Simulator
 from overwinter.sweep.study_cells import cells_of
 from overwinter.sweep.tables import write_tables
-from overwinter.verification.cells import sample, simulate
 from overwinter.verification.check import Check, by_row, compared_means, differences
 from overwinter.verification.history import lock_came_first
 
 SAMPLE = 24
 _NOT_FIGURES = ("cells", "metrics", "question", "ran_on")
+_VECTORS_IN_A_SAMPLE = 256
 
 
 def verify(study: Study, count: int | None, cores: int, export: bool = False) -> Iterator[Check]:
@@ -196,3 +206,45 @@ def _recomputed(
             f"{words}, with its {len(tests):,} comparisons as stored.{caveats}",
         ),
     ]
+
+
+def sample(groups: Sequence[object], count: int) -> list[int]:
+    """Indices into `groups`, from each group in turn. Unseeded, so a forger cannot predict them."""
+    by_group: dict[object, list[int]] = {}
+    for place in random.SystemRandom().sample(range(len(groups)), len(groups)):
+        by_group.setdefault(groups[place], []).append(place)
+    in_turn = chain.from_iterable(zip_longest(*by_group.values()))
+    return sorted([place for place in in_turn if place is not None][:count])
+
+
+def simulate(
+    study: Study, cells: list[Cell], replies: Path | None, cores: int
+) -> list[Result | str]:
+    """Each cell's result, or why it failed. A model's replies come from `replies`, if given."""
+    for data in study.absent_data:
+        fetch(data)
+    delete_stale_bytecode()
+    is_whole = len(cells) == len(study.points) * len(study.seeds)
+    vectors_changed(study, study.points, None if is_whole else _VECTORS_IN_A_SAMPLE)
+    if study.models:
+        with answering_from(replies) if replies else nullcontext():
+            return _in_this_process(cells)
+    limit = cell_limit(Config(), max(p.seconds for p in study.points)) + EMBEDDING_SECONDS
+    # `verify` cannot raise the limit, so point to `replay`, which has none.
+    return [
+        each.replace(LIMIT_OPTION, "overwinter replay") if isinstance(each, str) else each
+        for each in simulate_afresh(cells, cell_seconds=limit, cores=cores)
+    ]
+
+
+def _in_this_process(cells: list[Cell]) -> list[Result | str]:
+    simulator = Simulator()
+    results: list[Result | str] = []
+    for cell in cells:
+        try:
+            results.append(simulator(cell))
+        except OverwinterError:
+            raise  # no server, or no such reply: the other cells would only say it again
+        except Exception as error:
+            results.append(describe_failure(error))
+    return results

@@ -10,7 +10,7 @@ from support import shipped_studies, write_study
 from tutorials import example
 
 from overwinter import OverwinterError, run_study
-from overwinter.pipeline.model_needs import check_extra
+from overwinter.pipeline.preparation import check_extra
 from overwinter.study.study import load_study
 from overwinter.worlds.crafter.game_rules import GOALS
 

@@ -6,15 +6,14 @@ from typing import IO, Any
 
 from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
 from overwinter.logs.formats.text import from_start
-from overwinter.logs.runs.langfuse import steps_of_langfuse
 from overwinter.logs.runs.messages import (
+    RunStep,
     is_conversation,
     role_of,
     step_of_message,
     step_of_transcript,
 )
-from overwinter.logs.runs.spans import steps_of_spans
-from overwinter.logs.runs.step import RunStep
+from overwinter.logs.runs.spans import steps_of_langfuse, steps_of_spans
 from overwinter.logs.table import HEADER_REACH
 
 _WRAPPERS = {*WRAPPERS, "resourcespans", "resource_spans", "batches", "spans", "observations"}

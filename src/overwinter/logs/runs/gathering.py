@@ -11,8 +11,7 @@ from typing import Any
 from overwinter.logs.fields import look_up, names_in, plain_values, prose
 from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions, option
-from overwinter.logs.runs.messages import request_in
-from overwinter.logs.runs.step import RunStep, UserRequest, word
+from overwinter.logs.runs.messages import RunStep, UserRequest, request_in, word
 from overwinter.logs.table import (
     Columns,
     NoColumnError,

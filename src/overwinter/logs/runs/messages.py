@@ -1,18 +1,17 @@
-"""Chat messages and transcripts: who spoke, what a user asked, and which tools were called.
+"""The steps of a run, and their chat messages: who spoke, what was asked, which tools were called.
 
-The forms are those of OpenAI (chat and responses), Anthropic, Gemini, Bedrock, LangChain, the AI
+Messages are as in OpenAI (chat and responses), Anthropic, Gemini, Bedrock, LangChain, the AI
 SDK, ShareGPT and OpenTelemetry. They differ mostly in the names of their keys.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 from overwinter.logs.fields import decoded, prose
 from overwinter.logs.names import identity
-from overwinter.logs.runs.step import RunStep, UserRequest, objects, part, word
 
 _USERS = ("user", "human", "humanmessage", "customer")
 _ROLES = (*_USERS, "ai", "aimessage", "assistant", "gpt", "model", "system", "systemmessage")
@@ -31,6 +30,45 @@ _TIMES_TOO = ("startTime", "started_at", "date", "ts")
 _SESSIONS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "run_id")
 _OUTCOMES = ("outcome", "reward", "success", "resolved")
 _DEEPEST = 10
+
+
+class UserRequest(NamedTuple):
+    text: str
+    source: str  # where it was found, for the note
+    is_guess: bool = False  # true if no field of the input was clearly the request
+
+
+class RunStep(NamedTuple):
+    """A span, an observation, a message or a transcript. A run's steps need not be adjacent."""
+
+    export: str  # the format's name
+    run: Hashable
+    time: str  # as it was written, or ""
+    order: int  # within its run; the earliest is the lowest
+    fields: Mapping[str, Any]  # what a user can name as a column
+    request: UserRequest | None = None
+    tools: Sequence[str] = ()
+    outcome: float | None = None  # 0 is a failure; a run takes the lowest of its steps
+    time_source: str = ""
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    """The dicts in a list. Anything else gives an empty list, since exports can be malformed."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def part(value: Any, *keys: str) -> dict[str, Any]:
+    """The first of these keys' values that is a dict, or else an empty dict."""
+    found = (value.get(key) for key in keys) if isinstance(value, dict) else ()
+    return next((each for each in found if isinstance(each, dict)), {})
+
+
+def word(value: Mapping[str, Any], *keys: str) -> str:
+    """The first of these keys' values that is text, or "". The decoder keeps numbers as text."""
+    for key in keys:
+        if (found := value.get(key)) and isinstance(found, str):
+            return found
+    return ""
 
 
 def opened(message: dict[str, Any]) -> dict[str, Any]:
