@@ -9,8 +9,7 @@ from typing import Any
 import pandas as pd
 
 from overwinter.analysis.limits import shares_of
-from overwinter.analysis.metrics import metrics_in, with_pooled
-from overwinter.analysis.summary import summarise
+from overwinter.analysis.summary import metrics_in, summarise, with_pooled
 from overwinter.layout import Layout
 from overwinter.pipeline.launch import run_workflow
 from overwinter.study.study import load_quietly

@@ -6,8 +6,7 @@ import pytest
 from scipy import stats
 
 from overwinter.analysis.gates import apply_gates, build_verdict
-from overwinter.analysis.metrics import with_curve_points
-from overwinter.analysis.summary import summarise
+from overwinter.analysis.summary import summarise, with_curve_points
 from overwinter.errors import OverwinterError
 from overwinter.study.comparisons import Measures, Points, compare
 from overwinter.study.gates import Gate

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from overwinter.analysis.metrics import pseudo_values, with_pooled
 from overwinter.analysis.statistics import evidence_for, tolerance
+from overwinter.analysis.summary import pseudo_values, with_pooled
 from overwinter.worlds.description import Pooled
 
 SAMPLE = np.array([[1.0], [2], [4], [9], [14]])

@@ -20,8 +20,14 @@ wildcard_constraints:
     study="|".join(map(re.escape, RUN.study_names)) or "(?!)",
 
 
-def command(step, layout=LAYOUT):
-    return step_command(step, layout, RUN.with_conda)
+def command(step):
+    """Snakemake imports pandas to record a parameter, unless it is a function of `input`."""
+
+    def words(wildcards, input):
+        results = wildcards.get("results")
+        return step_command(step, Layout(Path(results)) if results else LAYOUT, RUN.with_conda)
+
+    return words
 
 
 def study_outputs(wildcards):
@@ -53,7 +59,7 @@ def memory_for(wildcards, attempt):
     return RUN.plan.jobs.get(wildcards.job, JobResources()).mem_mb(attempt)
 
 
-def last_part(wildcards):
+def last_part(wildcards, input):
     """How far `finish_study` goes, so that `--until` spares the work on figures."""
     until = set(workflow.dag_settings.until)
     if until == {"gather_tables"}:

@@ -73,6 +73,6 @@ rule embed_texts:
         runtime=120,
         mem_mb=4000,
     params:
-        step=command("embed", ANY),
+        step=command("embed"),
     shell:
         "{params.step:q} {wildcards.job} > {log:q} 2>&1"

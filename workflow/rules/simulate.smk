@@ -13,6 +13,6 @@ rule simulate_cells:
         runtime=minutes_for,
         mem_mb=memory_for,
     params:
-        step=command("simulate", ANY),
+        step=command("simulate"),
     shell:
         "{params.step:q} {wildcards.job} > {log:q} 2>&1"

@@ -137,7 +137,7 @@ class ModelNeeds:
 def check_extra(study: Study) -> None:
     """Refuse a study whose `models` libraries are absent, or its cells would look missing."""
     parts = {s for p in study.points for c in (p.world, p.schedule) for s in c.component.sources}
-    imported = {name for source in parts for name in fingerprint(source).libraries}
+    imported = {name for each in parts for name in fingerprint(each, for_cells=True).libraries}
     needed = imported.intersection(extra.MODULES) | ({"openai"} if study.models else set())
     if absent := sorted(name for name in needed if find_spec(name) is None):
         raise OverwinterError(f"{study.path}: {extra.lacking(', '.join(absent))}")

@@ -1,6 +1,7 @@
 """One run of the workflow, as its rules see it."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator, Mapping
@@ -25,6 +26,7 @@ class Run:
 
     def __init__(self, workflow: Any, config: Mapping[str, Any], rules: Any) -> None:
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
+        gc.freeze()  # or Python searches all that Snakemake has imported for garbage, many times
         record_parent_pid()
         self._workflow, self._rules = workflow, rules
         self._is_module = not workflow.modifier.is_main_snakefile()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from overwinter.analysis.metrics import metrics_in, with_pooled
+from overwinter.analysis.summary import metrics_in, with_pooled
 from overwinter.files import write_atomically
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.settings import DisplaySettings, DrawSettings, PlotSettings

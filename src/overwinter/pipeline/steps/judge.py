@@ -7,8 +7,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from overwinter.analysis.gates import apply_gates, build_verdict, verdict_text
-from overwinter.analysis.metrics import metrics_in, with_curve_points, with_pooled
-from overwinter.analysis.summary import as_csv, summarise
+from overwinter.analysis.summary import (
+    as_csv,
+    metrics_in,
+    summarise,
+    with_curve_points,
+    with_pooled,
+)
 from overwinter.cache.parquet import stamped
 from overwinter.files import replacing, write_atomically
 from overwinter.layout import Layout
