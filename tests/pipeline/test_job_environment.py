@@ -64,3 +64,11 @@ def test_the_file_ends_with_the_run(faulty):
     code = f"import {job_environment.__name__} as j; j.share(); print(j._path().exists())"
     assert subprocess.check_output([sys.executable, "-c", code], env=SHARED) == b"True\n"
     assert list(Layout().work.iterdir()) == []
+
+
+def test_a_local_run_adopts_nothing_that_a_killed_cluster_run_left(environment, faulty):
+    faulty.plan(invocation=ON_CLUSTER)
+    environment.clear()
+    faulty.plan()
+    job_environment.adopt()
+    assert not environment

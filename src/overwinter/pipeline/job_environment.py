@@ -21,7 +21,6 @@ _MAYBE_SECRET = ("KEY", "TOKEN", "SECRET", "PASSWORD", "URL", "ENDPOINT")
 def share() -> list[str]:
     """Called on the submit host, just before jobs start. Returns any notes."""
     path = _path().resolve()
-    path.unlink(missing_ok=True)  # left by a killed run
     variables = {name: value for name, value in os.environ.items() if _is_shared(name)}
     notes: list[str] = []
     if not variables:
@@ -38,6 +37,11 @@ def share() -> list[str]:
             )
         partial.write_text(json.dumps(variables))
     return notes
+
+
+def forget() -> None:
+    """Delete what a killed run left, or the jobs of any later run would adopt it."""
+    _path().unlink(missing_ok=True)
 
 
 def adopt() -> None:

@@ -12,6 +12,7 @@ from overwinter.cache.shards import set_aside
 from overwinter.cache.studies import record_study
 from overwinter.files import write_if_changed
 from overwinter.layout import Layout, StudyFiles
+from overwinter.pipeline import job_environment
 from overwinter.pipeline.config import Config, Invocation, requested_studies
 from overwinter.pipeline.freshness import other_verdicts
 from overwinter.pipeline.plan import Plan, StudyPlan, stored_verdict
@@ -39,6 +40,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     paths = requested_studies(config, invocation.targets)
     studies = _load(paths, config)
     lock_folder()
+    job_environment.forget()
     delete_stale_bytecode()
     while found_changes(studies, config, invocation.cores):
         studies = _load(paths, config)

@@ -1,1 +1,0 @@
-"""An agent's trace: its events, and how they are read and checked."""
