@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from overwinter.live.langgraph.bounded_store import BoundedStore as BoundedStore
     from overwinter.live.notes import Note as Note
     from overwinter.live.notes import Recalled as Recalled
-    from overwinter.logs.traces.reading import validate_stream as validate_stream
+    from overwinter.logs.traces import validate_stream as validate_stream
     from overwinter.memory.entry import Entry as Entry
     from overwinter.memory.policy import Policy as Policy
     from overwinter.memory.scored import ScoredPolicy as ScoredPolicy
@@ -60,7 +60,7 @@ _EXPORTS = {
     "World": "overwinter.worlds.world",
     "find_regimes": "overwinter.advice.regimes.finding",
     "run_study": "overwinter.api",
-    "validate_stream": "overwinter.logs.traces.reading",
+    "validate_stream": "overwinter.logs.traces",
 }
 __all__ = sorted(_EXPORTS.keys() - {"BoundedStore"})  # so that `import *` needs no LangGraph
 

@@ -12,7 +12,7 @@ from support import missing_cells, shared_data, write_study
 from overwinter.datasets.dataset import DataSet
 from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError
-from overwinter.study.data import shipped_data
+from overwinter.study.parameters import shipped_data
 from overwinter.study.study import load_study
 
 COMMITS = [("one, «1»", ["é.c"]), ("both", ["a", "b"]), ("none", []), ("two", ["dir/b c"])]

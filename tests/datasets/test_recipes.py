@@ -6,7 +6,7 @@ from repositories import commit
 
 from overwinter.datasets.recipes import OF_REPOSITORIES
 from overwinter.logs.for_worlds import questions
-from overwinter.study.data import shipped_data
+from overwinter.study.parameters import shipped_data
 
 SUBJECT = "net: free the well-known list() once"
 

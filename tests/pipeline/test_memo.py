@@ -6,8 +6,8 @@ import pytest
 from support import small_study
 
 from overwinter.layout import Layout
-from overwinter.pipeline import freshness, memo
-from overwinter.pipeline.memo import Memo
+from overwinter.pipeline import freshness, stamps
+from overwinter.pipeline.stamps import Memo
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.sweep.study_cells import read_store
 
@@ -22,7 +22,7 @@ class Mine(ScoredPolicy):
 
 @pytest.fixture
 def settled(monkeypatch):
-    monkeypatch.setattr(memo, "_SETTLED_NANOSECONDS", -(10**9))
+    monkeypatch.setattr(stamps, "_SETTLED_NANOSECONDS", -(10**9))
 
 
 @pytest.mark.usefixtures("settled")
@@ -39,8 +39,8 @@ def settled(monkeypatch):
 def test_a_value_is_forgotten_after_any_change(here, monkeypatch, changed):
     for name in ("package/part.py", "site/pandas-1.dist-info/METADATA", "read.txt"):
         here.write(name, "")
-    monkeypatch.setattr(memo, "PACKAGE", here.path / "package")
-    monkeypatch.setattr(memo, "_installation", memo._installation.__wrapped__)
+    monkeypatch.setattr(stamps, "PACKAGE", here.path / "package")
+    monkeypatch.setattr(stamps, "_installation", stamps._installation.__wrapped__)
     monkeypatch.syspath_prepend(here.path / "site")
     Memo("x").keep([1], [Path("read.txt"), Path("absent.txt")])
     assert Memo("x").recall() == [1]

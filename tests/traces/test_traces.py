@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from overwinter import find_regimes, validate_stream
 from overwinter.errors import OverwinterError
-from overwinter.logs.traces import reading
-from overwinter.logs.traces.events import EventParser
+from overwinter.logs import traces
+from overwinter.logs.traces import EventParser
 
 
 def line(step, /, **changes):
@@ -91,7 +91,7 @@ def test_an_indented_array_is_one_fault_and_not_one_a_line(tmp_path):
 
 
 def test_an_endless_line_is_skipped_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST_LINE", 200)
+    monkeypatch.setattr(traces, "LONGEST_LINE", 200)
     validation = validated(tmp_path, f"{'x' * 1000}\n{TWO}")
     assert ([fault.line for fault in validation.faults], validation.events) == ([1], 2)
 

@@ -12,10 +12,10 @@ from overwinter.advice.setup import file_name
 from overwinter.advice.text.setup import TextSetup
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
-from overwinter.logs.names import is_unset
+from overwinter.logs.fields import is_unset
 from overwinter.logs.opening import holds_runs
 from overwinter.logs.questions import refuse_questions
-from overwinter.logs.runs.folder import write_index
+from overwinter.logs.runs.finding import write_index
 from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
 

@@ -19,7 +19,7 @@ from overwinter.advice.text.setup import TextSetup
 from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError, unknown
 from overwinter.layout import Layout
-from overwinter.logs.names import identity
+from overwinter.logs.fields import identity
 from overwinter.plugins.loading import contained, describe_failure
 from overwinter.report.figures import save_figure
 from overwinter.report.style import marked, privilege_key

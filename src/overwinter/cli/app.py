@@ -7,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from overwinter.cli.advise import advise
 from overwinter.cli.authoring import check, init, list_, schema
-from overwinter.cli.explain import explain
+from overwinter.cli.logs import advise, explain, regimes, validate_stream
 from overwinter.cli.memory import memory
 from overwinter.cli.running import prune, replay, run, serve, status, tune
-from overwinter.cli.traces import regimes, validate_stream
 from overwinter.cli.verdicts import power, register, verdict, verify
 from overwinter.errors import require_unix
 from overwinter.pipeline.faults import exit_on_fault

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.logs.families import FamilyColumn
-from overwinter.logs.fields import labels_in
-from overwinter.logs.names import identity, is_unset, tidy
+from overwinter.logs.fields import identity, is_unset, labels_in, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, TimeFormat, option
 from overwinter.logs.questions import refuse_questions

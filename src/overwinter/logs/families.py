@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.arrays import Ints, frozen
-from overwinter.logs.fields import labels_in
-from overwinter.logs.names import identity, is_unset, may_be_unset, tidy
+from overwinter.logs.fields import identity, is_unset, labels_in, may_be_unset, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import LogError, Table, check_size, counted

@@ -1,13 +1,17 @@
-"""Read nested values: a dotted name such as `labels.name`, or a cell that holds a list."""
+"""Read a cell's value: a name however it is spelt, a mark for "not set", a list, a nested field."""
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from overwinter.logs.names import identity
-
+# Colour codes, control characters and zero-width marks, which nobody sees in a name.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u200e\u200f\ufeff]")
+_UNSET = {"\\N", "NULL", "(null)", "<null>", "[NULL]", "<NA>", "<nil>", "(not set)", "(blank)"}
+_UNSET |= {"(empty)", "#N/A", "#NULL!", "#REF!", "#VALUE!", "#NAME?"}
+_DOUBTFUL = {"na", "n/a", "nan", "nat", "none", "(none)", "null", "undefined", "-", "--", "\u2014"}
 # Numbers stay as they were written, like every cell of a CSV file.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -18,7 +22,30 @@ _PYTHON_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),?\s*)+\]")
 _POSTGRES_ITEM = r""""((?:[^"\\]|\\.)*)"|([^\s"{},:]+)"""
 _POSTGRES_ARRAY = re.compile(rf"\{{(?:(?:{_POSTGRES_ITEM})(?:,(?:{_POSTGRES_ITEM}))*)?\}}")
 
-_identity = lru_cache(10_000)(identity)
+
+def tidy(text: str) -> str:
+    """Clean a name for display. JSON can hold half a surrogate pair, which becomes "?"."""
+    whole = text.encode(errors="replace").decode()
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", whole)).split())
+
+
+def identity(text: str) -> str:
+    """A key that ignores differences in case, spacing, Unicode form and a final full stop."""
+    name = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return name.rstrip(".") or name
+
+
+_identity = lru_cache(10_000)(identity)  # for keys, which recur in every record
+
+
+def is_unset(text: str) -> bool:
+    """Whether it is what a database or a spreadsheet writes in place of a missing value."""
+    return text.strip() in _UNSET
+
+
+def may_be_unset(text: str) -> bool:
+    """Whether it is a value such as "NA", which is a valid name but means "not set" as a time."""
+    return text.strip().lower() in _DOUBTFUL
 
 
 def decoded(value: Any) -> Any:

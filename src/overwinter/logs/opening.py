@@ -13,8 +13,7 @@ from overwinter.logs.formats.json_text import is_json
 from overwinter.logs.formats.records import has_own_columns, read_json, read_json_lines
 from overwinter.logs.formats.text import as_text, from_start, unpacked
 from overwinter.logs.options import LogOptions
-from overwinter.logs.runs.finding import steps_in
-from overwinter.logs.runs.folder import INDEX_START, exports_in, indexed
+from overwinter.logs.runs.finding import INDEX_START, exports_in, indexed, steps_in
 from overwinter.logs.runs.gathering import Runs
 from overwinter.logs.table import (
     HEADER_REACH,

@@ -10,8 +10,7 @@ import numpy as np
 
 from overwinter.arrays import frozen
 from overwinter.errors import OverwinterError
-from overwinter.logs.fields import labels_in
-from overwinter.logs.names import identity, is_unset, tidy
+from overwinter.logs.fields import identity, is_unset, labels_in, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import LONGEST_CELL, MOST_TEXTS, LogError, Table, counted

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError
-from overwinter.logs.fields import naming_key, plain_values, prose
-from overwinter.logs.names import identity, tidy
+from overwinter.logs.fields import identity, naming_key, plain_values, prose, tidy
 from overwinter.logs.options import LogOptions, option
 from overwinter.streams import stream
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from overwinter.arrays import Floats, Ints, frozen
-from overwinter.logs.names import is_unset, tidy
+from overwinter.logs.fields import is_unset, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, TimeFormat
 from overwinter.logs.table import LogError, Table, check_size, counted

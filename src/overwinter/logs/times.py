@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from overwinter.arrays import Floats, Ints, frozen
 from overwinter.logs.dates import can_be_swapped, is_date, read_dates, read_zones, split_time
-from overwinter.logs.names import is_unset, may_be_unset, tidy
+from overwinter.logs.fields import is_unset, may_be_unset, tidy
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import LogError, Table, counted, listed
 

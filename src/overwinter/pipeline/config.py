@@ -51,12 +51,15 @@ def read_config(values: Mapping[str, Any]) -> Config:
 def requested_studies(config: Config, targets: Sequence[str]) -> list[Path]:
     """A target is STUDY, draw_STUDY, or a file of a study. Any other means the default studies."""
     available = named_studies()
-    by_name = dict(available)
+    given: dict[str, Path] = {}
     for path in config.study_files:
-        if (other := by_name.setdefault(path.stem, path)).resolve() != path.resolve():
-            raise OverwinterError(f"{other} and {path} would share one results folder. Rename one.")
-    if config.study_files:
-        return list({path.stem: path for path in config.study_files}.values())
+        for twin in (available.get(path.stem, path), given.setdefault(path.stem, path)):
+            if twin.resolve() != path.resolve():
+                raise OverwinterError(
+                    f"{twin} and {path} would share one results folder. Rename one."
+                )
+    if given:
+        return list(given.values())
     names = [] if targets else list(config.studies)
     for target in targets:
         name = Path(target).parent.name or target

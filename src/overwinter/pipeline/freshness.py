@@ -13,8 +13,7 @@ from overwinter.cache.lookup import Lookup
 from overwinter.cache.studies import recorded_studies
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
-from overwinter.pipeline.memo import Memo
-from overwinter.pipeline.stamps import was_altered
+from overwinter.pipeline.stamps import Memo, was_altered
 from overwinter.study.gates import gate_outcomes, verdict_of
 from overwinter.study.named import named_studies
 from overwinter.study.registration import lock_path, plan_hash, registration_of, registration_status

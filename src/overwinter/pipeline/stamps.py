@@ -1,21 +1,28 @@
-"""A step's settings, and its record of what it made from them.
+"""What need not be done again: a step's record of what it made, and the plan's memos.
 
 Snakemake never checks an output's content, so one that a checkout replaced would pass for fresh.
 """
 
 import json
+import os
+import sys
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from overwinter.files import canonical, file_digest, write_atomically, write_if_changed
-from overwinter.layout import StepFiles
-from overwinter.pipeline.memo import Memo
+from overwinter.datasets.dataset import FOLDER_VARIABLE
+from overwinter.files import canonical, digest, file_digest, write_atomically, write_if_changed
+from overwinter.layout import Layout, StepFiles
 from overwinter.pipeline.settings import StepSettings
 from overwinter.plugins.fingerprint import fingerprint
+from overwinter.plugins.origins import PACKAGE
 
 S = TypeVar("S", bound=StepSettings)
+# A file's times may miss an edit that comes this soon after another.
+_SETTLED_NANOSECONDS = 2 * 10**9
 
 
 def prepare(step: StepFiles, module: str, settings: StepSettings) -> bool:
@@ -68,3 +75,46 @@ def _made(step: StepFiles) -> dict[Path, str]:
         return {Path(path): was for path, was in json.loads(step.stamp.read_bytes()).items()}
     except (OSError, ValueError, AttributeError):
         return {}
+
+
+class Memo:
+    """A value that holds until Overwinter, a library or one of its files changes.
+
+    Make it before reading those files.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._path = Layout().work / "memos" / f"{name}.json"
+        self._context = [_installation(), os.environ.get(FOLDER_VARIABLE)]
+        self._settled_by = time.time_ns() - _SETTLED_NANOSECONDS
+
+    def recall(self) -> Any:
+        """The value as JSON data, or None if there is none that still holds."""
+        with suppress(OSError, ValueError, TypeError):
+            context, states, value = json.loads(self._path.read_bytes())
+            if context == self._context and states == _states(map(Path, states)):
+                return value
+        return None
+
+    def keep(self, value: Any, files: Iterable[Path] = ()) -> None:
+        """`files` may include some that are absent."""
+        states = _states(files)
+        if all(state is None or state[0] < self._settled_by for state in states.values()):
+            write_atomically(self._path, json.dumps([self._context, states, value]))
+
+
+def _states(files: Iterable[Path]) -> dict[str, list[int] | None]:
+    states: dict[str, list[int] | None] = {}
+    for file in files:
+        states[str(file)] = None
+        with suppress(OSError):
+            about = file.stat()
+            states[str(file)] = [about.st_ctime_ns, about.st_size, about.st_ino]
+    return states
+
+
+@cache
+def _installation() -> str:
+    sources = _states(path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".yaml"))
+    releases = [sorted(path.name for path in Path(each).glob("*-info")) for each in sys.path]
+    return digest(canonical([sys.version, sources, list(filter(None, releases))]))

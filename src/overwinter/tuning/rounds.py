@@ -23,9 +23,9 @@ from overwinter.pipeline.recheck import found_changes
 from overwinter.plugins.component import Component
 from overwinter.plugins.loading import load_module
 from overwinter.plugins.signature import parameters_of
-from overwinter.study.data import shipped_data
 from overwinter.study.document import Misplaced
 from overwinter.study.looks import keep_look, look_of
+from overwinter.study.parameters import shipped_data
 from overwinter.study.study import Study, load_study
 from overwinter.sweep.failures import EDITED, Failures
 from overwinter.sweep.study_cells import cells_now

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from overwinter.advice.regimes.finding import Regimes
 from overwinter.errors import OverwinterError
-from overwinter.logs.traces.events import FELT
+from overwinter.logs.traces import FELT
 from overwinter.report.style import COLOURS, RC
 
 _KINDS = {False: ("first visit", COLOURS[0]), True: ("return", COLOURS[1])}

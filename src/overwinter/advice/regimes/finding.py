@@ -14,8 +14,7 @@ from overwinter.advice.regimes.signal import Signals, Spread, Whitener
 from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError, unknown
 from overwinter.logs.options import OF_TEXTS
-from overwinter.logs.traces.events import FELT
-from overwinter.logs.traces.reading import Validation, holds_events
+from overwinter.logs.traces import FELT, Validation, holds_events
 from overwinter.signals.detector import ChangeDetector
 from overwinter.signals.gaussians import Covariance
 from overwinter.signals.router import BankChoice, Router

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from overwinter.advice.text.setup import TextSetup
-from overwinter.logs.fields import labels_in
-from overwinter.logs.names import identity
+from overwinter.logs.fields import identity, labels_in
 from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
-from overwinter.logs.traces.events import Event
+from overwinter.logs.traces import Event
 from overwinter.models.vectors import drop_if_changed, embedded
 from overwinter.worlds.embedders import embedder_name, load_embedder
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from overwinter.arrays import Floats
-from overwinter.logs.traces.events import Event
+from overwinter.logs.traces import Event
 from overwinter.seeding import generator
 from overwinter.signals.gaussians import Moments, Prior
 from overwinter.signals.schemas import schema_fingerprint

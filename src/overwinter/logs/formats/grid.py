@@ -5,8 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from overwinter.logs.fields import decoded, labels_in, look_up
-from overwinter.logs.names import identity, tidy
+from overwinter.logs.fields import decoded, identity, labels_in, look_up, tidy
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     LogError,

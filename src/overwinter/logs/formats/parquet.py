@@ -5,8 +5,8 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from overwinter.logs.fields import identity
 from overwinter.logs.formats.records import Records, find_fields, rows_of
-from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import LogError, Table, check_size
 

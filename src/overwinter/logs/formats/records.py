@@ -5,10 +5,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from overwinter.logs.fields import DECODER, decoded, look_up, names_in, plain_values
+from overwinter.logs.fields import DECODER, decoded, identity, look_up, names_in, plain_values, tidy
 from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
 from overwinter.logs.formats.text import from_start
-from overwinter.logs.names import identity, tidy
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     HEADER_REACH,

@@ -7,8 +7,8 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from overwinter.logs.fields import identity
 from overwinter.logs.formats.grid import Grid
-from overwinter.logs.names import identity
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import (
     HEADER_REACH,

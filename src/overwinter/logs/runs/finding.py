@@ -1,9 +1,14 @@
-"""Find the steps of an agent's runs in a JSON file, bare or in a known wrapper."""
+"""Find an agent's runs: the exports in a folder, and the steps in each, bare or in a wrapper."""
 
+import json
+import os
+import re
 from collections.abc import Hashable, Iterator
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
+from overwinter.files import file_digest, readable_json, write_if_changed
 from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
 from overwinter.logs.formats.text import from_start
 from overwinter.logs.runs.messages import (
@@ -14,12 +19,15 @@ from overwinter.logs.runs.messages import (
     step_of_transcript,
 )
 from overwinter.logs.runs.spans import steps_of_langfuse, steps_of_spans
-from overwinter.logs.table import HEADER_REACH
+from overwinter.logs.table import HEADER_REACH, LogError
 
 _WRAPPERS = {*WRAPPERS, "resourcespans", "resource_spans", "batches", "spans", "observations"}
 _WRAPPERS |= {"trace", "traces", "runs", "sessions", "conversations", "chats", "transcripts"}
 _DEEPEST = 4  # wrappers
 _SMALL = 2**22  # characters; a smaller file is not worth a pass to find its long array
+FORMAT = 1
+INDEX_START = b'{\n  "overwinter_folder"'
+_ENDINGS = (".json", ".jsonl", ".ndjson")
 
 
 def steps_in(file: IO[str]) -> Iterator[RunStep] | None:
@@ -76,3 +84,40 @@ def _own_steps(value: dict[str, Any]) -> Iterator[RunStep] | None:
         return steps
     step = step_of_transcript(value)
     return iter([step]) if step else None
+
+
+def exports_in(folder: Path) -> list[Path]:
+    """Its JSON files at any depth, with run2 before run10. Hidden ones and results are left out."""
+    found = []
+    for place, folders, names in os.walk(folder):
+        has_results = Path(place, "results", "_histories").exists()
+        folders[:] = [f for f in folders if f[0] != "." and not (has_results and f == "results")]
+        found += [
+            Path(place, name)
+            for name in names
+            if name[0] != "." and name.lower().removesuffix(".gz").endswith(_ENDINGS)
+        ]
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), str(path)))
+
+
+def write_index(folder: Path, index: Path) -> None:
+    """A study names an index of a folder's files, so that cells' keys cover them all."""
+    files = {str(path.relative_to(folder)): file_digest(path) for path in exports_in(folder)}
+    place = os.path.relpath(folder.resolve(), index.resolve().parent)
+    content = readable_json({"overwinter_folder": FORMAT, "folder": place, "files": files})
+    write_if_changed(index, content.encode(errors="backslashreplace").decode())
+
+
+def indexed(index: Path) -> list[Path]:
+    try:
+        content = json.loads(index.read_bytes())
+        if content["overwinter_folder"] > FORMAT:
+            raise LogError("it was written by a newer Overwinter. Upgrade to read it.")
+        folder = os.path.normpath(index.resolve().parent / content["folder"])
+        files = {Path(folder, name): digest for name, digest in content["files"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise LogError("this index of a folder is damaged. Run `advise` on the folder.") from None
+    for path, digest in files.items():
+        if not path.is_file() or file_digest(path) != digest:
+            raise LogError(f"{path} has changed since it was listed. Run `advise` on its folder.")
+    return list(files)

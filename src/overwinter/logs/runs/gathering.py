@@ -8,8 +8,7 @@ from itertools import islice
 from sys import intern
 from typing import Any
 
-from overwinter.logs.fields import look_up, names_in, plain_values, prose
-from overwinter.logs.names import identity
+from overwinter.logs.fields import identity, look_up, names_in, plain_values, prose
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.runs.messages import RunStep, UserRequest, request_in, word
 from overwinter.logs.table import (

@@ -10,8 +10,7 @@ from contextlib import suppress
 from math import isfinite
 from typing import Any, NamedTuple
 
-from overwinter.logs.fields import decoded, prose
-from overwinter.logs.names import identity
+from overwinter.logs.fields import decoded, identity, prose
 
 _USERS = ("user", "human", "humanmessage", "customer")
 _ROLES = (*_USERS, "ai", "aimessage", "assistant", "gpt", "model", "system", "systemmessage")
