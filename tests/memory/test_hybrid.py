@@ -9,7 +9,7 @@ from overwinter.arrays import on_grid, unit
 from overwinter.memory.harness import Harness
 from overwinter.memory.policies.unbounded import Unbounded
 from overwinter.memory.searches.hybrid import Hybrid, features
-from overwinter.memory.searches.hybrid.words import WordIndex, codes_of, words_of
+from overwinter.memory.searches.hybrid.words import WordIndex, codes_of, days_named, words_of
 
 WIDTH = 64
 
@@ -106,6 +106,21 @@ def test_words_are_stems_and_identifiers_stay_whole():
     assert words_of("The Roofs were LEAKING \ud83d") == words_of("roof leaks")
     found = codes_of("Since 2.4.1, lib/url.c fails with E4012 on well-known port 8080.")
     assert found == ["2.4.1", "lib/url.c", "e4012", "8080"]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("What happened on 9 March, 2026?", ["2026", "-3-", "-3-9"]),
+        ("on March 9th", ["-3-", "-3-9"]),
+        ("the 3rd of May", ["-5-", "-5-3"]),
+        ("since 2026-03-09T10:00", ["2026", "-3-", "-3-9"]),
+        ("in May", ["-5-", "-5-0"]),
+        ("May I ask what may cause the march to port 8080?", []),
+    ],
+)
+def test_a_question_names_a_day_only_where_it_means_one(text, named):
+    assert days_named(text) == named
 
 
 def test_scores_are_between_0_and_1_and_higher_for_a_real_match():

@@ -87,7 +87,7 @@ class Features:
         table[BODY] -= mean / spread
         table[CODES] = self._words[CODES].bm25(words.codes_of(text), count, size)
         table[LABEL] = self._words[LABEL].share(asked, size)
-        table[DATE] = self._words[DATE].bm25(words.with_pairs(asked), count, size)
+        table[DATE] = self._words[DATE].bm25(words.days_named(text), count, size)
         if lent := self.threads.lend(own_match(table)):
             table[BEFORE : THREAD + 1] = lent
 

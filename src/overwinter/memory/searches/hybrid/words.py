@@ -25,7 +25,20 @@ _CHARACTER = regex.compile(r"\X")
 _COMPOUND = regex.compile(r"[a-z0-9]++(?:[_./:-]++[a-z0-9]++)*+")
 _CODE = regex.compile(r"\d.*\d.*\d|[a-z].*\d|[_/]|\w\.\w+\.\w")
 _LABEL = regex.compile(r"([^:.!?\n]{1,40}):\s")
-_MONTHS = "january february march april may june july august september october november december"
+_LONGEST_CODE = 100  # characters
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_ALSO_VERBS = ("march", "may")  # these are months only beside a number or a preposition
+_YEAR = regex.compile(r"\b(?:19|20)\d\d\b", regex.ASCII)
+_ISO_DAY = regex.compile(r"\b\d{4}-(\d\d)(?:-(\d\d))?", regex.ASCII)
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_NAMED_DAY = regex.compile(
+    rf"\b(?:(in|of|from|since|during|last|early|mid|late)[ -]|{_DAY} (?:of )?)?"
+    rf"({'|'.join(_MONTHS)})\b(?: {_DAY}\b|(,? \d{{4}}))?",
+    regex.ASCII,
+)
 _COMMON = frozenset(
     "a about am an and are as at be been but by can could did do does for from had has have he her "  # noqa: SIM905
     "him his how i if in is it its me my no not of on or our s she should so t that the their them "
@@ -52,7 +65,8 @@ def words_of(text: str) -> list[str]:
 
 def codes_of(text: str) -> list[str]:
     """Identifiers, such as `E4012`, `2.4.1` or `lib/url.c`, each as a whole."""
-    return list(filter(_CODE.search, _COMPOUND.findall(text.casefold())))
+    found = _COMPOUND.findall(text.casefold())
+    return [each for each in found if len(each) <= _LONGEST_CODE and _CODE.search(each)]
 
 
 def label_of(text: str) -> list[str]:
@@ -62,14 +76,20 @@ def label_of(text: str) -> list[str]:
 
 
 def words_for(day: date) -> list[str]:
-    """The words and pairs of words by which a question may name a day."""
-    [month] = words_of(_MONTHS.split()[day.month - 1])
-    in_iso = f"{day.year} {day.month:02}", f"{day.month:02} {day.day:02}"
-    return [month, str(day.year), f"{month} {day.day}", f"{day.day} {month}", *in_iso]
+    """The ways in which `days_named` may give a day."""
+    return [f"{day.year}", f"-{day.month}-", f"-{day.month}-{day.day}"]
 
 
-def with_pairs(words: list[str]) -> list[str]:
-    return [*words, *map(" ".join, pairwise(words))]
+def days_named(text: str) -> list[str]:
+    """The years, months and days that a text names, in English or in ISO form."""
+    found = _YEAR.findall(text)
+    for month, day in _ISO_DAY.findall(text):
+        found += [f"-{int(month)}-", f"-{int(month)}-{int(day or 0)}"]
+    for lead, before, name, after, year in _NAMED_DAY.findall(text.casefold()):
+        if lead or before or after or year or name not in _ALSO_VERBS:
+            month = _MONTHS.index(name) + 1
+            found += [f"-{month}-", f"-{month}-{int(before or after or 0)}"]
+    return found
 
 
 def _rarity(counts: np.ndarray, notes: int) -> Floats:
