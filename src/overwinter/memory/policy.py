@@ -199,5 +199,5 @@ def check_takes_search(policy: type[Policy]) -> None:
         if "contexts" in vars(cls):
             raise PolicyError(
                 f"{cls.__name__} builds its own `contexts`, so it cannot be given a search. Define "
-                "`stores_for` too, or leave `search` unset"
+                "`stores_for` too, or set `search` to none"
             )

@@ -67,7 +67,8 @@ def score(
     categories = np.array([re.sub(r"[\s@]+", "_", each) for each in record["category"]])
     for category in sorted(set(categories) - {""}):
         samples[f"{BY_CATEGORY}{category}"] = record["hit"][categories == category]
-    marks = nearest_mark(silence[silence > 0])
+    # Two points a decade, since a log has few questions beside a stream's tasks.
+    marks = nearest_mark((10 ** (np.round(2 * np.log10(silence[silence > 0])) / 2)).astype(int))
     curves = {
         "retention": mean_by(marks, hit[silence > 0]),
         "retention_held": mean_by(marks, held[silence > 0]),
