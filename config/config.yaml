@@ -5,6 +5,7 @@ studies:
   - dissociation
   - example_log
   - generated_cases
+  - generated_questions
   # NicheMem's published claims
   - silence
   - horizon

@@ -91,6 +91,30 @@ topics:
       generated_cases:
         written_for: 82b4c8 P
         text: "Yes: on returns they are at least {{ skills_outlast_silence.lead }} LRU."
+  - title: Notes in free words
+    about: Questions that need an earlier note, with no feedback. The real logs here were used for tuning.
+    studies:
+      conversations:
+        written_for: c946b3 none
+        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence, and evergreen {{ mean('evergreen', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
+      citations:
+        written_for: 8056fb none
+        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence, and LFU {{ mean('lfu', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
+      seasons:
+        written_for: d48bef none
+        text: "LFU shows {{ mean('lfu', 'overall') }} of the evidence, and evergreen {{ mean('evergreen', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and LangGraph's store {{ mean('langgraph_store', 'overall') }}."
+      conversations_search:
+        written_for: 4f8c25 none
+        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
+      citations_search:
+        written_for: 427858 none
+        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
+      seasons_search:
+        written_for: f3f224 none
+        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
+      generated_questions:
+        written_for: aca703 none
+        text: "LFU holds {{ mean('lfu', 'held') }} of the evidence, LRU {{ mean('lru', 'held') }} and evergreen {{ mean('evergreen', 'held') }}."
   - title: With a real model
     about: The models are tiny, and only find and copy an answer.
     studies:

@@ -123,6 +123,21 @@ def test_the_table_of_simulated_and_real_leads():
         assert row[1::2] == real.loc[policy, ["six histories", "golang/tools"]].tolist()
 
 
+def test_the_table_of_questions():
+    rows = table("conversations", "methods/questions.md")
+    del rows["With a budget of"]
+    for arm, row in rows.items():
+        policy, _, world = arm.partition("`, ")
+        studies = ("conversations", "citations", "seasons")
+        found = [
+            means(f"{each}_search", "world")[policy, "overall", world]
+            if world
+            else means(each)[policy, "overall"]
+            for each in studies
+        ]
+        assert row == [f"{mean:.3f}" for mean in found]
+
+
 def test_the_table_of_outside_systems():
     mean = means("outside_systems")
     for policy, row in table("Most held").items():

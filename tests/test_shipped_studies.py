@@ -13,6 +13,8 @@ from overwinter.study.study import load_study
 STUDIES = shipped_studies()
 EXPLORATORY = {
     *("arena_parts", "arena_settings", "evergreen_parts"),  # never registered
+    *("conversations", "citations", "seasons", "generated_questions"),
+    *("conversations_search", "citations_search", "seasons_search"),
     *("cases_acted", "cases_rates", "histories", "histories_ranking", "outside_systems"),  # seen
     *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
