@@ -9,8 +9,8 @@ headline:
   figure: hits
   at: {budget: 4800, feedback: notes}
   title: >-
-    With {{ (budget / value('unlimited', 'peak_tokens'))|percent }} of the room, evergreen
-    finds the right note more often than unlimited memory
+    With {{ (budget / value('unlimited', 'peak_tokens'))|percent }} of the room and a better search,
+    evergreen finds the right note more often than plain unlimited memory
   lead: >-
     An agent's memory has a budget, so some policy must choose what to forget. On {{ seeds }} real git
     histories that no policy had seen, evergreen hits {{ value('evergreen', 'overall')|percent }}
@@ -32,6 +32,7 @@ headline:
     from overwinter import AgentMemory
     memory = AgentMemory("agent.db", budget={{ budget }})
   limits:
+    - "Is the lead in keeping or in finding? {{ see('keeping_and_finding') }}"
     - >-
       Much of the lead needs answers that repeat word for word. Without that, it hits
       {{ value('evergreen unmerged', 'overall')|percent }} of tasks, or
@@ -67,6 +68,9 @@ topics:
       evergreen_arena:
         written_for: f37850 P
         text: "Yes: at worst it is {{ never_far_behind.lead }} perennial, in {{ never_far_behind.rows|length }} scenarios."
+      keeping_and_finding:
+        written_for: 730ba3 none
+        text: "Nearly all of it is search. With the same search and merging, evergreen is {{ lead('evergreen', 'forgetting_curve', 'overall', budget=4800, search='hybrid', merge=True) }} the best rival, and {{ lead('evergreen', 'unlimited', 'overall', budget=4800, search='hybrid', merge=True) }} unlimited memory."
       evergreen_parts:
         written_for: 818c7d none
         text: "Without moving its vectors it is {{ lead('without move', 'evergreen', 'overall', budget=4800) }} the whole policy, and without merging {{ lead('without merge', 'evergreen', 'overall', budget=4800) }} it."

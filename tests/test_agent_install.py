@@ -71,7 +71,12 @@ def test_pip_installs_it_with_numpy_and_little_else(tmp_path):
     environment = Environment(tmp_path)
     environment.pip("install", "pip")
     environment.run("env/bin/pip", "install", "--no-compile", AGENT)
-    assert environment.packages() == {"annotated-types", "numpy", "overwinter", "pip"}
+    assert environment.packages() - {"overwinter", "pip"} == {
+        "annotated-types",
+        "numpy",
+        "pystemmer",
+        "regex",
+    }
     assert "Held" in environment.python(first_example("agent-memory.md"))
     names = sorted(set(module_names("overwinter.memory.policies")) - {"regime_banks"})  # SciPy
     environment.python(EVERY_POLICY.format(names=names))

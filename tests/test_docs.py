@@ -52,25 +52,34 @@ def prose(page):
     return " ".join((ROOT / page).read_text("utf-8").split())
 
 
+def by_search(metric, budget, merge):
+    summary = pd.read_csv(ROOT / "results/keeping_and_finding/summary.csv", keep_default_na=False)
+    rows = summary[summary["world.merge"] == merge].query("metric == @metric and budget == @budget")
+    return rows.pivot(index="policy", columns="world.search", values="mean")
+
+
 def test_the_readmes_figures():
-    mean, text = means("evergreen", "budget", "world.feedback"), prose("README.md")
-    hits = mean.xs(("overall", 4800, "notes"), level=(1, 2, 3))
-    returns = mean.xs(("post_reactivation", "notes"), level=(1, 3))
-    rivals = hits.drop(["evergreen", "evergreen unmerged", "unlimited"])
-    untold = mean["evergreen unmerged", "overall", 4800, "none"]
-    behind = returns["unlimited", 4800] - returns["evergreen", 4800]
-    logs = pd.read_csv(ROOT / "figures" / "evergreen" / "logs.csv").query("metric != 'overall'")
-    by_log = logs.pivot(index="sample", columns="policy", values="mean")
-    worst = (by_log["unlimited"] - by_log["evergreen"]).max()
+    hits, text = by_search("overall", 4800, True)["hybrid"], prose("README.md")
+    returns = by_search("post_reactivation", 1200, True)["hybrid"]
+    plain, rivals = by_search("overall", 4800, False), hits.index.drop(["evergreen", "unlimited"])
     for sentence in (
-        f"note for {hits['evergreen']:.2f} of tasks. Unlimited memory finds it for "
-        f"{hits['unlimited']:.2f}, the best of {len(rivals)} rivals for {rivals.max():.2f}, "
-        f"and LRU for {hits['lru']:.2f}.",
-        f"by {100 * behind:.0f} points on average, and by {100 * worst:.0f} on the worst log",
-        f"{returns['evergreen', 1200]:.2f} of them, against {returns['unlimited', 1200]:.2f}",
-        f"{hits['evergreen unmerged']:.2f} in place of {hits['evergreen']:.2f}, or {untold:.2f} if",
+        f"from {plain.loc['unlimited', 'null']:.2f} of tasks to {hits['unlimited']:.2f}",
+        f"for {hits['evergreen']:.2f}, the best rival for {hits[rivals].max():.2f}, and LRU for "
+        f"{hits['lru']:.2f}.",
+        f"note for {returns['evergreen']:.2f} of the tasks that return after a long silence",
+        f"{returns[rivals].max():.2f} for the best rival and {returns['unlimited']:.2f} with no",
     ):
         assert sentence in text
+
+
+def test_the_table_of_keeping_and_finding():
+    def cell(policy, search, budget, merge):
+        tables = (by_search(m, budget, merge) for m in ("overall", "post_reactivation"))
+        return " / ".join(f"{each.loc[policy, search]:.3f}" for each in tables)
+
+    columns = [("null", 4800, False), *(("hybrid", 4800, m) for m in (False, True))]
+    for policy, row in table("Its own search").items():
+        assert row == [cell(policy, *each) for each in [*columns, ("hybrid", 1200, True)]]
 
 
 def test_nichemems_score_on_the_first_log():

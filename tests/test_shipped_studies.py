@@ -15,6 +15,7 @@ EXPLORATORY = {
     *("arena_parts", "arena_settings", "evergreen_parts"),  # never registered
     *("conversations", "citations", "seasons", "generated_questions"),
     *("conversations_search", "citations_search", "seasons_search"),
+    "keeping_and_finding",
     *("cases_acted", "cases_rates", "histories", "histories_ranking", "outside_systems"),  # seen
     *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
