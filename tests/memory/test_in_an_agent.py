@@ -4,6 +4,7 @@ import json
 import threading
 from collections import defaultdict, deque
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -171,6 +172,7 @@ class Rich(Lru):
         self.table = np.zeros((2, 3))
         self.row = self.table[1]
         self.lists = defaultdict(lambda: [7])
+        self.odd = [date(2026, 3, 9), b"\xff"]
         self.pair = [shared := {"n": float("inf")}, shared]
 
 
@@ -187,6 +189,7 @@ def test_a_restored_policy_keeps_its_views_its_sharing_and_its_generator():
     policy = resumed(driver, Rich())
     policy.row += 1
     assert policy.table.tolist() == [[0, 0, 0], [1, 1, 1]]
+    assert policy.odd == driver.policy.odd
     assert policy.pair[0] is policy.pair[1]
     assert (policy.pair[0], policy.lists["new"]) == ({"n": float("inf")}, [7])
     assert policy.rng.random() == driver.policy.rng.random()

@@ -28,6 +28,7 @@ def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
     for entry in entries:  # a policy may still refer to it
         entry.set_text(None, "")
         entry.set_vector(0 * entry.vector)
+        entry.passages, entry.thread, entry.date = (), None, None
     for key in names:
         rows.delete("notes", "AND key = ?", key)
 

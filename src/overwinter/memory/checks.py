@@ -145,7 +145,7 @@ class _Agent:
             self._harness = self._new_harness(_BUDGET - 2 * len(self._shown))
             notes = list(map(copy, old.memory.entries()))
             for note in notes:
-                note.set_store(None, None)
+                note.store = note.queue = None
             self._harness.adopt(notes)
 
 

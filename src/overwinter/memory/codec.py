@@ -8,6 +8,7 @@ import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from functools import partial
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -23,6 +24,7 @@ _PLAIN = (bool, int, float, str, type(None))
 _SEQUENCES: dict[str, Any] = {t.__name__: t for t in (list, tuple, set, frozenset, deque)}
 _MAPPINGS: dict[str, Any] = {t.__name__: t for t in (dict, OrderedDict, defaultdict, Counter)}
 _FACTORIES = {t.__name__: t for t in (int, float, bool, str, list, set, dict, deque, Counter)}
+_AS_TEXT: dict[type, Any] = {bytes: bytes.hex, date: date.isoformat}
 # These are not saved: a restored policy keeps those that `__init__` and `start` gave it.
 _KEPT = (type, FunctionType, BuiltinFunctionType, MethodType, partial, PurePath)
 _OWN_PACKAGES = ("overwinter.memory.", "overwinter.signals.")
@@ -71,8 +73,8 @@ class Encoder:
             return ["generator", value.bit_generator.state]
         if isinstance(value, slice | range):
             return [cls.__name__, value.start, value.stop, value.step]
-        if isinstance(value, bytes):
-            return ["bytes", base64.b64encode(value).decode()]
+        if cls in _AS_TEXT:
+            return [cls.__name__, _AS_TEXT[cls](value)]
         if isinstance(value, MethodType) and value.__name__ == "new_store":
             return ["new_store"]
         if isinstance(value, _KEPT):
@@ -100,7 +102,7 @@ class Encoder:
         items = list(map(self.encode, value)) if isinstance(value, tuple) else None
         own = dict(_attributes(value))
         if cls is Entry:
-            own["store"] = own["_queue"] = None  # its store sets these again
+            own["store"] = own["queue"] = None  # its store sets these again
         attributes = {name: self.encode(each) for name, each in own.items()}
         return ["instance", module, cls.__qualname__, items, attributes]
 
@@ -195,7 +197,8 @@ class Decoder:
         makers: dict[str, Any] = {
             "slice": slice,
             "range": range,
-            "bytes": base64.b64decode,
+            "bytes": bytes.fromhex,
+            "date": date.fromisoformat,
             "factory": _FACTORIES.__getitem__,
             "new_store": lambda: self._memory.new_store,
         }

@@ -17,8 +17,8 @@ Kind = Literal["skill", "episode"]
 class Entry:
     """A note: a skill or an episode.
 
-    A world makes entries, and offers them to the policy. A policy only reads them: the methods
-    that change one are for the harness, which does the bookkeeping.
+    A world makes entries, and offers them to the policy. A policy only reads them, and the harness
+    does the bookkeeping. Whatever a score or the budget rests on cannot be assigned.
 
     Args:
         key: Its identity. In a store, it replaces an entry that has the same one.
@@ -32,6 +32,8 @@ class Entry:
         answer: Notes with the same answer are interchangeable. None if nobody has said.
 
     Attributes:
+        used_at: The last task that had it in context, or else the task that wrote it.
+        uses: How many tasks have had it in context.
         thread: The conversation or document that it is part of, or None.
         date: The day on which it was written, or None.
         passages: Further vectors to find it by: of its body, and of a long text's parts.
@@ -42,19 +44,19 @@ class Entry:
         "_body",
         "_cue",
         "_fidelity",
-        "_key",
-        "_kind",
-        "_label",
-        "_queue",
         "_tokens",
-        "_used_at",
-        "_uses",
         "_vector",
         "_written_at",
         "date",
+        "key",
+        "kind",
+        "label",
         "passages",
+        "queue",
         "store",
         "thread",
+        "used_at",
+        "uses",
         "was_removed",
     )
 
@@ -70,31 +72,21 @@ class Entry:
         cue: str | None = None,
         answer: str | None = None,
     ) -> None:
-        self._key = key
-        self._kind = kind
+        self.key = key
+        self.kind = kind
         self._tokens = tokens
-        self._label = label
+        self.label = label
         self._vector = vector
         self._body, self._cue, self._answer = body, cue, answer
         self._fidelity = 1.0
-        self._written_at = self._used_at = now
-        self._uses = 0
+        self._written_at = self.used_at = now
+        self.uses = 0
         self.thread: str | None = None
         self.date: datetime.date | None = None
         self.passages: Sequence[Floats] = ()
         self.store: Store | None = None  # the one that holds it
-        self._queue: OrderedDict[Entry, int] | None = None  # that store's order of use
+        self.queue: OrderedDict[Entry, int] | None = None  # that store's order of use
         self.was_removed = False  # from outside, and not by the policy
-
-    @property
-    def key(self) -> int:
-        """An integer that identifies it. Where keys are stable, a relearned skill keeps it."""
-        return self._key
-
-    @property
-    def kind(self) -> Kind:
-        """Either "skill", a lesson, or "episode", the record of a task."""
-        return self._kind
 
     @property
     def tokens(self) -> int:
@@ -105,11 +97,6 @@ class Entry:
     def fidelity(self) -> float:
         """How much of its use is left: 1 when written, and lower each time that it is shrunk."""
         return self._fidelity
-
-    @property
-    def label(self) -> int:
-        """The label of the task that wrote it."""
-        return self._label
 
     @property
     def vector(self) -> Floats:
@@ -142,35 +129,13 @@ class Entry:
         return self._written_at
 
     @property
-    def used_at(self) -> int:
-        """The last task that had it in context, or else the task that wrote it."""
-        return self._used_at
-
-    @property
-    def uses(self) -> int:
-        """How many tasks have had it in context."""
-        return self._uses
-
-    @property
     def held(self) -> bool:
         """Whether it is in a store now."""
         return self.store is not None
 
-    def count_use(self, now: int) -> None:
-        """For the harness: it was in the context of task `now`."""
-        if self._used_at != now:
-            self._used_at = now
-            self._uses += 1
-        if self._queue:
-            self._queue.move_to_end(self)
-
-    def set_store(self, store: "Store | None", queue: "OrderedDict[Entry, int] | None") -> None:
-        """For the harness: it is now in this `store`, whose order of use is this `queue`."""
-        self.store, self._queue = store, queue
-
     def set_history(self, written_at: int, used_at: int, uses: int) -> None:
         """For the harness: set `written_at`, `used_at` and `uses`."""
-        self._written_at, self._used_at, self._uses = written_at, used_at, uses
+        self._written_at, self.used_at, self.uses = written_at, used_at, uses
 
     def set_size(self, tokens: int, fidelity: float) -> None:
         """For the harness: it has shrunk to these `tokens`, and this `fidelity`."""
@@ -187,7 +152,7 @@ class Entry:
         self._vector = vector
 
     def __repr__(self) -> str:
-        return f"<{self._kind} {self._key} of {self._tokens} tokens, from task {self._written_at}>"
+        return f"<{self.kind} {self.key} of {self._tokens} tokens, from task {self._written_at}>"
 
 
 def note_text(cue: str, body: str) -> str:

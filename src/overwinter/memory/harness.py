@@ -81,7 +81,8 @@ class Harness:
 
     def ask(self, task: Task) -> Contexts:
         """Open a task, and return the contexts to try. Without a report, the first counts."""
-        self.end_task()
+        if self.open_task:
+            self.end_task()
         contexts = self._contexts(task)
         self.open_task = OpenTask(task, Outcome.unknown(contexts[0]))
         return contexts
@@ -132,11 +133,8 @@ class Harness:
             self.search.learn(task, outcome)
         if self._merges:
             outcome = self.answers.merge(outcome)
-        now, counted = task.now, ended.counted
-        # Backwards, so that the best match counts as the latest used.
-        for entry in reversed(outcome.context):
-            if entry not in counted:
-                entry.count_use(now)
+        used, counted = outcome.context, ended.counted
+        _count_uses([e for e in used if e not in counted] if counted else used, task.now)
         self.ledger.offers = list(outcome.offers)
         self.policy.learn(task, outcome)
         self._check_budget()
@@ -276,6 +274,15 @@ class Harness:
             )
         if ledger.tokens > self.peak_tokens:
             self.peak_tokens = ledger.tokens
+
+
+def _count_uses(context: Sequence[Entry], now: int) -> None:
+    for entry in reversed(context):  # so that the best match counts as the latest used
+        if entry.used_at != now:
+            entry.used_at = now
+            entry.uses += 1
+        if entry.queue is not None:
+            entry.queue.move_to_end(entry)
 
 
 def _parameters(part: Policy | Search) -> dict[str, str]:

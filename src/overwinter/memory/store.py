@@ -119,7 +119,7 @@ class Store:
         self._by_key[key], queue[entry], ledger.held[entry] = entry, row, None
         self._tokens += tokens
         ledger.tokens += tokens
-        entry.set_store(self, queue)
+        entry.store, entry.queue = self, queue
         for listener in ledger.listeners:
             listener.add(entry)
 
@@ -149,7 +149,7 @@ class Store:
             self._by_row[row], self._rows[last.kind][last] = last, row
             self._matrix[row] = last.vector
         del self._by_key[entry.key], ledger.held[entry]
-        entry.set_store(None, None)
+        entry.store = entry.queue = None
         self._tokens -= (tokens := entry.tokens)
         ledger.tokens -= tokens
 
@@ -192,8 +192,8 @@ class Store:
         self._by_row, by_use, by_age = layout
         for row in by_use:
             entry = self._by_row[row]
-            self._rows[entry.kind][entry] = row
-            entry.set_store(self, self._rows[entry.kind])
+            entry.store, entry.queue = self, self._rows[entry.kind]
+            entry.queue[entry] = row
         self._by_key = {self._by_row[row].key: self._by_row[row] for row in by_age}
         self._tokens = sum(entry.tokens for entry in self._by_row)
         if self._by_row:
@@ -220,4 +220,4 @@ def _highest(entries: Sequence[Entry], scores: Floats, count: int) -> list[Entry
         tied = np.flatnonzero(scores >= scores[rows[-1]])
         written_at = np.array([entries[row].written_at for row in tied.tolist()])
         rows = tied[np.lexsort((written_at, scores[tied]))[::-1]].tolist()
-    return [entries[row] for row in rows[:count]]
+    return list(map(entries.__getitem__, rows[:count]))
