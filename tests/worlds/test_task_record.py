@@ -11,6 +11,7 @@ from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_of
 from overwinter.worlds.cases.settings import COLUMNS as CASES
 from overwinter.worlds.cycle.settings import COLUMNS as CYCLE
+from overwinter.worlds.questions.settings import COLUMNS as QUESTIONS
 
 WORLDS = {
     "cycle": {"type": "cycle", "families": 3, "dormancy": 10},
@@ -59,10 +60,12 @@ def test_the_record_gives_the_built_in_metrics_and_moves_none(tmp_path, world):
         assert found[f"my_{name}"] == found[name] == plain[name] is not None
 
 
-@pytest.mark.parametrize(("world", "columns"), [("cycle", CYCLE), ("cases", CASES)])
+@pytest.mark.parametrize(
+    ("world", "columns"), [("cycle", CYCLE), ("cases", CASES), ("questions", QUESTIONS)]
+)
 def test_every_column_is_documented(world, columns):
     page = (ROOT / "docs" / "reference" / "worlds.md").read_text("utf-8")
-    firsts = re.findall(rf"^\| (`[^|]*) \| (?:Both|`{world}`) \|", page, re.MULTILINE)
+    firsts = re.findall(rf"^\| (`[^|]*) \| (?:All|[^|]*`{world}`[^|]*) \|", page, re.MULTILINE)
     assert set(re.findall(r"\w+", " ".join(firsts))) == columns.keys()
 
 
