@@ -42,11 +42,15 @@ class Console:
     def error(self, text: str) -> None:
         self._out.say("error", text)
 
-    def start(self, plan: Plan, invocation: Invocation) -> None:
+    def note(self, notes: list[str]) -> None:
+        for note in notes:
+            self._out.say("note", f"Note: {note}")
+
+    def describe(self, plan: Plan) -> None:
         for line in plan.describe(not self._is_brief or len(plan.studies) <= MOST_IN_FULL):
             self._out.say("note", line)
-        if not invocation.runs_jobs:
-            return
+
+    def start(self, plan: Plan, invocation: Invocation) -> None:
         has_work = not plan.is_done()
         atexit.register(self._end, plan, has_work)
         if has_work and self._shows_progress:

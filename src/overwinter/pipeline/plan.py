@@ -60,11 +60,11 @@ class Plan:
     def is_done(self) -> bool:
         return self.layout.publish.stamp.exists()
 
-    def begin(self) -> None:
-        """Get ready for the jobs. A dry run does not call it."""
+    def begin(self) -> list[str]:
+        """Get ready for the jobs, and return any notes. A dry run does not call it."""
         if self.is_done():
-            return
-        self.notes += self.models.check_servers()
+            return []
+        notes = self.models.check_servers()
         allowance.grant(self.layout.allowance, self.models.cap)
         self._delete_stale_outputs()
         shutil.rmtree(self.layout.failures, ignore_errors=True)
@@ -72,6 +72,7 @@ class Plan:
         for path in self.layout.job("").parent.glob("*"):
             if path.stem not in self.jobs:
                 path.unlink(missing_ok=True)
+        return notes
 
     def _delete_stale_outputs(self) -> None:
         for study in self.studies.values():

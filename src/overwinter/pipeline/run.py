@@ -50,11 +50,13 @@ class Run:
         invocation = read_invocation(self._workflow, self._is_module)
         with _outside_the_event_loop(), exit_on_fault(self._console.error):
             plan = make_plan(self.config, invocation)
+            self._console.describe(plan)  # first, so that a user with no server learns the cost
             if invocation.runs_jobs:
-                plan.begin()
+                self._console.note(plan.begin())
                 self._adjust_snakemake(plan, invocation)
         self._workflow.iocache.clear()  # the plan wrote and deleted files
-        self._console.start(plan, invocation)
+        if invocation.runs_jobs:
+            self._console.start(plan, invocation)
         return plan
 
     def study(self, name: str) -> StudyPlan:
