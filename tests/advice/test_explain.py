@@ -118,6 +118,7 @@ def test_among_hundreds_of_families_those_that_missed_most_are_named():
     assert len(others.images[0].get_array()) == 235
 
 
+@pytest.mark.integration
 def test_a_policy_that_hashes_text_is_explained_as_it_ran(folder):
     policy = "from overwinter import ScoredPolicy\nclass H(ScoredPolicy):\n"
     policy += "    def score(self, entry, now): return hash(f'{entry.kind}{entry.key}')"

@@ -69,6 +69,7 @@ def test_without_feedback_there_are_no_kinds_and_the_advice_changes():
     assert [check["name"] for check in advice.data["checks"]] == ["later", "keys", "top_k"]
 
 
+@pytest.mark.integration
 def test_a_budget_that_loses_the_returns_is_not_enough_though_they_are_few():
     rare = [(TOPICS[n // 20 % 4], f"book{n // 20 % 4}") for n in range(1000)]
     advice = report(rare)
@@ -216,6 +217,7 @@ def test_explain_quotes_what_was_missed_and_says_when_its_note_was_lost():
     assert "book1, missed" not in text
 
 
+@pytest.mark.integration
 def test_advise_takes_a_repository_and_its_report_never_has_an_earlier_figure(folder):
     make_repository(folder.path / "my repo", [(text, [answer]) for text, answer in WORK])
     flags = ["--embedder", "lexical", "--policy", "skills_first", "--budget", 40, "--dormancy", 5]

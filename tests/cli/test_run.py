@@ -4,6 +4,7 @@ import json
 
 import pandas as pd
 import pyarrow.parquet as pq
+import pytest
 from support import missing_cells, shared_data, small_study, write_study
 
 from overwinter.pipeline.launch import snakemake_command
@@ -49,6 +50,7 @@ def test_a_registered_study_runs_to_every_output(folder):
     assert drawn == {f"{name}.{suffix}" for name in names for suffix in ("png", "pdf")}
 
 
+@pytest.mark.integration
 def test_a_users_text_stays_text(folder):
     name = "l'été; $(touch pwned) & [x]"
     odd = ["=1+1", r"$\frac{a$ <b>", "_hidden"]
@@ -70,6 +72,7 @@ def test_no_job_starts_while_any_study_is_invalid(folder):
     assert not (folder.path / "results").exists()
 
 
+@pytest.mark.integration
 def test_a_real_log_runs_to_a_verdict(folder):
     log = {"type": "log", "path": str(shared_data("streams/go_tools_commits.csv"))}
     gate = GATE | {"policy": "skills_first", "metric": "overall"}

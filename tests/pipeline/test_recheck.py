@@ -15,6 +15,8 @@ from support import simulate_study, small_study
 from overwinter.errors import OverwinterError
 from overwinter.pipeline import recheck
 
+pytestmark = pytest.mark.integration
+
 POLICY = """\
 import os, subprocess
 import pyarrow.parquet as pq

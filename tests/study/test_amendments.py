@@ -8,6 +8,8 @@ import pytest
 from repositories import commit
 from support import small_study
 
+pytestmark = pytest.mark.integration
+
 POLICY = """
 from dataclasses import dataclass
 from overwinter import ScoredPolicy

@@ -56,6 +56,7 @@ def test_a_faulty_cell_is_named_and_costs_nothing_else(faulty, clean_runs, fault
     assert_frame_equal(faulty.gathered(), clean_runs, check_exact=True)
 
 
+@pytest.mark.integration
 def test_a_policy_that_always_hangs_is_given_up_across_jobs_but_not_across_studies(faulty):
     grid = {"policy": "faulty.py:Faulty", "budget": 6000, "seed": 1}
     write_study(faulty.path / "other.yaml", small_study(grid=grid))

@@ -220,6 +220,7 @@ CURL = {
 
 
 @pytest.mark.usefixtures("embedder")
+@pytest.mark.integration
 def test_the_reference_figures_of_curl():
     world = Cases()
     script = world.prepare(Log(shared_data("cases/curl.csv")), 0)
