@@ -166,8 +166,7 @@ def journal(seed):
             continue
         name = rng.choice([f"n{step}", f"n{step}", str(900 - step), None, *names[-1:]])
         more = {"cue": rng.choice([None, text]), "thread": rng.choice([None, f"t{step // 9}"])}
-        if not name:  # replacing a note that stood for an answer also restores an agent's twin
-            more["answer"] = rng.choice([None, "x", "y"])
+        more["answer"] = rng.choice([None, "x", "y"])
         body = rng.choices([f"{text} Fixed.", "Thanks.", f"{text} " * 12, "w " * 500], [9, 3, 1, 1])
         rows.append(note(body[0].strip(), name, **more))
         names += [name] if name and name not in names else []
@@ -206,13 +205,23 @@ def test_an_agent_gets_the_same_notes_as_the_cell(log_of, monkeypatch, policy, p
         recall = memory.recall(given["text"])
         expected = [(keys[each.row], each.text) for each in played.questions[row].shown]
         assert [(each.key, each.text) for each in recall.notes] == expected, f"row {row}"
-        wanted = [(rows[each]["id"], rows[each]["text"]) for each in script.log.evidence[row]]
-        helped = [each for each in recall.notes if (each.key, each.text) in wanted]
+        wanted = set(script.needs[row])
+        pairs = zip(recall.notes, played.questions[row].shown, strict=True)
+        helped = [each for each, shown in pairs if wanted.intersection(shown.facts)]
         told = {"notes": {"helped": helped}, "outcome": {"success": bool(helped)}}.get(feedback)
         if told and wanted:
             memory.report(recall, **told)
     assert refused
     assert memory.archived()
+
+
+def test_a_twin_returns_when_the_note_that_stood_for_it_is_replaced(log_of):
+    notes = [note("one", "a", answer="x"), note("two", "b", answer="x"), note("new", "a")]
+    memory = AgentMemory(None, 300, policy="lru", search="hybrid", merge=True, embedder="lexical")
+    for each in notes:
+        memory.remember(each["text"], key=each["id"], answer=each.get("answer"))
+    assert memory.recall("two").notes[0].key == "b"
+    assert metrics(log_of([*notes, question("two", "b")]), "lru", merge=True)["overall"] == 1
 
 
 def test_stretches_share_out_the_questions_even_if_they_come_last(log_of):

@@ -112,8 +112,12 @@ class PolicyMemory:
         if same := self._same(row):
             self._index.repeat(same, same.entry.kind, task, self._time(row))
         else:
+            old = self._current.get(self._script.log.ids[row])
+            answer = old.answer if old and old.state == "held" else None
             note = self._new_note(row)
             self._index.write(note, self._kind(note, asked), task, self._time(row))
+            if answer and not self._index.harness.answers.first_with(answer):
+                self._restore_duplicate(answer, row)
 
     def family(self, time: int) -> int:
         log = self._script.log
@@ -137,6 +141,13 @@ class PolicyMemory:
             if answer in ("", note.answer)
         ]
         return min(alike, key=lambda note: (note.state == "archived", -note.id), default=None)
+
+    def _restore_duplicate(self, answer: str, row: int) -> None:
+        """The note that stood for this answer was replaced, so its latest duplicate returns."""
+        alike = (n for n in self._current.values() if (n.answer, n.reason) == (answer, "duplicate"))
+        if fitting := [note for note in alike if note.tokens <= self._index.room]:
+            latest = max(fitting, key=lambda note: note.id)
+            self._index.restore(latest, "skill", self._time(row), pinned=False)
 
     def _new_note(self, row: int) -> StoredNote:
         script, log, number = self._script, self._script.log, len(self._rows) + 1
