@@ -1,77 +1,25 @@
-import json
 import random
 from collections import Counter
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from question_logs import HOUSE, SEASONS, SMALL, arm, cell, metrics, note, question
 from support import write_study
 
-from overwinter import AgentMemory, MemorySystem, OverwinterError
+from overwinter import OverwinterError
 from overwinter.advice.explain import cell_of_study, explain
-from overwinter.live import replica
 from overwinter.streams.schedules.calendar import Calendar
 from overwinter.streams.schedules.cyclic import Cyclic
 from overwinter.study.study import load_study
 from overwinter.sweep.check import check_policy
-from overwinter.systems.adapters.mem0 import Mem0
 from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
 from overwinter.worlds.questions.answering import token_f1
 from overwinter.worlds.questions.description import DESCRIPTION
 from overwinter.worlds.questions.play import play
-from overwinter.worlds.questions.pools import generated_pool
-from overwinter.worlds.questions.schedules.log import Log
 from overwinter.worlds.questions.schedules.logs import Logs
 from overwinter.worlds.questions.simulation import Questions
 from overwinter.worlds.text import SEARCHES
-
-SEASONS = Cyclic(visit=8, cycles=2)
-SMALL = {"families": 3, "family_notes": 3, "dormancy": 20}
-START = datetime(2026, 3, 1, tzinfo=UTC)
-
-
-def note(text, id=None, **more):
-    return {"kind": "note", "id": id, "text": text, **more}
-
-
-def question(text, *evidence, **more):
-    return {"kind": "question", "text": text, "evidence": evidence, **more}
-
-
-# Each note takes 3 tokens.
-HOUSE = [
-    note("roof leaks badly", "roof"),
-    note("lift is slow", "lift"),
-    note("door code red", "door"),
-    question("is the lift slow", "lift", category="one", answer="slow"),
-    question("roof leaks, and door code", "roof", "door", category="two", answer="red"),
-    question("anything else"),
-]
-
-
-@pytest.fixture
-def log_of(tmp_path):
-    def write(rows, name="log", **options):
-        path = tmp_path / f"{name}.jsonl"
-        path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-        return Log(path, **options)
-
-    return write
-
-
-def arm(name):
-    return DESCRIPTION.policies.find(name, Path()).cls() if isinstance(name, str) else name
-
-
-def cell(schedule, policy, budget=300, seed=1000, **settings):
-    world = Questions(embedder="lexical", **settings)
-    return world.play_cell(world.prepare(schedule, seed), arm(policy), budget, seed, True)
-
-
-def metrics(*arguments, **settings):
-    return cell(*arguments, **settings)[0].metrics
 
 
 def test_the_metrics_of_a_small_log(log_of):
@@ -155,75 +103,6 @@ def test_the_yardstick_holds_all_that_is_needed_if_that_fits(log_of, policy, arc
     assert metrics(log, "lru", 8, archive=archive)["held"] < 0.5
 
 
-def journal(seed):
-    """A log with every kind of row: cues, answers, threads, repeats, new versions, long notes."""
-    rng, pool, rows, names = random.Random(seed), generated_pool(), [], []
-    for step in range(90):
-        text = pool.texts[rng.randrange(12) * 100 + rng.randrange(3)]
-        if names and rng.random() < 0.6:
-            rows.append(question(text, *rng.sample(names[-8:], min(len(names), rng.randrange(3)))))
-        if rng.random() < 0.2:
-            continue
-        name = rng.choice([f"n{step}", f"n{step}", str(900 - step), None, *names[-1:]])
-        more = {"cue": rng.choice([None, text]), "thread": rng.choice([None, f"t{step // 9}"])}
-        more["answer"] = rng.choice([None, "x", "y"])
-        body = rng.choices([f"{text} Fixed.", "Thanks.", f"{text} " * 12, "w " * 500], [9, 3, 1, 1])
-        rows.append(note(body[0].strip(), name, **more))
-        names += [name] if name and name not in names else []
-    times = (START + timedelta(hours=9 * row) for row in range(len(rows)))
-    return [row | {"time": time.isoformat()} for row, time in zip(rows, times, strict=True)]
-
-
-@pytest.mark.parametrize("feedback", ["none", "outcome", "notes"])
-@pytest.mark.parametrize(
-    ("policy", "parts"),
-    [
-        *((name, {"search": "hybrid"}) for name in ("lru", "evergreen", "w_tinylfu", "ttl")),
-        ("perennial", {"search": "hybrid"}),
-        ("lfu", {"search": "hybrid", "merge": True}),
-        ("nichemem", {"search": None}),
-    ],
-)
-def test_an_agent_gets_the_same_notes_as_the_cell(log_of, monkeypatch, policy, parts, feedback):
-    rows, clock = journal(1000 + len(policy)), SimpleNamespace(now=0.0)
-    monkeypatch.setattr(replica, "time", SimpleNamespace(time=lambda: clock.now))
-    world = Questions(embedder="lexical", feedback=feedback, **parts)
-    script = world.prepare(log_of(rows), 0)
-    played = play(world, script, arm(policy), 400, 0)
-    memory = AgentMemory(None, 400, policy=policy, embedder="lexical", **parts)
-    keys, refused = {}, 0
-    for row, given in enumerate(rows):
-        written = datetime.fromisoformat(given["time"])
-        clock.now = (written - START).total_seconds()
-        if given["kind"] == "note":
-            more = {name: given.get(name) for name in ("cue", "answer", "thread")}
-            try:
-                keys[row] = memory.remember(given["text"], key=given["id"], written=written, **more)
-            except OverwinterError:
-                refused += 1
-            continue
-        recall = memory.recall(given["text"])
-        expected = [(keys[each.row], each.text) for each in played.questions[row].shown]
-        assert [(each.key, each.text) for each in recall.notes] == expected, f"row {row}"
-        wanted = set(script.needs[row])
-        pairs = zip(recall.notes, played.questions[row].shown, strict=True)
-        helped = [each for each, shown in pairs if wanted.intersection(shown.facts)]
-        told = {"notes": {"helped": helped}, "outcome": {"success": bool(helped)}}.get(feedback)
-        if told and wanted:
-            memory.report(recall, **told)
-    assert refused
-    assert memory.archived()
-
-
-def test_a_twin_returns_when_the_note_that_stood_for_it_is_replaced(log_of):
-    notes = [note("one", "a", answer="x"), note("two", "b", answer="x"), note("new", "a")]
-    memory = AgentMemory(None, 300, policy="lru", search="hybrid", merge=True, embedder="lexical")
-    for each in notes:
-        memory.remember(each["text"], key=each["id"], answer=each.get("answer"))
-    assert memory.recall("two").notes[0].key == "b"
-    assert metrics(log_of([*notes, question("two", "b")]), "lru", merge=True)["overall"] == 1
-
-
 def test_stretches_share_out_the_questions_even_if_they_come_last(log_of):
     log = log_of(HOUSE, stretches=2)
     assert [metrics(log, "fifo", 6, seed)["overall"] for seed in (0, 1)] == [1, 0.5]
@@ -261,56 +140,6 @@ def test_a_pool_and_its_filler_come_from_files(log_of, tmp_path):
     assert DESCRIPTION.evidence(Questions(), SEASONS, None).startswith("Generated text")
     with pytest.raises(OverwinterError, match="2 notes, too few for 3 `families`"):
         Questions(families=3, **given).prepare(SEASONS, 1000)
-
-
-class Latest(MemorySystem):
-    """The manual's example."""
-
-    def start(self):
-        self.notes = []
-
-    def recall(self, task):
-        return self.notes[::-1][: self.top_k]
-
-    def remember(self, task, answer):
-        self.notes.append(f"{task}\n{answer}")
-        while sum(map(self.count_tokens, self.notes)) > self.budget:
-            del self.notes[0]
-
-    def contents(self):
-        return self.notes
-
-
-def test_a_system_that_acts_as_a_policy_gets_its_numbers(log_of):
-    log = log_of([HOUSE[0], note("is slow", "lift", cue="lift"), *HOUSE[2:]])
-    assert metrics(log, Latest(), 6) == metrics(log, "fifo", 6)
-
-
-def test_a_rewritten_text_counts_only_for_notes_that_it_quotes_in_full(log_of):
-    def saying(text):
-        methods = {"recall": lambda *_: [text], "contents": lambda _: [text]}
-        return cell(log_of(HOUSE), type("Mine", (Latest,), methods)())[1]["hit"].tolist()
-
-    assert saying("We know: Lift is slow. Door code red.") == [1, 0.5]
-    assert saying("the lift is not quick") == [0, 0]
-
-
-@pytest.mark.parametrize("system", ["langgraph_store", "mem0"])
-def test_a_store_of_vectors_finds_what_nearest_finds(system):
-    found = [
-        metrics(SEASONS, each, search="nearest", top_k=1, **SMALL) for each in (system, "unlimited")
-    ]
-    assert found[0] == found[1]
-
-
-def test_searches_by_words_find_stems_and_take_any_text_as_text(log_of):
-    rows = [note(f"what was it that she did on day {n}", f"n{n}") for n in range(30)]
-    rows += [note("she was painting walls", "art"), question("what wall did she paint", "art")]
-    found = [metrics(log_of(rows), Mem0(keywords), top_k=1)["overall"] for keywords in (0, 1)]
-    assert found == [0, 1]
-    odd = ['" OR * NEAR(', "?!", " ".join(f"w{n}" for n in range(2000))]
-    rows += [question(text) for text in odd]
-    assert metrics(log_of(rows), "sqlite_fts5", top_k=1)["overall"] == 1
 
 
 @pytest.mark.parametrize(
