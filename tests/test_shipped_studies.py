@@ -7,7 +7,8 @@ from support import ROOT, shipped_studies
 
 from overwinter.layout import Layout
 from overwinter.report.findings import read_verdict
-from overwinter.study.registration import plan_hash, registration_of, registration_status
+from overwinter.study.locked import plan_hash
+from overwinter.study.registration import registration_of, registration_status
 from overwinter.study.study import load_study
 
 STUDIES = shipped_studies()

@@ -9,7 +9,7 @@ from support import ROOT, small_study, write_study
 from tutorials import example
 
 from overwinter.cli.app import main
-from overwinter.study.registration import plan_hash
+from overwinter.study.locked import plan_hash
 from overwinter.study.study import load_study
 from overwinter.sweep.manifest import hash_of_cells
 from overwinter.sweep.study_cells import cells_of

@@ -15,8 +15,9 @@ from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.stamps import Memo, was_altered
 from overwinter.study.gates import gate_outcomes, verdict_of
+from overwinter.study.locked import plan_hash
 from overwinter.study.named import named_studies
-from overwinter.study.registration import lock_path, plan_hash, registration_of, registration_status
+from overwinter.study.registration import lock_path, registration_of, registration_status
 from overwinter.study.study import Study, load_quietly
 from overwinter.sweep.study_cells import cells_now
 

@@ -20,8 +20,9 @@ from overwinter.pipeline.settings import (
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import legend_of, main_metrics
 from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE, read_project_text
+from overwinter.study.locked import plan_hash
 from overwinter.study.named import named_studies
-from overwinter.study.registration import RegistrationStatus, plan_hash
+from overwinter.study.registration import RegistrationStatus
 from overwinter.study.study import Study
 from overwinter.sweep.manifest import Manifest, hash_of_cells
 

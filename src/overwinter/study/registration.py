@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from overwinter.errors import OverwinterError
-from overwinter.files import canonical, digest
 from overwinter.layout import StudyFiles
-from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.gates import PASS, gate_outcomes, verdict_of
 from overwinter.study.lock import (
     FORMAT,
@@ -25,6 +23,7 @@ from overwinter.study.lock import (
     read_lock,
     write_lock,
 )
+from overwinter.study.locked import code_of, differences_from, inputs_of, plan_hash, plan_of
 from overwinter.study.looks import (
     Look,
     committed_versions,
@@ -35,9 +34,8 @@ from overwinter.study.looks import (
 )
 from overwinter.study.registration_rules import could_be_tuned_since, last_unseen, why_exploratory
 from overwinter.study.study import Study
-from overwinter.study.validation import StrictModel, as_list
+from overwinter.study.validation import StrictModel
 
-_ABSENT = object()
 _DELETED = "Its lock was deleted, and it was registered again."
 
 
@@ -121,7 +119,7 @@ def register(
     if amendment is not None and not amendment.strip():
         raise OverwinterError("an amendment needs a reason.")
     if earlier is not None and amendment is None:
-        if differences := _differences(study, earlier):
+        if differences := differences_from(study, earlier):
             raise OverwinterError(
                 f"{study.path} differs from its lock ({'; '.join(differences)}). "
                 'To register the change, give its reason: --amend "reason".'
@@ -145,9 +143,9 @@ def register(
             {name for look in of_plan for name, outcome in look.gates.items() if outcome != PASS}
         ),
         samples_overlap=samples_overlap(study),
-        plan=_plan(study),
-        code=_code(study),
-        inputs=_inputs(study),
+        plan=plan_of(study),
+        code=code_of(study),
+        inputs=inputs_of(study),
         amendments=amendments,
         other_attempts=_other_attempts(study, looks, amendments),
     )
@@ -182,11 +180,11 @@ def registration_status(study: Study, files: StudyFiles) -> RegistrationStatus |
     lock = read_lock(lock_path(study))
     if lock is None:
         return None
-    lock, code = _with_stored_numbers(lock, files), _code(study)
+    lock, code = _with_stored_numbers(lock, files), code_of(study)
     changed = [part for part in code if lock.code.get(part, code[part]) != code[part]]
     if not (lock.numbers or lock.seeds_seen) and could_be_tuned_since(study, bool(changed)):
         lock = lock.model_copy(update={"seeds_seen": True})
-    differences, registrations = _differences(study, lock), lock.registrations
+    differences, registrations = differences_from(study, lock), lock.registrations
     # These share its seeds, so what was known at any of them was known at the last.
     related = registrations[last_unseen(registrations) or 0 :]
     return RegistrationStatus(
@@ -235,71 +233,3 @@ def is_verdict_of(lock: Lock, verdict: Mapping[str, Any]) -> bool:
         return False
     then = record["hash"], registered_on(verdict), len(record["amendments"])
     return then == (lock.hash, lock.date, len(lock.amendments))
-
-
-def plan_hash(study: Study) -> str:
-    return digest(canonical(_plan(study)))
-
-
-def _plan(study: Study) -> dict[str, Any]:
-    """The plan as written, without defaults, so that a new optional parameter breaks no lock."""
-    written = study.written
-    grid = {
-        axis: values if axis == "seed" else as_list(values)
-        for axis, values in written["grid"].items()
-    }
-    plan = {
-        "world": written["world"],
-        "grid": {
-            axis: sorted(values, key=canonical) if isinstance(values, list) else values
-            for axis, values in grid.items()
-        },
-        "alpha": study.file.alpha,
-        "gates": written.get("gates") or {},
-    }
-    if tuned := written.get("tuned"):
-        plan["tuned"] = tuned
-    in_order: dict[str, Any] = json.loads(canonical(plan))
-    return in_order
-
-
-def _code(study: Study) -> dict[str, str]:
-    code = {}
-    for point in study.points:
-        code["world"] = point.world.component.source
-        code[f"schedule {point.at['schedule']}"] = point.schedule.component.source
-        code[f"policy {point.at['policy']}"] = point.policy.component.source
-        for part in point.choices:  # an embedder or a search, say
-            named = part.component.code | {n: e.source for n, e in part.component.parts.items()}
-            code |= {f"parameter {name}": source for name, source in named.items()}
-    return {part: fingerprint(code[part]).syntax for part in sorted(code)}
-
-
-def _inputs(study: Study) -> dict[str, str]:
-    choices = {c for point in study.points for c in point.choices}
-    inputs = {
-        " ".join([*map(str, choice.at.values()), name]): content
-        for choice in choices
-        for name, content in choice.component.inputs.items()
-    }
-    return dict(sorted(inputs.items()))
-
-
-def _differences(study: Study, lock: Lock) -> list[str]:
-    inputs = _inputs(study)
-    swapped = [name for name in inputs if lock.inputs.get(name, inputs[name]) != inputs[name]]
-    return _changes(lock.plan, _plan(study), ()) + [
-        f"the file of {name} changed" for name in swapped
-    ]
-
-
-def _changes(old: Any, new: Any, place: tuple[str, ...]) -> list[str]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        keys = sorted(old.keys() | new.keys())
-        pairs = ((old.get(key, _ABSENT), new.get(key, _ABSENT), (*place, key)) for key in keys)
-        return [change for pair in pairs for change in _changes(*pair)]
-    if old is _ABSENT or new is _ABSENT:
-        return [f"{'.'.join(place)} was {'added' if old is _ABSENT else 'removed'}"]
-    if canonical(old) == canonical(new):
-        return []
-    return [f"{'.'.join(place)} was {canonical(old)}, and is {canonical(new)}"]

@@ -27,7 +27,8 @@ from overwinter.plugins.loading import delete_stale_bytecode, describe_failure
 from overwinter.report.answers import verdict_word
 from overwinter.report.findings import Finding, read_finding
 from overwinter.study.lock import read_lock
-from overwinter.study.registration import lock_path, plan_hash, registration_status
+from overwinter.study.locked import plan_hash
+from overwinter.study.registration import lock_path, registration_status
 from overwinter.study.study import Study
 from overwinter.sweep.cell import Cell, final_key
 from overwinter.sweep.failures import LIMIT_OPTION
