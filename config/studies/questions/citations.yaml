@@ -21,4 +21,4 @@ figures:
     type: curve
     curve: retention
     where: {policy: [lru, lfu, evergreen, unlimited]}
-    title: "Cited commits that were shown, by their silence"
+    title: "With a budget, a commit is mostly lost after 300 rows of silence"

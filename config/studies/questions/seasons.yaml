@@ -21,4 +21,4 @@ figures:
     type: curve
     curve: retention
     where: {policy: [lru, lfu, evergreen, unlimited]}
-    title: "Tools that were shown, by their silence"
+    title: "On tools, LFU matches unlimited memory, and evergreen loses most"
