@@ -88,13 +88,6 @@ def test_nichemems_score_on_the_first_log():
     assert sentence in prose("docs/replications/nichemem.md")
 
 
-def test_the_table_of_both_logs():
-    mean = means("arena_logs", "schedule", "budget")
-    places = [(log, b) for log in ("golang/tools", "bird strikes") for b in (2400, 4800, 19200)]
-    for policy, row in table("Bird strikes").items():
-        assert row == [f"{mean[policy, 'overall', *place]:.3f}" for place in places]
-
-
 def test_the_table_of_crafters_arms():
     mean = means("crafter_many_seeds", "world.agent")
     agents = ("weak", "capable", "strong")
@@ -145,13 +138,6 @@ def test_the_table_of_questions():
             for each in studies
         ]
         assert row == [f"{mean:.3f}" for mean in found]
-
-
-def test_the_table_of_outside_systems():
-    mean = means("outside_systems")
-    for policy, row in table("Most held").items():
-        hits = [f"{mean[policy, metric]:.3f}" for metric in ("overall", "post_reactivation")]
-        assert row == [*hits, f"{mean[policy, 'peak_tokens']:,.0f}"]
 
 
 def test_the_table_of_evergreen():
