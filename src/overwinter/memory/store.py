@@ -155,8 +155,9 @@ class Store:
 
     def resize(self, entry: Entry, tokens: int, fidelity: float) -> None:
         """For the harness: give an `entry` these `tokens` and this `fidelity`."""
-        self._tokens += tokens - entry.tokens
-        self._ledger.tokens += tokens - entry.tokens
+        change = tokens - entry.tokens
+        self._tokens += change
+        self._ledger.tokens += change
         entry.set_size(tokens, fidelity)
 
     def reword(self, entry: Entry, cue: str | None, body: str) -> None:
@@ -220,4 +221,4 @@ def _highest(entries: Sequence[Entry], scores: Floats, count: int) -> list[Entry
         tied = np.flatnonzero(scores >= scores[rows[-1]])
         written_at = np.array([entries[row].written_at for row in tied.tolist()])
         rows = tied[np.lexsort((written_at, scores[tied]))[::-1]].tolist()
-    return list(map(entries.__getitem__, rows[:count]))
+    return [entries[row] for row in rows[:count]]
