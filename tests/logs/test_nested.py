@@ -111,10 +111,13 @@ VALUES = st.recursive(
 )
 
 
-@given(st.lists(VALUES, max_size=4), st.integers(1, 9), st.sampled_from([None, 1]))
-def test_the_scanner_agrees_with_python_wherever_its_chunks_end(items, chunk, indent):
-    text = json.dumps({"before": items, "wanted": items, "after": 1.5e10}, indent=indent)
+@given(st.lists(VALUES, min_size=1, max_size=4), st.integers(4, 40), st.sampled_from([None, 1]))
+def test_the_scanner_agrees_with_python_wherever_its_chunks_end(values, long, indent):
+    items = [{"padding": " " * 200, "value": each} for each in values]
+    page = {"before": values, "data": items, "after": 1.5e10}
+    text = json.dumps(page, indent=indent)
+    whole = json_text.DECODER.decode(text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_text, "_CHUNK", chunk)
-        found = list(json_text.Scanner(io.StringIO(text)).records(("wanted",)))
-    assert found == json_text.DECODER.decode(text)["wanted"]
+        patch.setattr(json_text, "_LONG", long)
+        assert list(json_text.Scanner(io.StringIO(text), ["data"])) == whole["data"]
+        assert list(json_text.Scanner(io.StringIO(text * 2), [])) == [whole, whole]

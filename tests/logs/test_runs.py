@@ -25,7 +25,7 @@ from overwinter import find_regimes
 from overwinter.advice.choice import setup_for
 from overwinter.errors import OverwinterError
 from overwinter.logs.cases import CaseColumns, read_cases
-from overwinter.logs.runs import finding
+from overwinter.logs.formats import json_text
 from overwinter.logs.texts import read_texts
 from overwinter.worlds.cycle.schedules.log import Log
 
@@ -48,7 +48,7 @@ def assert_is_the_runs(log):
 @pytest.mark.parametrize("name", EXPORTS)
 def test_every_export_gives_the_same_tasks(tmp_path, monkeypatch, name, is_large):
     if is_large:
-        monkeypatch.setattr(finding, "_SMALL", 1)
+        monkeypatch.setattr(json_text, "_LONG", 40)
     path = saved(tmp_path / "runs.json", EXPORTS[name])
     assert_is_the_runs(read_cases(path, CaseColumns()))
     stream = Log(path, several_families="each").read().stream
@@ -63,7 +63,7 @@ def test_a_run_may_lie_in_several_files_of_a_folder(tmp_path, monkeypatch):
     saved(Path("runs/settings.json"), {"debug": True})
     setup = setup_for(Path("runs"), {})
     assert_is_the_runs(setup.reading)
-    assert "skipped 1 JSON file with no runs, such as settings.json" in setup.reading.notes[1]
+    assert "skipped 1 file with no runs, such as settings.json" in setup.reading.notes[1]
 
     index = setup.path.read_text()
     saved(Path("runs/0.json.gz"), '{"resourceSpans": [')

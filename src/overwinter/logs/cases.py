@@ -118,10 +118,9 @@ def _cases(table: Table, options: _Options) -> CaseLog:
 
 
 def _check_apart(table: Table) -> None:
-    header, answer, _, others, _ = table.columns
-    if header[answer] in (header[place] for place in others):
+    if (answer := table.columns.family) in table.columns.others:
         raise LogError(
-            f"'{tidy(header[answer])}' is the answer, so it cannot also be the text or the label: "
+            f"'{tidy(answer)}' is the answer, so it cannot also be the text or the label: "
             "a policy sees those beforehand."
         )
 

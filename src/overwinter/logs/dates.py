@@ -1,4 +1,7 @@
-"""Dates and times as people write them. One order and one language must read a whole column."""
+"""Dates and times as people write them. One order and one language must read a whole column.
+
+dateutil is no help here: it takes an order only as a hint, and fills in what a date lacks.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,26 +17,22 @@ from overwinter.logs.table import LogError
 _ORDERS = {"day_first": "%d %m %y", "month_first": "%m %d %y", "year_first": "%y %m %d"}
 _LANGUAGES = (
     *("en", "bg", "ca", "cs", "da", "de", "de_AT", "el", "es", "et", "fi", "fr", "hr", "hu", "id"),
-    *("it", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "tr", "uk"),
-    *("ko", "zh"),
+    *("it", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "tr", "uk", "zh"),
 )
-_FIGURES = re.compile(r"(\d{1,4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d{1,4})[.日일]?")
 _JIRA = re.compile(r"\d\d?/\w*[^\W\d]\.?/\d\d")  # its day always stands first
-_WORD = re.compile(r"\d\d?[月월]|[^\W\d_]+(?:-feira)?")
+_WORD = re.compile(r"[^\W\d_]+(?:-feira)?")
+_LINKS = {"alle", "las", "klo"}  # words for "at"
 
+_AM, _PM = r"[Aa]\.? ?[Mm]\b\.?|上午|午前|오전", r"[Pp]\.? ?[Mm]\b\.?|下午|午後|오후"
 _HALF_FIRST = re.compile(r" ?(上午|午前|오전|下午|午後|오후) ?([\d:]+)")
-_HALVES = dict.fromkeys(["上午", "午前", "오전"], "AM") | dict.fromkeys(
-    ["下午", "午後", "오후"], "PM"
-)
-_HALF = rf"(?: ?([AaPp]\.? ?[Mm]\b\.?|{'|'.join(_HALVES)}))?"
+_HALF = rf"(?: ?(?:({_AM})|({_PM})))?"
 _CLOCK = re.compile(rf"(?:^|[ T:_@])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,:](\d+))?)?{_HALF}")
 # Oracle, Db2 and Nordic locales write 15.05.00, which is a time only if a date comes before it.
 _DOTTED_CLOCK = re.compile(
     rf"(?<=\d\d)(?:,? (?:klo |kl\. )?|-(?=\d\d\.\d\d\.))"
     rf"(\d\d?)\.(\d\d)(?:\.(\d\d)(?:[.,](\d+))?)?{_HALF}"
 )
-_BEFORE_CLOCK = re.compile(r"[ ,]*(?: (?:at|um|à|às|a las|alle|om|klo|kl\.?|@|-))?[ ,]*$")
-_OFFSET = re.compile(r"(?:[A-Z]+ ?)?([-+])(\d\d?):?(\d\d)?\b")
+_OFFSET = re.compile(r"(?:[A-Z]+ ?)?([-+])([01]?\d):?(\d\d)?\b")
 
 # Hours from UTC.
 _HOURS: dict[str, float] = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1}
@@ -55,103 +54,83 @@ def split_time(text: str) -> tuple[str, timedelta, str]:
     clock = _CLOCK.search(text) or _DOTTED_CLOCK.search(text)
     if not clock:
         return text, timedelta(), ""
-    hours, minutes, seconds, fraction, half = clock.groups("0")
-    hour, has_half = int(hours), half != "0"
-    if hour > (12 if has_half else 24) or int(minutes) > 59 or int(seconds) > 60:
+    hour, minute, second, fraction = (each or "0" for each in clock.groups()[:4])
+    am, pm = clock.groups()[4:]
+    if int(hour) > (12 if am or pm else 24) or int(minute) > 59 or int(second) > 60:
         raise ValueError(text)
-    if has_half:
-        hour = hour % 12 + (12 if _HALVES.get(half, half)[0] in "Pp" else 0)
-    of_day = timedelta(hours=hour, minutes=int(minutes), seconds=float(f"{seconds}.{fraction}"))
+    hours = int(hour) % 12 + (12 if pm else 0) if am or pm else int(hour)
+    of_day = timedelta(hours=hours, minutes=int(minute), seconds=float(f"{second}.{fraction}"))
     day, zone = text[: clock.start()].strip(), text[clock.end() :].removeprefix(" Uhr")
     if not day:
         return zone.strip(" ,") or text, of_day, ""
-    day = _BEFORE_CLOCK.sub("", day)
     if year := re.search(r" \d{4}\b", zone):  # git and `date` put it there
         day, zone = day + year[0], zone.replace(year[0], "", 1)
     return day, of_day, zone.strip(" ()").upper()
 
 
-def read_zones(places: Mapping[str, int], notes: list[str]) -> dict[str, tzinfo]:
-    """Read a column's zones. `places` maps each to its first row."""
-    zones: dict[str, tzinfo] = {}
-    for text, place in places.items():
-        name = re.sub(r"^\[|\]$|(?<=.) ?[(\[].*| M=.*", "", text)  # Go adds "m=+0.1"
-        if offset := _OFFSET.match(name):
-            sign, hours, minutes = offset.groups("0")
-            shift = timedelta(hours=int(hours), minutes=int(minutes))
-            if shift < timedelta(days=1):
-                zones[text] = timezone(-shift if sign == "-" else shift)
-        elif name in _HOURS:
-            settled = [each for other, each in _SETTLED.get(name, {}).items() if other in places]
-            zones[text] = timezone(timedelta(hours=settled[0] if settled else _HOURS[name]))
-            if name in _SETTLED and not settled:
-                notes.append(f"the time zone {name} is ambiguous, and was taken as {zones[text]}.")
-        elif not name:
-            zones[text] = UTC
-        elif region := _regions().get(_AMERICAN.get(name, name).upper()):
-            zones[text] = ZoneInfo(region)
-        if text not in zones:
-            raise LogError(
-                f"the time zone '{text:.60}' is unknown. Write an offset such as +02:00, or a "
-                "name such as Europe/Berlin.",
-                place,
-            )
-    return zones
+def read_zone(text: str, places: Mapping[str, int], notes: list[str]) -> tzinfo:
+    """`places` maps each of the column's zones to its first row."""
+    name = re.sub(r"^\[|\]$|(?<=.) ?[(\[].*| M=.*", "", text)  # Go adds "m=+0.1"
+    if offset := _OFFSET.match(name):
+        sign, hours, minutes = offset.groups("0")
+        return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
+    if name in _HOURS:
+        settled = [each for other, each in _SETTLED.get(name, {}).items() if other in places]
+        zone = timezone(timedelta(hours=[*settled, _HOURS[name]][0]))
+        if name in _SETTLED and not settled:
+            notes.append(f"the time zone {name} is ambiguous, and was taken as {zone}.")
+        return zone
+    if not name:
+        return UTC
+    for region in available_timezones():
+        if region.upper() == _AMERICAN.get(name, name).upper():
+            return ZoneInfo(region)
+    raise LogError(
+        f"the time zone '{text:.60}' is unknown. Write an offset such as +02:00, or a name such "
+        "as Europe/Berlin.",
+        places[text],
+    )
 
 
 def read_dates(places: Mapping[str, int], time_format: str | None) -> dict[str, date]:
     """Read a column's dates. `places` maps each, in the order of the file, to its first row."""
-    orders = [time_format] if time_format in _ORDERS else list(_ORDERS)
-    languages = ("en",) if all(map(_is_english, places)) else _LANGUAGES
+    orders = ["day_first"] if all(map(_JIRA.fullmatch, places)) else list(_ORDERS)
+    orders = [time_format] if time_format in _ORDERS else orders
+    languages = ("en",) if all(is_date(text, ("en",)) for text in places) else _LANGUAGES
     readings: dict[tuple[str, str], list[date]] = {way: [] for way in product(orders, languages)}
     for text, place in places.items():
         found = {way: day for way in readings if (day := _date(text, *way))}
         if not found:
-            order = next(iter(readings))[0]
-            raise LogError(_why_unread(text, order, is_given=len(orders) == 1), place)
+            raise LogError(_why_unread(text, next(iter(readings))[0]), place)
         readings = {way: readings[way] for way in found}
         for way, day in found.items():
             readings[way].append(day)
     # 15/03/24 could be in 2015, but a log of such dates would then be spread over decades.
     spans = {way: max(days) - min(days) for way, days in readings.items()}
-    if usual := {way: days for way, days in readings.items() if way[0] != "year_first"}:
-        is_jira = all(map(_JIRA.fullmatch, places))
-        if is_jira or min(map(spans.__getitem__, usual)) == min(spans.values()):
-            readings = usual
+    usual = {way: days for way, days in readings.items() if way[0] != "year_first"}
+    if min(spans.values()) in map(spans.get, usual):
+        readings = usual
     ((order, _), days), *rivals = readings.items()
     for (other_order, _), others in rivals:
         for text, one, other in zip(places, days, others, strict=True):
             if one != other:
-                raise LogError(
-                    _why_ambiguous(text, {order: one} | {other_order: other}), places[text]
-                )
+                raise LogError(_why_ambiguous(text, {order: one, other_order: other}), places[text])
     return dict(zip(places, days, strict=True))
 
 
-def is_date(text: str) -> bool:
-    return any(_date(text, order, language) for language in _LANGUAGES for order in _ORDERS)
+def is_date(text: str, languages: tuple[str, ...] = _LANGUAGES) -> bool:
+    return any(_date(text, order, language) for language in languages for order in _ORDERS)
 
 
-def can_be_swapped(text: str) -> bool:
-    """Whether it is in figures, with the day or the month first."""
-    figures = _FIGURES.fullmatch(text)
-    return figures is not None and len(figures[1]) < 4
-
-
-def _is_english(text: str) -> bool:
-    return any(_date(text, order, "en") for order in _ORDERS)
-
-
-def _why_unread(text: str, order: str, *, is_given: bool) -> str:
+def _why_unread(text: str, order: str) -> str:
     if not is_date(text):
         return (
             f"'{text:.60}' is not a date like 2024-03-01, 1/3/2024 or 1 Mar 2024. "
             f"If the dates are in another column, name it with {option('time_column')}."
         )
-    if not any(_date(text, order, language) for language in _LANGUAGES):
-        why = f"{option('time_format')} says" if is_given else "the dates above it are"
-        return f"'{text}' cannot be {order}, as {why}."
-    return f"'{text}' is not in the language of the dates above it."
+    if any(_date(text, order, language) for language in _LANGUAGES):
+        return f"'{text}' is not in the language of the dates above it."
+    return f"'{text}' cannot be {order}, as the dates above it or {option('time_format')} say."
 
 
 def _why_ambiguous(text: str, by_order: dict[str, date]) -> str:
@@ -167,35 +146,25 @@ def _why_ambiguous(text: str, by_order: dict[str, date]) -> str:
 
 @lru_cache(50_000)
 def _date(text: str, order: str, language: str) -> date | None:
-    if figures := _FIGURES.fullmatch(text):
-        parts, layout = figures.groups(), _ORDERS[order]
-    else:
-        month, numbers = _named_month(text, language), re.findall(r"\d+", _WORD.sub(" ", text))
-        if not month or len(numbers) != 2:
+    """Any word but the month must be a weekday, or as short as the "de" of Spanish."""
+    parts = re.findall(r"\d+", text)
+    if words := _WORD.findall(text.casefold()):
+        months, weekdays = _names(language)
+        # A weekday may look like a month, as in "mar, 2 abr 2024", and then it comes first.
+        month = next((word for word in reversed(words) if word in months), None)
+        if any(len(word) > 2 and word not in {month, *weekdays, *_LINKS} for word in words):
             return None
-        parts = (numbers[0], str(month), numbers[1])
-        is_year_first = order == "year_first" and len(numbers[1]) <= 2
-        layout = _ORDERS["year_first" if is_year_first else "day_first"]
-    if len(parts[0]) == 4:
-        layout = "%Y %m %d"
-    elif len(parts[2]) == 4:
-        layout = layout.replace("%y", "%Y")
-    with suppress(ValueError):
-        return datetime.strptime(" ".join(parts), layout).date()
+        if month and len(parts) == 2:
+            parts.insert(1, str(months[month]))
+            order = order if order == "year_first" and len(parts[2]) <= 2 else "day_first"
+        elif month:
+            return None
+    if len(parts) == 3:
+        layout = _ORDERS[order].replace("%y", "%Y" if len(parts[2]) == 4 else "%y")
+        with suppress(ValueError):
+            layout = "%Y %m %d" if len(parts[0]) == 4 else layout
+            return datetime.strptime(" ".join(parts), layout).date()
     return None
-
-
-def _named_month(text: str, language: str) -> int | None:
-    """The month, if every other word is a weekday, or as short as the "de" of Spanish."""
-    months, weekdays = _names(language)
-    words = [word.lstrip("0") for word in _WORD.findall(text.casefold())]
-    words = [word for word in words if word in months or len(word) > 2]
-    # A weekday may look like a month, as in "mar, 2 abr 2024", and then it comes first.
-    month = next((word for word in reversed(words) if word in months), None)
-    if month is None:
-        return None
-    words.remove(month)
-    return months[month] if weekdays.issuperset(words) else None
 
 
 @cache
@@ -214,8 +183,3 @@ def _names(language: str) -> tuple[dict[str, int], set[str]]:
     days = [name.casefold() for use, width in forms for name in locale.days[use][width].values()]
     months = {word: min(numbers) for word, numbers in meanings.items() if len(numbers) == 1}
     return months, {day[:end] for day in days for end in range(3, len(day) + 1)}
-
-
-@cache
-def _regions() -> dict[str, str]:
-    return {key.upper(): key for key in available_timezones()}

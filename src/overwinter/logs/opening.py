@@ -4,30 +4,36 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from overwinter.logs.formats.delimited import read_delimited
+from overwinter.logs.fields import identity
+from overwinter.logs.formats.delimited import delimited_source
+from overwinter.logs.formats.grid import RUN_COLUMNS
 from overwinter.logs.formats.json_text import is_json
-from overwinter.logs.formats.records import has_own_columns, read_json, read_json_lines
-from overwinter.logs.formats.text import as_text, from_start, unpacked
+from overwinter.logs.formats.records import json_source
+from overwinter.logs.formats.text import EncodingError, as_text, unpacked
 from overwinter.logs.options import LogOptions
-from overwinter.logs.runs.finding import INDEX_START, exports_in, indexed, steps_in
+from overwinter.logs.runs.finding import EXPORTS, exports_in, has_steps, indexed, is_index, steps_in
 from overwinter.logs.runs.gathering import Runs
 from overwinter.logs.table import (
-    HEADER_REACH,
+    EmptyError,
     LogError,
     NoColumnError,
+    Source,
     Table,
     counted,
     naming_errors,
+    table_of,
 )
 
-_PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_ARCHIVES = (b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
-_JSON_LINES = ('{"', '[{"', "{\n", "[\n")
+_JSON_SHAPES = (
+    " The known shapes of JSON are objects on lines, in an array, or in an array under a key such "
+    "as 'data' or 'results', and a table from pandas. For another key, put it before the column's "
+    "name, as in 'calls.queue'."
+)
 
 T = TypeVar("T")
 Options = TypeVar("Options", bound=LogOptions)
@@ -44,12 +50,14 @@ def parsed(path: Path, options: Options, parse: Callable[[Table, Options], T]) -
 def holds_runs(path: Path, encoding: str | None = None) -> bool:
     """Whether a file, or any in a folder, is an export of an agent's runs."""
     for each in exports_in(path) if path.is_dir() else [path]:
-        with naming_errors(each), unpacked(each) as file:
-            if file.peek(4).startswith((_PARQUET, *_WORKBOOKS, *_OTHER_ARCHIVES)):
-                continue
-            with as_text(file, encoding) as text, suppress(LogError, RecursionError):
-                if is_json(text) and steps_in(text):
-                    return True
+        with naming_errors(each):
+            try:
+                with _source(each, LogOptions(encoding=encoding)) as source:
+                    if _has_runs(source):
+                        return True
+            except LogError as error:  # which is raised again if the file is read
+                if isinstance(error, EncodingError):
+                    raise
     return False
 
 
@@ -62,68 +70,71 @@ def _parsed(path: Path, options: LogOptions, parse: Callable[..., Any], _version
 
 @contextmanager
 def _opened(path: Path, options: LogOptions) -> Iterator[Table]:
+    if path.is_dir() or is_index(path):
+        yield _runs_of(exports_in(path) if path.is_dir() else indexed(path), options)
+    else:
+        with _source(path, options) as source:
+            yield _table(source, options)
+
+
+@contextmanager
+def _source(path: Path, options: LogOptions) -> Iterator[Source]:
     """The format is found from the content, since file names often mislead."""
-    if path.is_dir():
-        yield _runs_of(exports_in(path), options)
-        return
     with unpacked(path) as file:
-        start = file.peek(len(INDEX_START))
+        start = file.peek(4)
         if start.startswith(_OTHER_ARCHIVES):
             raise LogError("it is compressed, and not with gzip. Unpack it first.")
-        if start.startswith(INDEX_START):
-            yield _runs_of(indexed(path), options)
-        elif start.startswith(_PARQUET):
-            from overwinter.logs.formats.parquet import read_parquet
+        if start.startswith(b"PAR1"):
+            from overwinter.logs.formats.parquet import parquet_source
 
-            yield read_parquet(file, options)
+            yield parquet_source(file, options)
         elif start.startswith(_WORKBOOKS):
-            from overwinter.logs.formats.workbook import read_workbook
+            from overwinter.logs.formats.workbook import workbook_source
 
-            yield read_workbook(file, options)
+            yield workbook_source(file, options)
         else:
             with as_text(file, options.encoding) as text:
-                yield _json_table(text, options) if is_json(text) else _text_table(text, options)
+                yield (json_source if is_json(text) else delimited_source)(text, options)
 
 
-def _text_table(text: IO[str], options: LogOptions) -> Table:
+def _table(source: Source, options: LogOptions) -> Table:
+    """Read a file as a plain log if it has the wanted columns, and otherwise as an agent's runs."""
+    if source.runs_first and _has_runs(source):
+        with suppress(NoColumnError):  # they may be tickets that each hold a conversation
+            return Runs(options).add(steps_in(source.values())).table()
     try:
-        return read_delimited(text, options)
-    except NoColumnError:
-        head = islice(from_start(text), HEADER_REACH)
-        line = next((n for n, each in enumerate(head, 1) if each.startswith(_JSON_LINES)), None)
-        if line is None:
+        return table_of(source, options)
+    except NoColumnError as error:
+        if _has_runs(source):
+            return Runs(options).add(steps_in(source.values())).table()
+        if source.header and not RUN_COLUMNS & set(map(identity, source.header)):
             raise
-        raise NoColumnError(
-            "JSON seems to start here. Delete what stands above it.", line
-        ) from None
+        shapes = "" if source.header else _JSON_SHAPES
+        raise NoColumnError(f"{error}{shapes} The known runs are from {EXPORTS}.") from None
 
 
-def _json_table(text: IO[str], options: LogOptions) -> Table:
-    """Read JSON as a plain log if it has the wanted columns, and otherwise as agent runs."""
-    with suppress(NoColumnError):
-        if table := read_json_lines(text, options):
-            return table
-    if has_own_columns(text, options) or not (steps := steps_in(text)):
-        return read_json(text, options)
-    runs = Runs(options)
-    runs.add(steps)
+def _has_runs(source: Source) -> bool:
     try:
-        return runs.table()
-    except NoColumnError:
-        with suppress(NoColumnError):  # tickets, say, that each hold a conversation
-            return read_json(text, options)
+        return has_steps(source.values())
+    except LogError:
+        if source.header:  # the rows of a table that is no export may be anyhow
+            return False
         raise
 
 
 def _runs_of(paths: list[Path], options: LogOptions) -> Table:
     runs, skipped = Runs(options), []
     for path in paths:
-        with naming_errors(path), unpacked(path) as file, as_text(file, options.encoding) as text:
-            if is_json(text) and (steps := steps_in(text)):
-                runs.add(steps)
-            else:
-                skipped.append(path.name)
+        with (
+            naming_errors(path),
+            suppress(EmptyError, NoColumnError),
+            _source(path, options) as source,
+        ):
+            if _has_runs(source):
+                runs.add(steps_in(source.values()))
+                continue
+        skipped.append(path.name)
     if len(skipped) == len(paths):
-        raise LogError("it is a folder, and none of its JSON files holds an agent's runs.")
-    files = counted(len(skipped), "JSON file")
+        raise LogError(f"it is a folder, and none of its files holds runs from {EXPORTS}.")
+    files = counted(len(skipped), "file")
     return runs.table([f"skipped {files} with no runs, such as {name}." for name in skipped[:1]])

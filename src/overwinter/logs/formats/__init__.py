@@ -1,1 +1,1 @@
-"""One module for each kind of file, with a function that gives its `Table`."""
+"""One module for each kind of file, with a function that gives its `Source`."""

@@ -1,50 +1,62 @@
 """CSV, TSV and their like."""
 
 import csv
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import deque
 from itertools import islice
 from typing import IO, Any
 
-from overwinter.logs.formats.grid import Grid
+from overwinter.logs.formats.grid import Numbered, grid_source, header_rank
 from overwinter.logs.formats.text import from_start
 from overwinter.logs.options import LogOptions
 from overwinter.logs.table import (
     HEADER_REACH,
+    EmptyError,
     LogError,
-    Table,
-    check_size,
-    header_rank,
-    likeliest_header,
+    NoColumnError,
+    Source,
+    count_up_to_limit,
 )
-from overwinter.streams import stream
 
-_SEPARATORS = "\t,;|"  # the tab comes first, so that a file of one column may contain the others
+_SEPARATORS = "\t,;| "  # the tab comes first, so that a file of one column may contain the others
 _LONGEST_FIELD = 2**27  # a log may carry whole transcripts, and the default is 128 KB
+_JSON_STARTS = ('{"', '[{"', "{\n", "[\n")
 
 
-def read_delimited(file: IO[str], options: LogOptions) -> Table:
+def delimited_source(file: IO[str], options: LogOptions) -> Source:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_FIELD))
     head = list(islice(from_start(file), HEADER_REACH))
-    if not any(line.strip() for line in head):
-        raise LogError("it is empty.")
     skip, separator = _find_header(head, options)
-    # Check the header line on its own first. Otherwise a file that is not a log would get a
-    # misleading error about its quotes.
-    Grid(_split(head[skip], separator), replace(options, time_column=None))
-    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        return _numbered(islice(from_start(file), skip, None), skip, dialect)
+    def rows() -> Numbered:
+        reader = csv.reader(islice(from_start(file), skip, None), strict=True, **dialect)
+        start = skip + 1
+        try:
+            for cells in reader:
+                yield start, cells
+                start = skip + reader.line_num + 1
+        except csv.Error as error:
+            raise LogError(
+                f"the quotes in this row do not pair up ({error}). "
+                'Within quoted text, a quote is written twice: "".',
+                start,
+            ) from None
 
-    grid = Grid(next(rows())[1], options)
-    try:
-        _check_size(islice(from_start(file), skip, None), dialect)
-    except csv.Error:
-        # Many tab-separated files never quote, and so may have a lone quote in their text.
-        if separator == "\t" and '"' not in head[skip]:
+    # Many tab-separated files never quote, and so may have a lone quote in their text.
+    if separator == "\t" and '"' not in head[skip]:
+        try:
+            deque(rows(), maxlen=0)
+        except LogError:
             dialect["quoting"] = csv.QUOTE_NONE
-    return grid.table(islice(rows(), 1, None), "line")
+    # Not strictly, or a file that is not a log would get a misleading error about its quotes.
+    header = next(csv.reader(islice(from_start(file), skip, None), strict=False, **dialect))
+    return grid_source(
+        header,
+        lambda: islice(rows(), 1, None),
+        lambda: count_up_to_limit(cells for _, cells in islice(rows(), 1, None) if any(cells)),
+        "line",
+        options,
+    )
 
 
 def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
@@ -52,43 +64,20 @@ def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
 
     Each line is split on its own, since a title above the header may have an unpaired quote.
     """
-
-    def best(separators: str) -> tuple[int, int, str]:
-        tried = [(place, separator) for place in range(len(head)) for separator in separators]
-        rows = [_split(head[place], separator) for place, separator in tried]
-        likeliest = likeliest_header(rows, options)
-        return header_rank(rows[likeliest], options), *tried[likeliest]
-
-    usual = best(_SEPARATORS)
+    if not any(map(str.strip, head)):
+        raise EmptyError
+    ranks = {
+        (place, separator): header_rank(row, options)
+        for place, line in enumerate(head)
+        for separator in _SEPARATORS
+        for row in csv.reader([line], delimiter=separator, skipinitialspace=True)
+    }
+    usual = max((way for way in ranks if way[1] != " "), key=ranks.__getitem__)
+    if any(ranks[usual][:2]):
+        return usual
+    for number, line in enumerate(head, start=1):
+        if line.startswith(_JSON_STARTS):
+            raise NoColumnError("JSON seems to start here. Delete what stands above it.", number)
     # Spaces are a last resort, or a title such as "Tickets by family" would pass for a header.
-    if usual[0] == 0 and (spaced := best(" "))[0] == 2:
-        return spaced[1:]
-    return usual[1:]
-
-
-def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-
-
-def _check_size(lines: Iterator[str], dialect: dict[str, Any]) -> None:
-    """Count the rows in a quick first pass, so that a log that is too long is refused early."""
-    rows = filter(any, csv.reader(lines, **dialect))
-    if next(islice(rows, stream.MOST_TASKS + 1, None), None):
-        check_size(stream.MOST_TASKS + 1)
-
-
-def _numbered(
-    lines: Iterator[str], skip: int, dialect: dict[str, Any]
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, **dialect)
-    start = skip + 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = skip + reader.line_num + 1
-    except csv.Error as error:
-        raise LogError(
-            f"the quotes in this row do not pair up ({error}). "
-            'Within quoted text, a quote is written twice: "".',
-            start,
-        ) from None
+    spaced = max(ranks, key=ranks.__getitem__)
+    return spaced if ranks[spaced][0] == 2 else usual

@@ -1,55 +1,48 @@
 """Parquet files. Arrow casts the values to text, as its other conversions would import pandas."""
 
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from overwinter.logs.fields import identity
-from overwinter.logs.formats.records import Records, find_fields, rows_of
 from overwinter.logs.options import LogOptions
-from overwinter.logs.table import LogError, Table, check_size
+from overwinter.logs.table import LogError, Source, listed
 
-_BATCH = 8192  # rows
+_BATCH = 1024  # rows
 _DECIMALS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
-def read_parquet(file: IO[bytes], options: LogOptions) -> Table:
+def parquet_source(file: IO[bytes], options: LogOptions) -> Source:
     try:
         parquet = pq.ParquetFile(file, pre_buffer=False)
     except pa.ArrowException as error:
         raise LogError(f"it is not a whole Parquet file: {error}") from None
-    check_size(parquet.metadata.num_rows)
-    asked = (*options.column_names, *options.optional_columns, "time")
-    wanted = [f"{identity(name)}." for name in asked]
+    wanted = [f"{identity(n)}." for n in (*options.column_names, *options.optional_columns, "time")]
     header = parquet.schema_arrow.names
     names = [name for name in header if any(w.startswith(f"{identity(name)}.") for w in wanted)]
 
-    def records() -> Records:
-        first = 1
+    def rows(columns: list[str], convert: Callable[[Any], list[Any]]) -> Iterator[dict[str, Any]]:
         try:
-            for batch in parquet.iter_batches(_BATCH, columns=names, use_threads=False):
-                for number, row in enumerate(
-                    zip(*map(_as_python, batch.columns), strict=True), first
-                ):
-                    yield number, dict(zip(batch.schema.names, row, strict=True))
-                first += len(batch)
+            for batch in parquet.iter_batches(_BATCH, columns=columns, use_threads=False):
+                found = batch.schema.names
+                for row in zip(*map(convert, batch.columns), strict=True):
+                    yield dict(zip(found, row, strict=True))
         except pa.ArrowException as error:
-            raise LogError(
-                f"cannot read its {' and '.join(names)} as plain values: {error}"
-            ) from None
+            raise LogError(f"cannot read its {listed(columns)} as plain values: {error}") from None
 
-    columns = find_fields(records, options, header)
-    return Table(columns, rows_of(records(), columns), noun="row")
-
-
-def _is_list(kind: Any) -> bool:
-    types = pa.types
-    return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
+    return Source(
+        records=lambda: enumerate(rows(names, _as_python), start=1),
+        size=lambda: parquet.metadata.num_rows,
+        noun="row",
+        values=lambda: rows(header, _as_field),
+        header=header,
+    )
 
 
 def _as_field(values: Any) -> list[Any]:
-    """Convert one field of a struct. An unreadable one, such as raw bytes, gives None."""
+    """Convert a field that may not be wanted. An unreadable one, such as raw bytes, gives None."""
     try:
         return _as_python(values)
     except pa.ArrowException:
@@ -65,7 +58,7 @@ def _as_python(values: Any) -> list[Any]:
     if pa.types.is_map(kind):
         pairs = values.cast(pa.list_(pa.struct([kind.key_field, kind.item_field])))
         return [dict(pair.values() for pair in row) for row in _as_python(pairs)]
-    if _is_list(kind):
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
         items = iter(_as_python(values.flatten()))
         lengths = values.cast(pa.large_list(kind.value_type)).value_lengths().to_pylist()
         return [[next(items) for _ in range(length or 0)] for length in lengths]

@@ -1,116 +1,81 @@
-"""Nested records as rows of cells, and the known shapes in which JSON holds such records."""
+"""The known shapes in which JSON holds records."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import IO, Any
 
-from overwinter.logs.fields import DECODER, decoded, identity, look_up, names_in, plain_values, tidy
-from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
+from overwinter.logs.fields import identity, look_up, plain_values, tidy
+from overwinter.logs.formats.json_text import WRAPPERS, Scanner, is_json_lines, json_lines
 from overwinter.logs.formats.text import from_start
 from overwinter.logs.options import LogOptions
-from overwinter.logs.table import (
-    HEADER_REACH,
-    Columns,
-    LogError,
-    NoColumnError,
-    Row,
-    Table,
-    as_cell,
-    check_size,
-    find_columns,
-)
-from overwinter.streams import stream
+from overwinter.logs.table import NoColumnError, Records, Source, count_up_to_limit, find_columns
 
-_WRAPPERS = (*WRAPPERS, "issues", "tickets", "tasks", "events")
+Route = tuple[str, ...]  # the keys that lead to an array of records
+
 _HEADERS = ("columns", "fields", "headers")
 _BODIES = ("data", "rows", "values")
-_LONGEST_SNIFFED = 2**22  # characters; a longer first line is likelier a whole export
-Records = Iterable[tuple[int, dict[str, Any]]]  # each with its place in the file
-
-_FAR_REACH = 10_000  # records that are searched for a field that the first ones lack
 
 
-def read_json_lines(file: IO[str], options: LogOptions) -> Table | None:
-    """Returns None unless there are several lines and the first is an object."""
-    lines = iter(partial(from_start(file).readline, _LONGEST_SNIFFED), "")
-    head = list(islice((line for line in lines if line.strip()), 2))
-    if len(head) < 2 or not isinstance(decoded(head[0]), dict):
-        return None
-    _check_count(line for line in from_start(file) if line.strip())
-    columns = find_fields(partial(_lines, file), options)
-    return Table(columns, rows_of(_lines(file), columns))
+def json_source(file: IO[str], options: LogOptions) -> Source:
+    """The records of the first known shape that has the wanted columns."""
+    is_lines = is_json_lines(file)
+    unnamed = [key for key in WRAPPERS if not _is_named((key,), options)]
 
+    def values() -> Iterator[Any]:
+        return (each for _, each in json_lines(file)) if is_lines else iter(Scanner(file, unnamed))
 
-def read_json(file: IO[str], options: LogOptions) -> Table:
-    """Read the first known shape that has the wanted columns."""
-    scanner = Scanner(file)
-    outline = scanner.outline()
-    is_alone = not scanner.peek()
-    is_wrapper = is_alone and isinstance(outline, dict)
-    page = outline[0] if isinstance(outline, list) and outline else outline
+    first, *more = islice(values(), 2)
+    table = [] if more else list(_table_rows(first) or ())
+    is_wrapper = not more and isinstance(first, dict)
+    page = first[0] if isinstance(first, list) and first else first
     routes = [
         route
-        for route, _ in lists_in(page)
-        if route
-        and (
-            {key.lower() for key in route} <= {*_WRAPPERS}
-            or (is_wrapper and _is_named(route, options))
-        )
+        for route in _routes(page, ())
+        if {key.lower() for key in route} <= {*WRAPPERS}
+        or (is_wrapper and _is_named(route, options))
     ]
-    routes = [*routes, ()] if is_wrapper else [(), *routes]
-    ways = [(route, partial(_records, file, route, options)) for route in routes]
-    if is_alone and _table_rows(outline):
-        ways.insert(0, ((), partial(_records_of_table, file)))
-    errors = []
-    for route, records in ways:
-        try:
-            columns = find_fields(records, options)
-        except NoColumnError as error:
-            errors.append(error)
-            continue
-        _check_count(iter(records()))  # which also finds any fault of syntax, with its line
-        is_choice = route and (len(routes) > 2 or not is_wrapper)
+    # An export of runs that was read by the columns that the user named would lose its times.
+    has_time = options.time_column or look_up(page, "time") is not None
+    is_own = has_time or set(options.column_names) <= {"text", "answer", "family"}
+
+    def source(route: Route, rows: list[Any] | None = None) -> Source:
+        if is_lines and not route:
+            return Source(
+                lambda: (each for each in json_lines(file) if each[1]),
+                lambda: count_up_to_limit(line for line in from_start(file) if line.strip()),
+                "line",
+                values,
+            )
+        name = ".".join(route) if _is_named(route, options) else None
+
+        def records() -> Records:
+            found = (each for value in rows or values() for each in _objects(value, route))
+            return enumerate(({name: each} | each if name else each for each in found), start=1)
+
+        is_choice = route and (len(routes) > 1 or not is_wrapper)
         notes = [f"a task is an object in '{tidy('.'.join(route))}'."] if is_choice else []
-        return Table(columns, rows_of(records(), columns), notes, "record")
-    raise NoColumnError(
-        f"{errors[0]} The known shapes of JSON are objects, on lines or in an array; an array "
-        f"under {', '.join(_WRAPPERS)}; a table from pandas; and runs from OpenTelemetry, Langfuse "
-        "or a chat. If the array is under another key, put that key before the column's name, as "
-        "in 'calls.queue'."
-    )
+        runs_first = bool(route) or not is_own
+        return Source(
+            records, lambda: count_up_to_limit(records()), "record", values, (), notes, runs_first
+        )
+
+    sources = [source((), table)] if table else []
+    sources += map(source, [*routes, ()] if is_wrapper else [(), *routes])
+    for each in sources if len(sources) > 1 else ():
+        with suppress(NoColumnError):
+            find_columns(each, options)
+            return each
+    return sources[0]
 
 
-def has_own_columns(file: IO[str], options: LogOptions) -> bool:
-    """Whether the file is a bare array whose first record has all the wanted columns.
-
-    If the user names a column, the record must have a time too. Otherwise an export of runs could
-    be read as a plain log, and lose its times.
-    """
-    scanner = Scanner(file)
-    first = next(scanner.records(), None) if scanner.peek() == "[" else None
-    names = options.column_names
-    if not set(names) <= {"text", "answer", "family"}:
-        names.append(options.time_column or "time")
-    return all(look_up(first, name) is not None for name in names)
-
-
-def _check_count(rows: Iterator[object]) -> None:
-    check_size(sum(1 for _ in islice(rows, stream.MOST_TASKS + 1)))
-
-
-def _lines(file: IO[str]) -> Records:
-    for number, line in enumerate(from_start(file), start=1):
-        if not (text := line.lstrip("\ufeff").strip()):  # files that were joined have a mark each
-            continue
-        try:
-            record = DECODER.decode(text)
-            if not isinstance(record, dict):
-                raise ValueError("it is not an object")
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", error)
-            raise LogError(f"each line must be one whole JSON object: {cause}.", number) from None
-        yield number, record
+def _routes(value: Any, route: Route) -> Iterator[Route]:
+    """The keys that lead to each array of objects."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _routes(inner, (*route, key))
+    elif route and isinstance(value, list) and value and isinstance(value[0], dict):
+        yield route
 
 
 def _is_named(route: Route, options: LogOptions) -> bool:
@@ -119,17 +84,13 @@ def _is_named(route: Route, options: LogOptions) -> bool:
     return any(identity(name).startswith(start) for name in options.column_names)
 
 
-def _records(file: IO[str], route: Route, options: LogOptions) -> Records:
-    is_named = route and _is_named(route, options)
-    # `gh api --slurp` gives an array of pages, each an array.
-    items = (each if isinstance(each, list) else [each] for each in Scanner(file).records(route))
-    for number, record in enumerate(chain.from_iterable(items), start=1):
-        if isinstance(record, dict):
-            yield number, {".".join(route): record} | record if is_named else record
-
-
-def _records_of_table(file: IO[str]) -> Records:
-    return enumerate(_table_rows(Scanner(file).value()) or (), start=1)
+def _objects(value: Any, route: Route) -> Iterator[dict[str, Any]]:
+    """The objects at the end of a route. An array on the way to it is one of pages."""
+    if isinstance(value, list):
+        for each in value:
+            yield from _objects(each, route)
+    elif isinstance(value, dict) and value:
+        yield from _objects(value.get(route[0]), route[1:]) if route else [value]
 
 
 def _table_rows(value: Any) -> Iterator[dict[str, Any]] | None:
@@ -157,34 +118,3 @@ def _table_rows(value: Any) -> Iterator[dict[str, Any]] | None:
 
 def _holds(value: Any, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
-
-
-def find_fields(
-    records: Callable[[], Records], options: LogOptions, known: Iterable[str] = ()
-) -> Columns:
-    names = (name for _, record in islice(records(), HEADER_REACH) for name in names_in(record))
-    header = {identity(name): name for name in dict.fromkeys([*known, *names])}
-    if not header:
-        raise NoColumnError("it has no records. Each task must be a JSON object.")
-    header |= {identity(name): name for name in options.optional_columns}
-    for name in options.column_names:
-        found = (look_up(each, name) is not None for _, each in islice(records(), _FAR_REACH))
-        if identity(name) not in header and not any(found):
-            break
-        header[identity(name)] = name  # as it was given, since an exact match is preferred
-    return find_columns(list(header.values()), options)
-
-
-def rows_of(records: Records, columns: Columns) -> Iterator[Row]:
-    header, family, time, others, _ = columns
-
-    def cell(place: int) -> str:
-        value = record.get(header[place])
-        if isinstance(value, str):
-            return value
-        return as_cell(look_up(record, header[place]), place, columns, number)
-
-    for number, record in records:
-        if record:
-            rest = [cell(place) for place in others]
-            yield number, cell(family), "" if time is None else cell(time), rest

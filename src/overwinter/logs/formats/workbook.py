@@ -1,6 +1,5 @@
 """Excel workbooks."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 from typing import IO
@@ -8,54 +7,43 @@ from typing import IO
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from overwinter.logs.fields import identity
-from overwinter.logs.formats.grid import Grid
+from overwinter.logs.formats.grid import Numbered, grid_source, header_rank
 from overwinter.logs.options import LogOptions, option
-from overwinter.logs.table import (
-    HEADER_REACH,
-    LogError,
-    Table,
-    header_rank,
-    likeliest_header,
-    listed,
-)
+from overwinter.logs.table import HEADER_REACH, EmptyError, LogError, Source, listed
 
 
-def read_workbook(file: IO[bytes], options: LogOptions) -> Table:
+def workbook_source(file: IO[bytes], options: LogOptions) -> Source:
+    wanted = options.sheet
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = [book.get_sheet_by_name(name) for name in _sheet_names(book, options.sheet)]
+        names = [n for n in book.sheet_names if wanted is None or identity(n) == identity(wanted)]
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start]
     except CalamineError as error:
         raise LogError(
             f"cannot open it as a workbook ({error}). If it is a zip archive, unpack it first."
         ) from None
-    headers = [(sheet, *_header(sheet, options)) for sheet in sheets if sheet.start]
-    if not headers:
-        raise LogError("it is empty.")
-    best = max(header_rank(header, options) for _, _, header in headers)
-    fitting = [each for each in headers if header_rank(each[2], options) == best]
-    if best and len(fitting) > 1:
-        names = listed(sheet.name for sheet, _, _ in fitting)
-        raise LogError(f"several sheets hold a log: {names}. Name one with {option('sheet')}.")
-    sheet, place, header = fitting[0]
-    below = islice(enumerate(_rows(sheet), start=1), place + 1, None)
-    return Grid(header, options).table(below, "row")
-
-
-def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
-    names = [n for n in book.sheet_names if wanted is None or identity(n) == identity(wanted)]
     if not names:
         raise LogError(f"there is no sheet '{wanted}'. The sheets are: {listed(book.sheet_names)}.")
-    return names
+    if not sheets:
+        raise EmptyError
+    head = [
+        (header_rank(row, options), sheet, number, row)
+        for sheet in sheets
+        for number, row in islice(_rows(sheet), HEADER_REACH)
+    ]
+    best, sheet, number, header = max(head, key=lambda each: each[0])
+    fitting = {each.name: None for rank, each, _, _ in head if rank[0] == best[0] > 0}
+    if len(fitting) > 1:
+        raise LogError(
+            f"several sheets hold a log: {listed(fitting)}. Name one with {option('sheet')}."
+        )
+    return grid_source(
+        header, lambda: islice(_rows(sheet), number, None), lambda: sheet.height, "row", options
+    )
 
 
-def _header(sheet: CalamineSheet, options: LogOptions) -> tuple[int, list[str]]:
-    head = list(islice(_rows(sheet), HEADER_REACH))
-    place = likeliest_header(head, options)
-    return place, head[place]
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    return ([_as_text(value) for value in row] for row in sheet.iter_rows())
+def _rows(sheet: CalamineSheet) -> Numbered:
+    return enumerate((list(map(_as_text, row)) for row in sheet.iter_rows()), start=1)
 
 
 def _as_text(value: object) -> str:

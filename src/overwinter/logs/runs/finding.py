@@ -1,93 +1,82 @@
-"""Find an agent's runs: the exports in a folder, and the steps in each, bare or in a wrapper."""
+"""Find an agent's runs: the exports in a folder, and the records of known shapes in each."""
 
 import json
 import os
 import re
-from collections.abc import Hashable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from overwinter.files import file_digest, readable_json, write_if_changed
-from overwinter.logs.formats.json_text import WRAPPERS, Route, Scanner, lists_in
-from overwinter.logs.formats.text import from_start
-from overwinter.logs.runs.messages import (
-    RunStep,
-    is_conversation,
-    role_of,
-    step_of_message,
-    step_of_transcript,
-)
-from overwinter.logs.runs.spans import steps_of_langfuse, steps_of_spans
-from overwinter.logs.table import HEADER_REACH, LogError
+from overwinter.logs.formats.json_text import WRAPPERS
+from overwinter.logs.runs import chats, spans
+from overwinter.logs.runs.messages import is_conversation, role_of
+from overwinter.logs.runs.steps import Record, RunStep, objects, part
+from overwinter.logs.table import LogError
 
-_WRAPPERS = {*WRAPPERS, "resourcespans", "resource_spans", "batches", "spans", "observations"}
-_WRAPPERS |= {"trace", "traces", "runs", "sessions", "conversations", "chats", "transcripts"}
-_DEEPEST = 4  # wrappers
-_SMALL = 2**22  # characters; a smaller file is not worth a pass to find its long array
+Reader = Callable[[Iterable[Record]], Iterator[RunStep]]
+
+EXPORTS = "OpenTelemetry, Phoenix, Langfuse, LangSmith, ChatGPT, Codex, Claude Code or a chat API"
 FORMAT = 1
-INDEX_START = b'{\n  "overwinter_folder"'
-_ENDINGS = (".json", ".jsonl", ".ndjson")
+_INDEX_START = b'{\n  "overwinter_folder"'
+_WRAPPERS = {*WRAPPERS, "resource_spans", "resource_logs", "spans", "observations", "trace"}
+_WRAPPERS |= {"traces", "runs", "sessions", "conversations", "chats", "transcripts"}
+_OF_CODEX = ("session_meta", "response_item", "event_msg")
+_DEEPEST = 5  # arrays and wrappers
+_SNIFFED = 1000  # records
+_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".parquet")
 
 
-def steps_in(file: IO[str]) -> Iterator[RunStep] | None:
-    """Return the steps in a file, or None if its first records hold none."""
-    route = _route(file)
-    if route is None:
-        return None
-    for record in islice(Scanner(file).records(route), HEADER_REACH):
-        is_chat = is_conversation([record])
-        if is_chat or any(_steps(record)):
-            return _all_steps(Scanner(file), route, is_chat)
-    return None
+def steps_in(values: Iterable[Any], most: int | None = None) -> Iterator[RunStep]:
+    """The steps in a file's values, or in its first `most` records."""
+    found = islice((each for value in values for each in _records(value, None)), most)
+    for (reader, _), group in groupby((e for e in found if e[0]), key=lambda each: each[:2]):
+        assert reader
+        yield from reader(record for _, _, record in group)
 
 
-def _route(file: IO[str]) -> Route | None:
-    """Find the keys that lead to a large export's array of steps, so that it can be streamed."""
-    if len(from_start(file).read(_SMALL)) < _SMALL or (scanner := Scanner(file)).peek() != "{":
-        return ()
-    outline = scanner.outline()
-    if not any(_steps(outline)):
-        return () if scanner.peek() else None
-    arrays = [(route, items) for route, items in lists_in(outline) if any(_steps(items))]
-    if len(arrays) != 1 or _own_steps(outline) is not None or is_conversation(arrays[0][1]):
-        return ()
-    return arrays[0][0]
+def has_steps(values: Iterable[Any]) -> bool:
+    return any(steps_in(values, _SNIFFED))
 
 
-def _all_steps(scanner: Scanner, route: Route, is_chat: bool) -> Iterator[RunStep]:
-    whole_file = object()
-    is_array = scanner.peek() == "["
-    for document in scanner.documents(route):
-        run: Hashable = object() if is_array else whole_file
-        for record in document:
-            if is_chat and role_of(record):
-                yield step_of_message(record, run)
-            else:
-                yield from _steps(record)
+def _records(
+    value: Any, chat: object, depth: int = _DEEPEST
+) -> Iterator[tuple[Reader | None, object, Record]]:
+    """Each object, with its reader if it has one, and a mark of the list of messages it is in."""
+    inner = []
+    if isinstance(value, list):
+        inner, chat = value, object() if is_conversation(value) else chat
+    elif isinstance(value, dict):
+        yield (reader := _reader_of(value)), chat, value
+        inner = [] if reader else [each for key, each in value.items() if key.lower() in _WRAPPERS]
+    for each in inner if depth else ():
+        yield from _records(each, chat, depth - 1)
 
 
-def _steps(value: Any, depth: int = _DEEPEST) -> Iterator[RunStep]:
-    if is_conversation(value):
-        value = {"messages": value}
-    if isinstance(value, dict) and (own := _own_steps(value)) is not None:
-        yield from own
-    elif depth and isinstance(value, dict | list):
-        if isinstance(value, dict):
-            value = [inner for key, inner in value.items() if key.lower() in _WRAPPERS]
-        for inner in value:
-            yield from _steps(inner, depth - 1)
-
-
-def _own_steps(value: dict[str, Any]) -> Iterator[RunStep] | None:
-    if steps := steps_of_spans(value) or steps_of_langfuse(value):
-        return steps
-    step = step_of_transcript(value)
-    return iter([step]) if step else None
+def _reader_of(record: Record) -> Reader | None:
+    """The known shapes."""
+    if spans.is_otlp(record):
+        return spans.steps_of_otlp
+    if "traceID" in record and isinstance(record.get("spans"), list):
+        return spans.steps_of_jaeger
+    if spans.trace_of_span(record):
+        return spans.steps_of_spans
+    if "run_type" in record and record.keys() & {"trace_id", "dotted_order", "inputs"}:
+        return spans.steps_of_langsmith
+    if spans.is_langfuse(record):
+        return spans.steps_of_langfuse
+    if record.get("type") in _OF_CODEX and part(record, "payload"):
+        return chats.steps_of_codex
+    if any("message" in node for node in objects([*part(record, "mapping").values()])):
+        return chats.steps_of_chatgpt
+    if not is_conversation([record]) and chats.messages_of(record):
+        return chats.steps_of_transcripts
+    return chats.steps_of_messages if role_of(record) else None
 
 
 def exports_in(folder: Path) -> list[Path]:
-    """Its JSON files at any depth, with run2 before run10. Hidden ones and results are left out."""
+    """Its data files at any depth, with run2 before run10. Hidden ones and results are left out."""
     found = []
     for place, folders, names in os.walk(folder):
         has_results = Path(place, "results", "_histories").exists()
@@ -106,6 +95,11 @@ def write_index(folder: Path, index: Path) -> None:
     place = os.path.relpath(folder.resolve(), index.resolve().parent)
     content = readable_json({"overwinter_folder": FORMAT, "folder": place, "files": files})
     write_if_changed(index, content.encode(errors="backslashreplace").decode())
+
+
+def is_index(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.peek().startswith(_INDEX_START)
 
 
 def indexed(index: Path) -> list[Path]:

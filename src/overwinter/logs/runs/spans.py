@@ -1,73 +1,78 @@
-"""Traced runs: OpenTelemetry's spans, and Langfuse's traces and observations.
+"""Traced runs: OpenTelemetry's spans and events, and the records of Langfuse and LangSmith.
 
-Spans are as OTLP JSON, Tempo and Jaeger give them, or as the SDK prints them. Their attributes
-follow the GenAI conventions, or those of OpenInference, OpenLLMetry, the AI SDK, Google's ADK,
-MLflow or Langfuse. Langfuse's own records come from its pages, its API or its scheduled exports.
+Spans are as OTLP JSON, Tempo, Jaeger and Phoenix give them, or as the SDK prints them. Their
+attributes follow the GenAI conventions, or those of OpenInference, OpenLLMetry, the AI SDK,
+Google's ADK, MLflow or Langfuse.
 """
 
-from collections.abc import Iterator
+from ast import literal_eval
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from overwinter.logs.fields import decoded, look_up, plain_values
-from overwinter.logs.runs.messages import (
-    RunStep,
-    UserRequest,
-    called,
-    objects,
-    part,
-    request_in,
-    tools_in_output,
-    word,
-)
-from overwinter.logs.times import from_iso
+from overwinter.logs.fields import decoded, is_unset, labels_in, look_up, plain_values
+from overwinter.logs.runs.messages import called, request_in, tools_in_output
+from overwinter.logs.runs.steps import Record, RunStep, moment, objects, part, word
 
-_SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
+_SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "scopeLogs", "scope_logs")
 _INPUTS = (
     *("gen_ai.input.messages", "gen_ai.prompt", "gen_ai.user.message", "llm.input_messages"),
     *("langfuse.trace.input", "langfuse.observation.input", "input.value", "ai.prompt"),
     *("ai.prompt.messages", "traceloop.entity.input", "mlflow.spanInputs"),
     *("gcp.vertex.agent.llm_request", "pydantic_ai.all_messages"),
 )
-_OUTPUTS = ("gen_ai.output.messages", "gen_ai.completion", "gen_ai.choice", "llm.output_messages")
+_OUTPUTS = (
+    *("gen_ai.output.messages", "gen_ai.completion", "gen_ai.choice", "llm.output_messages"),
+    "gcp.vertex.agent.llm_response",
+)
 _FLATTENED = ("gen_ai.prompt", "gen_ai.completion", "llm.input_messages", "llm.output_messages")
 _KINDS = (
-    *("gen_ai.operation.name", "openinference.span.kind", "traceloop.span.kind"),
+    *("gen_ai.operation.name", "openinference.span.kind", "span_kind", "traceloop.span.kind"),
     *("langfuse.observation.type", "mlflow.spanType"),
 )
 _TOOL_KINDS = {"execute_tool", "retrieval", "tool", "retriever"}
+_ASIDES = {"embedding", "embeddings", "evaluator", "guardrail"}  # their inputs are no requests
 _TOOL_NAMES = ("gen_ai.tool.name", "ai.toolCall.name", "tool.name", "traceloop.entity.name")
 _ERRORS = ("2", "STATUS_CODE_ERROR", "ERROR")
 _MARKS_OF_A_TRACE = {"observations", "htmlPath", "projectId", "project_id", "bookmarked"}
-_TOOL_TYPES = ("TOOL", "RETRIEVER")
-_BEFORE_ALL = -(2**63)
 
 
-def steps_of_spans(value: dict[str, Any]) -> Iterator[RunStep] | None:
-    """Return the steps of an OTLP, Jaeger or console record, or None for any other."""
-    if any(key in value for key in _SCOPES):
-        return _otlp(value)
-    if "traceID" in value and isinstance(value.get("spans"), list):
-        return _jaeger(value)
-    if "trace_id" in part(value, "context") and "start_time" in value:
-        return _printed(value)
-    return None
+def is_otlp(record: Record) -> bool:
+    return any(key in record for key in _SCOPES)
 
 
-def _otlp(resource: dict[str, Any]) -> Iterator[RunStep]:
-    shared = _attributes(part(resource, "resource").get("attributes"))
-    scopes = (scope for key in _SCOPES for scope in objects(resource.get(key)))
-    for span in (span for scope in scopes for span in objects(scope.get("spans"))):
-        fields = shared | _attributes(span.get("attributes")) | {"name": word(span, "name")}
-        for event in objects(span.get("events")):
-            _add_event(fields, word(event, "name"), _attributes(event.get("attributes")))
-        time = word(span, "startTimeUnixNano", "start_time_unix_nano")
-        is_root = not word(span, "parentSpanId", "parent_span_id")
-        failed = part(span, "status").get("code") in _ERRORS
-        yield _step(word(span, "traceId", "trace_id"), time, is_root, failed, fields)
+def steps_of_otlp(resources: Iterable[Record]) -> Iterator[RunStep]:
+    starts: dict[Hashable, str] = {}  # the time of each span's first event
+    events = 0
+    for resource in resources:
+        shared = _attributes(part(resource, "resource").get("attributes"))
+        for scope in (scope for key in _SCOPES for scope in objects(resource.get(key))):
+            for span in objects(scope.get("spans")):
+                fields = shared | _attributes(span.get("attributes")) | {"name": word(span, "name")}
+                for event in objects(span.get("events")):
+                    _add_event(fields, word(event, "name"), _attributes(event.get("attributes")))
+                time = word(span, "startTimeUnixNano", "start_time_unix_nano")
+                tie = bool(word(span, "parentSpanId", "parent_span_id"))
+                failed = part(span, "status").get("code") in _ERRORS
+                yield _step(word(span, "traceId", "trace_id"), time, tie, failed, fields)
+            for log in objects(scope.get("logRecords") or scope.get("log_records")):
+                fields = shared | _attributes(log.get("attributes"))
+                name = word(log | fields, "eventName", "event_name", "event.name")
+                if not (name.startswith("gen_ai.") or "gen_ai.input.messages" in fields):
+                    continue
+                _add_event(fields, name, {"gen_ai.event.content": _any_value(log.get("body"))})
+                run = word(log, "traceId", "trace_id") or object()
+                time = word(log, "timeUnixNano", "time_unix_nano").lstrip("0")
+                time = time or word(log, "observedTimeUnixNano", "observed_time_unix_nano")
+                time = starts.setdefault((run, word(log, "spanId", "span_id")), time)
+                # Each message of the history is an event, and the user's last is the request.
+                events += 1
+                yield _step(
+                    run, time, -events if name == "gen_ai.user.message" else 1, False, fields
+                )
 
 
-def _jaeger(trace: dict[str, Any]) -> Iterator[RunStep]:
-    for span in objects(trace["spans"]):
+def steps_of_jaeger(traces: Iterable[Record]) -> Iterator[RunStep]:
+    for trace, span in ((each, span) for each in traces for span in objects(each["spans"])):
         process = part(trace.get("processes"), word(span, "processID"))
         fields = {"service.name": process.get("serviceName")} | _attributes(process.get("tags"))
         fields |= _attributes(span.get("tags")) | {"name": word(span, "operationName")}
@@ -75,20 +80,46 @@ def _jaeger(trace: dict[str, Any]) -> Iterator[RunStep]:
             _add_event(fields, word(event, "event"), event)
         failed = fields.get("error") in (True, "true") or fields.get("otel.status_code") in _ERRORS
         run = word(span, "traceID") or word(trace, "traceID")
-        yield _step(run, word(span, "startTime"), not span.get("references"), failed, fields)
+        yield _step(run, word(span, "startTime"), bool(span.get("references")), failed, fields)
 
 
-def _printed(span: dict[str, Any]) -> Iterator[RunStep]:
-    fields = part(part(span, "resource"), "attributes") | part(span, "attributes")
-    fields["name"] = word(span, "name")
-    for event in objects(span.get("events")):
-        _add_event(fields, word(event, "name"), part(event, "attributes"))
-    failed = (part(span, "status") or span).get("status_code") in _ERRORS
-    run, is_root = word(span["context"], "trace_id"), not span.get("parent_id")
-    yield _step(run, word(span, "start_time"), is_root, failed, fields)
+def trace_of_span(record: Record) -> str:
+    """The trace of a span that the SDK printed or Phoenix exported, or "" for any other record."""
+    run = word(record, "context.trace_id") or word(part(record, "context"), "trace_id")
+    return run if "start_time" in record else ""
 
 
-def _attributes(pairs: Any) -> dict[str, Any]:
+def steps_of_spans(spans: Iterable[Record]) -> Iterator[RunStep]:
+    for span in spans:
+        fields = dict(_flattened(span))
+        for prefix in ("resource.attributes.", "attributes."):
+            fields |= {k.removeprefix(prefix): v for k, v in fields.items() if k.startswith(prefix)}
+        for event in objects(fields.get("events")):
+            _add_event(fields, word(event, "name"), part(event, "attributes"))
+        failed = word(fields, "status.status_code", "status_code") in _ERRORS
+        time, tie = word(span, "start_time"), "parent_id" in fields
+        yield _step(trace_of_span(span), time, tie, failed, fields)
+
+
+def _flattened(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Attributes under dotted names, as they were recorded. Phoenix nests some of them."""
+    is_text = name.endswith((".value", ".content", ".text"))
+    if isinstance(value, str) and not is_text and value.startswith(("{'", "[{'")):
+        try:  # pandas writes a nested cell of a CSV file as Python would
+            value = literal_eval(value)
+        except (ValueError, SyntaxError, TypeError, MemoryError):
+            return
+    is_messages = name.removeprefix("attributes.").startswith(_FLATTENED)
+    if is_messages and objects(decoded(value)) and not is_text:
+        value = dict(enumerate(decoded(value)))
+    if isinstance(value, dict) and not is_text:
+        for key, inner in value.items():
+            yield from _flattened(inner, f"{name}.{key}" if name else key)
+    elif value is not None and value != "" and not (isinstance(value, str) and is_unset(value)):
+        yield name, value
+
+
+def _attributes(pairs: Any) -> Record:
     return {word(pair, "key"): _any_value(pair.get("value")) for pair in objects(pairs)}
 
 
@@ -103,19 +134,20 @@ def _any_value(value: Any) -> Any:
     return None
 
 
-def _add_event(fields: dict[str, Any], name: str, attributes: dict[str, Any]) -> None:
-    """Merge an event into its span's fields. Older conventions put the messages in events."""
+def _add_event(fields: Record, name: str, attributes: Record) -> None:
+    """Merge an event into its span's fields. Older conventions have an event for each message."""
     body = decoded(attributes.get("gen_ai.event.content"))
     body = body if isinstance(body, dict) else attributes
     if name == "gen_ai.user.message":
         fields[name] = {"role": "user", "content": body.get("content")}
     elif name == "gen_ai.choice":
-        fields[name] = body | {"message": decoded(body.get("message"))}
+        fields.setdefault(name, []).append(body | {"message": decoded(body.get("message"))})
     else:
-        fields |= {key: value for key, value in attributes.items() if key not in fields}
+        fields |= {key: value for key, value in body.items() if key not in fields}
 
 
-def _step(run: str, time: str, is_root: bool, failed: bool, fields: dict[str, Any]) -> RunStep:
+def _step(run: Hashable, time: str, tie: int, failed: bool, fields: Record) -> RunStep:
+    """Of steps that start together, the one with the lowest `tie` is first, as a root is."""
     fields |= _unflattened(fields)
     kinds = {word(fields, key).strip('"').lower() for key in _KINDS}
     request, tools = None, list(called(fields.get("ai.response.toolCalls")))
@@ -123,23 +155,17 @@ def _step(run: str, time: str, is_root: bool, failed: bool, fields: dict[str, An
         name = word(fields, *_TOOL_NAMES, "name").removeprefix("execute_tool ")
         if not name.startswith("(merged"):  # the ADK's span for parallel calls
             tools.append(name)
-    elif not kinds & {"embedding", "embeddings", "evaluator", "guardrail"}:
-        request = _request(fields)
-    for key in (*_OUTPUTS, "gcp.vertex.agent.llm_response"):
-        tools += tools_in_output(fields[key]) if key in fields else ()
-    start = int(time) if time.isdecimal() and len(time) < 30 else from_iso(time) or 0
-    order, outcome = 2 * start - is_root, float(not failed)
-    return RunStep("OpenTelemetry", run, time, order, fields, request, tools, outcome, "its start")
+    elif not kinds & _ASIDES:
+        found = (request_in(fields[key], f"`{key}`") for key in _INPUTS if key in fields)
+        request = min(filter(None, found), key=lambda each: each.doubt, default=None)
+    tools += [tool for key in _OUTPUTS if key in fields for tool in tools_in_output(fields[key])]
+    order = moment(time), tie
+    return RunStep("OpenTelemetry", run, time, order, fields, request, tools, float(not failed))
 
 
-def _request(fields: dict[str, Any]) -> UserRequest | None:
-    found = (request_in(fields[key], f"`{key}`") for key in _INPUTS if key in fields)
-    return min(filter(None, found), key=lambda request: request.is_guess, default=None)
-
-
-def _unflattened(fields: dict[str, Any]) -> dict[str, Any]:
+def _unflattened(fields: Record) -> Record:
     """Rebuild lists of messages from flat keys such as `llm.input_messages.0.message.role`."""
-    trees: dict[str, Any] = {}
+    trees: Record = {}
     for key in (key for key in fields if key.startswith(_FLATTENED)):
         first, second, *rest = key.split(".")[:12]
         if len(rest) > 1 and rest[0].isdecimal():
@@ -160,41 +186,59 @@ def _with_lists(tree: Any) -> Any:
     return {key: _with_lists(inner) for key, inner in tree.items()}
 
 
-def steps_of_langfuse(value: dict[str, Any]) -> Iterator[RunStep] | None:
-    """Return the steps of a trace or an observation, or None for any other record.
-
-    A score also names a trace, but has no start time.
-    """
-    if run := word(value, "traceId", "trace_id"):
-        is_observation = "type" in value and word(value, "startTime", "start_time")
-        return iter([_observation(run, value)]) if is_observation else None
-    is_trace = word(value, "id") and "timestamp" in value and value.keys() & _MARKS_OF_A_TRACE
-    return _trace(value) if is_trace and value.keys() & {"input", "observations"} else None
+def is_langfuse(record: Record) -> bool:
+    """Whether it is a trace or an observation. A score also names a trace, but has no start."""
+    if word(record, "traceId", "trace_id"):
+        return "type" in record and bool(word(record, "startTime", "start_time"))
+    is_trace = word(record, "id") and "timestamp" in record and record.keys() & _MARKS_OF_A_TRACE
+    return bool(is_trace and record.keys() & {"input", "observations"})
 
 
-def _trace(trace: dict[str, Any]) -> Iterator[RunStep]:
-    run, request = trace["id"], request_in(trace.get("input"), "the trace's `input`")
-    tools, time = tools_in_output(trace.get("output")), word(trace, "timestamp").strip('"')
-    yield RunStep("Langfuse", run, time, _BEFORE_ALL, trace, request, tools, 1, "its start")
-    for observation in objects(trace.get("observations")):
-        yield _observation(run, observation)
+def steps_of_langfuse(records: Iterable[Record]) -> Iterator[RunStep]:
+    for record in records:
+        if run := word(record, "traceId", "trace_id"):
+            yield _observation(run, record)
+            continue
+        request = request_in(record.get("input"), "the trace's `input`")
+        tools, time = tools_in_output(record.get("output")), word(record, "timestamp").strip('"')
+        yield RunStep("Langfuse", record["id"], time, (-1, 0), record, request, tools, 1)
+        yield from (
+            _observation(record["id"], each) for each in objects(record.get("observations"))
+        )
 
 
-def _observation(run: str, fields: dict[str, Any]) -> RunStep:
-    kind, name = word(fields, "type").strip().upper(), word(fields, "name")
+def _observation(run: str, fields: Record) -> RunStep:
+    kind, name = word(fields, "type").strip().lower(), word(fields, "name")
     request, tools = None, []
-    if kind in _TOOL_TYPES or name.startswith("ai.toolCall"):
+    if kind in _TOOL_KINDS or name.startswith("ai.toolCall"):
         # The AI SDK gives all its tools' spans one name.
         own = look_up(fields, "metadata.attributes.ai.toolCall.name")
         tools = plain_values(own) or [name.removeprefix("execute_tool ")]
-    elif kind not in ("EMBEDDING", "EVALUATOR", "GUARDRAIL"):
+    elif kind not in _ASIDES:
         request = request_in(fields.get("input"), "an observation's `input`")
-        tools = plain_values(decoded(fields.get("tool_call_names") or fields.get("toolCallNames")))
-        if kind == "GENERATION":
+        names = plain_values(fields.get("tool_call_names") or fields.get("toolCallNames"))
+        tools = [tool for cell in names for tool in labels_in(cell, None)]
+        if kind == "generation":
             output = decoded(fields.get("output"))
             tools += tools_in_output(output)
             tools += called([each for each in objects(output) if "toolCallId" in each])
     time = word(fields, "startTime", "start_time").strip('"')
-    is_root = not word(fields, "parentObservationId", "parent_observation_id")
-    order, outcome = 2 * (from_iso(time) or 0) - is_root, float(fields.get("level") != "ERROR")
-    return RunStep("Langfuse", run, time, order, fields, request, tools, outcome, "its start")
+    order = moment(time), bool(word(fields, "parentObservationId", "parent_observation_id"))
+    outcome = float(fields.get("level") != "ERROR")
+    return RunStep("Langfuse", run, time, order, fields, request, tools, outcome)
+
+
+def steps_of_langsmith(records: Iterable[Record], trace: str = "") -> Iterator[RunStep]:
+    """What LangSmith calls a run is a span."""
+    for record in records:
+        kind, parent = word(record, "run_type").lower(), word(record, "parent_run_id")
+        root = word(record, "dotted_order").partition(".")[0].partition("Z")[2]
+        run = word(record, "trace_id") or root or trace or parent or word(record, "id")
+        request, tools = None, [word(record, "name")] if kind in _TOOL_KINDS else []
+        if not tools and kind not in _ASIDES:
+            request = request_in(record.get("inputs"), "a run's `inputs`")
+            tools = tools_in_output(record.get("outputs")) if kind == "llm" or not parent else []
+        time, outcome = word(record, "start_time"), float(not record.get("error"))
+        order = moment(time), bool(parent)
+        yield RunStep("LangSmith", run, time, order, record, request, tools, outcome)
+        yield from steps_of_langsmith(objects(record.get("child_runs")), run)
