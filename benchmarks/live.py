@@ -84,8 +84,8 @@ def measure(notes, policy, folder):
 
     memory = opened("memory.db")
     first = work.vectors.items()
-    memory._namespace.write_many(
-        [Draft(text, row.astype("f4"), NOTE_TOKENS) for text, row in first]
+    memory._namespace.write(
+        [Draft(text, row.astype("f4"), NOTE_TOKENS, way="adopted") for text, row in first]
     )
     bare = sqlite3.connect(folder / "bare.db", isolation_level=None)
     for pragma in PRAGMAS:

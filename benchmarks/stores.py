@@ -58,9 +58,10 @@ class Ours:
     def fill(self, notes):
         count = estimate_tokens
         drafts = [
-            Draft(a, np.float32(VECTORS[t]), count(a), t, count(t), answer=a) for t, a in notes
+            Draft(a, np.float32(VECTORS[t]), count(a), t, count(t), answer=a, way="adopted")
+            for t, a in notes
         ]
-        self.memory._namespace.write_many(drafts)
+        self.memory._namespace.write(drafts)
 
     def held(self):
         return len(self.memory.notes())

@@ -199,7 +199,7 @@ def test_the_file_stops_growing_and_opening_replays_little(on_file, tmp_path, mo
     assert pages[2] <= pages[0] + 4
     assert len(memory.archived()) == 5
     assert set(keys(memory.archived())) < set(written[-30:])
-    assert sql(tmp_path, "SELECT COUNT(DISTINCT task) FROM overwinter_journal")[0][0] <= 8 + 10
+    assert sql(tmp_path, "SELECT COUNT(DISTINCT task) FROM overwinter_events")[0][0] <= 8 + 10
     Counting.learned = 0
     on_file(policy=Counting, archive=5, journal=8)
     assert Counting.learned <= 10

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from live.notes import fill, keys
 
-from overwinter.live import limits, reading
+from overwinter.live import journal, limits, reading
 from overwinter.memory.policies.lru import Lru
 
 
@@ -130,5 +130,5 @@ def test_the_journal_has_a_note_that_helped_and_was_evicted_before_the_report(op
     assert key in keys(memory.archived())
     memory.report(found, helped=[key])
     with reading.namespaces(address) as stored:
-        (line,) = stored["default"].read(lambda: reading.journal(stored["default"])).lines
-    assert '"answer": ["the fix"]' in line
+        log = stored["default"].read(lambda: journal.read(stored["default"]))
+    assert [row["evidence"] for row in log if row["kind"] == "question"] == [[key]]

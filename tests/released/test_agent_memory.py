@@ -33,9 +33,10 @@ def test_it_has_the_same_notes_archive_journal_and_pins(here, namespace, has_sta
     def check_exports():
         for flag, name in ("--export", "notes"), ("--journal", "journal"):
             assert here.cli("memory", "agent.db", "--namespace", namespace, flag, name)[0] == 0
-            then = _lines(STORED / f"{namespace}-{name}.jsonl")
-            now = zip(_lines(Path(name)), then, strict=True)
-            assert [{key: new[key] for key in old} for new, old in now] == then
+        then = _lines(STORED / f"{namespace}-notes.jsonl")
+        now = zip(_lines(Path("notes")), then, strict=True)
+        assert [{key: new[key] for key in old} for new, old in now] == then
+        assert _cases(_lines(Path("journal"))) == _lines(STORED / f"{namespace}-journal.jsonl")
 
     def stored(*states):
         notes = _lines(STORED / f"{namespace}-notes.jsonl")
@@ -100,6 +101,20 @@ def _lines(path):
     """Without `reason`, whose words may change."""
     lines = map(json.loads, path.read_text("utf-8").splitlines())
     return [{key: value for key, value in line.items() if key != "reason"} for line in lines]
+
+
+def _cases(log):
+    """A journal as format 1 exported it: a task's answers are its evidence, and its own note."""
+    texts, cases = {}, []
+    for row in log:
+        if row["kind"] == "question":
+            helped = [texts[key] for key in row["evidence"]]
+            cases.append({"time": row["time"], "text": row["text"], "answer": helped})
+            continue
+        texts[row["id"]] = row["text"]
+        if cases and row.get("cue") == cases[-1]["text"] and row["text"] not in cases[-1]["answer"]:
+            cases[-1]["answer"].append(row["text"])
+    return cases
 
 
 def _fields(note):

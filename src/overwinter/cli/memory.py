@@ -16,7 +16,7 @@ def memory(
         Path | None, typer.Option(help="Write all notes, archived ones too, as JSON Lines.")
     ] = None,
     journal: Annotated[
-        Path | None, typer.Option(help="Write the journal as a case log, in JSON Lines.")
+        Path | None, typer.Option(help="Write the journal as a question log, in JSON Lines.")
     ] = None,
 ) -> None:
     """Show an agent's notes: when each last helped, and why it was kept or evicted.

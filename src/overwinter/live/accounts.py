@@ -1,16 +1,18 @@
 """What has happened to each note, and why. It is read from the rows, and runs no policy."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from overwinter.live.notes import Note, text_or_none, to_text
+from overwinter.live.notes import Note, shortened, text_or_none, to_bytes, to_text
 from overwinter.live.rows import LATEST_FIRST, Rows
 
-_COLUMNS = (
-    "key, text, cue, {since_format_2}, kind, size, tokens, state, reason, written_time, used_time, "
-    "helped_time, moved_time, uses, helps"
-)
+T = TypeVar("T")
+_NOTE = "key, text, cue, {since_format_2}, kind, tokens, state, written_time"
+_HISTORY = "size, state, reason, used_time, helped_time, moved_time, uses, helps"
+_DAMAGED = (ValueError, TypeError, LookupError, OverflowError, OSError, ZeroDivisionError)
 _STATES = {"spared": "would be evicted", "waiting": "held"}  # only format 1 has the second
 _LET_GO = {
     "evicted": "to make room, the policy let it go",
@@ -35,6 +37,7 @@ class Account:
         last_helped: When a report last named it, or None.
         shown: How many recalls gave it.
         helped: How many reports named it.
+        earlier: The versions that it has replaced, latest first.
     """
 
     note: Note
@@ -46,6 +49,7 @@ class Account:
     last_helped: datetime | None
     shown: int
     helped: int
+    earlier: tuple[Note, ...] = ()
 
     def __str__(self) -> str:
         use = "It has not been shown"
@@ -72,37 +76,77 @@ def archive(rows: Rows) -> list[Account]:
     return _read(rows, f"AND state = 'archived' {LATEST_FIRST} LIMIT ?", most)
 
 
+def notes(rows: Rows, rest: str, *, whole: bool) -> dict[int, Note]:
+    """Notes by id, as an agent is shown them. `whole` undoes the policy's shortening."""
+
+    def shown(note: Note, number: int, size: int, text_tokens: int) -> tuple[int, Note]:
+        if size < note.tokens and not whole:
+            text = shortened(note.cue, note.text, note.tokens, text_tokens, size)[1]
+            note = replace(note, text=text)
+        return number, note if size == note.tokens else replace(note, tokens=size)
+
+    return dict(_select(rows, shown, "id, size, text_tokens", rest))
+
+
+def brief(rows: Rows, most: int) -> str:
+    """The held notes in the order of their arrival, so that a new one changes only the end."""
+    rest = "AND state IN ('held', 'pinned') ORDER BY state DESC, moved_step, id"
+    parts = []
+    for note in notes(rows, rest, whole=False).values():
+        if note.tokens <= most:
+            most -= note.tokens
+            parts.append(as_block(note))
+    return "\n\n".join(parts)
+
+
+def as_block(note: Note) -> str:
+    """A note's cue and text. Its later lines are indented, so that it is clear where it ends."""
+    first, *rest = "\n".join(filter(None, (note.cue, note.text))).strip().splitlines() or [""]
+    return "\n".join([first, *(line and f"  {line}" for line in rest)])
+
+
 def _read(rows: Rows, rest: str, *values: Any) -> list[Account]:
-    columns = _COLUMNS.format(
-        since_format_2="answer, thread" if rows.database.format > 1 else "NULL, NULL"
-    )
-    found = rows.select(columns, "notes", rest, *values)
+    found = _select(rows, _account, _HISTORY, rest, *values)
+    earlier: dict[str, tuple[Note, ...]] = {}
+    of_these = ("AND key = ?", to_bytes(found[0].note.key)) if len(found) == 1 else ("",)
+    rest = f"{of_these[0]} AND state || '' = 'replaced' ORDER BY id + 0"
+    for note in _select(rows, lambda note, _: note, "id", rest, *of_these[1:]) if found else ():
+        earlier[note.key] = (note, *earlier.get(note.key, ()))
+    return [replace(each, earlier=earlier.get(each.note.key, ())) for each in found]
+
+
+def _select(rows: Rows, make: Callable[..., T], more: str, rest: str, *values: Any) -> list[T]:
+    """Call `make` with each note, and its `more` columns."""
+    later = "answer, thread, metadata" if rows.database.format > 1 else "NULL, NULL, NULL"
+    found = rows.select(f"{_NOTE.format(since_format_2=later)}, {more}", "notes", rest, *values)
     try:
-        return [_account(*row) for row in found]
-    except (ValueError, TypeError, LookupError, OverflowError, OSError):
+        return [make(_note(*row[:10]), *row[10:]) for row in found]
+    except _DAMAGED:
         raise rows.database.damaged("a note cannot be read") from None
 
 
-def _account(
-    key: bytes, text: bytes, cue: bytes | None, answer: bytes | None, *rest: Any
-) -> Account:
-    thread, kind, size, tokens, state, why, *times, uses, helps = rest
-    written, shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
-    is_let_go, is_pinned = state in ("archived", "spared"), state == "pinned"
+def _note(key: bytes, text: bytes, cue: bytes | None, answer: bytes | None, *rest: Any) -> Note:
+    thread, metadata, kind, tokens, state, written = rest
+    said = to_text(key), to_text(text), text_or_none(cue)
+    place = text_or_none(thread), json.loads(metadata or "{}"), datetime.fromtimestamp(written, UTC)
+    return Note(*said, kind, tokens, state == "pinned", text_or_none(answer), *place)
+
+
+def _account(note: Note, size: int, state: str, why: str, *rest: Any) -> Account:
+    *times, uses, helps = rest
+    shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
+    is_let_go = state in ("archived", "spared")
     if is_let_go:
         reason = _LET_GO[why]
-    elif is_pinned:
+    elif note.pinned:
         reason = "it is never evicted"
     else:
         reason = "whenever room was needed, the policy chose other notes to let go"
-        if size < tokens:
+        if size < note.tokens:
             reason += f", though it shortened this one to {size:,} tokens"
-    said = to_text(key), to_text(text), text_or_none(cue)
-    note = Note(*said, kind, tokens, is_pinned, text_or_none(answer), text_or_none(thread))
-    evicted = moved if is_let_go else None
-    return Account(
-        note, _STATES.get(state, state), reason, written, evicted, shown, helped, uses, helps
-    )
+    assert note.written
+    history = note.written, moved if is_let_go else None, shown, helped, uses, helps
+    return Account(note, _STATES.get(state, state), reason, *history)
 
 
 def _times(count: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from numbers import Real
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -9,14 +10,20 @@ import numpy as np
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers
+from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers, names
 from overwinter.live.database import Address, connect
 from overwinter.live.embedding import Embedding
-from overwinter.live.limits import LONGEST_NAME, LONGEST_TEXT, checked_text
+from overwinter.live.limits import (
+    LONGEST_NAME,
+    LONGEST_TEXT,
+    checked_count,
+    checked_metadata,
+    checked_text,
+)
 from overwinter.live.namespace import Namespace
-from overwinter.live.notes import Draft, Note, Recalled, to_bytes
+from overwinter.live.notes import Draft, Metadata, Note, Recalled, to_bytes
 from overwinter.live.rows import open_rows
-from overwinter.live.settings import Settings
+from overwinter.live.settings import UNBOUNDED, Settings
 from overwinter.memory.entry import Kind
 
 T = TypeVar("T")
@@ -61,7 +68,7 @@ class AgentMemory:
     def __init__(
         self,
         path: Address,
-        budget: int,
+        budget: int | None,
         *,
         policy: PolicyChoice | None = None,
         search: SearchChoice | None = None,
@@ -78,16 +85,17 @@ class AgentMemory:
         make_policy, make_search = makers(policy, search)
         embedding = self._embedding = Embedding(embedder, has_search=make_search() is not None)
         settings = Settings(
-            budget=budget,
+            budget=UNBOUNDED if budget is None else budget,
             make_policy=make_policy,
             make_search=make_search,
             merge=_flag("merge", merge) or False,
             embedder=embedding.name,
             check_vectors=lambda rows: embedding.check(embedding.sample(rows), rows.database.name),
             top_k=top_k,
+            names=names(policy, search),
             watch=_flag("watch", watch) or False,
             archive=archive,
-            journal=0 if path is None else journal,  # nothing could read it
+            journal=journal,
         )
         self._database = connect(path)
         try:
@@ -103,15 +111,43 @@ class AgentMemory:
             self._database.close()
             raise
 
-    def recall(self, query: str) -> Recalled:
+    def recall(
+        self,
+        query: str,
+        *,
+        archived: bool = False,
+        where: Metadata | None = None,
+        top_k: int | None = None,
+        min_score: float = 0,
+        max_tokens: int | None = None,
+    ) -> Recalled:
         """Begin a task, and find the notes for it.
 
         Args:
             query: The task's text.
+            archived: Search the archive too. A note there that matches well is held again.
+            where: Only notes whose `metadata` has all these values. A list stands for any of its
+                items.
+            top_k: The most notes to give, if not the memory's `top_k`.
+            min_score: Leave out notes that score less, from 0 to 1.
+            max_tokens: The most tokens that the notes may take together.
         """
         query = checked_text("the query", query, LONGEST_TEXT, may_be_blank=True)
+        if not isinstance(min_score, Real) or not 0 <= float(min_score) <= 1:
+            raise OverwinterError(f"`min_score` must be from 0 to 1, not {min_score!r:.60}.")
+        count = (
+            self._namespace.settings.top_k if top_k is None else checked_count("top_k", top_k, 1)
+        )
+        options: dict[str, Any] = {
+            "archived": _flag("archived", archived),
+            "where": None if where is None else checked_metadata("where", where),
+            "min_score": float(min_score),
+            "max_tokens": None
+            if max_tokens is None
+            else checked_count("max_tokens", max_tokens, 1),
+        }
         vectors = [self._embedding.vector(query), *self._embedding.passages(query)]
-        return self._namespace.recall(query, vectors, self._namespace.settings.top_k)
+        return self._namespace.recall(query, vectors, count, **options)
 
     def report(
         self,
@@ -157,6 +193,7 @@ class AgentMemory:
         kind: Kind | None = None,
         thread: str | None = None,
         written: datetime | None = None,
+        metadata: Metadata | None = None,
     ) -> str:
         """Offer the policy a note. One that it declines goes to the archive, and `why` says so.
 
@@ -173,6 +210,7 @@ class AgentMemory:
                 note that has the same answer.
             thread: The conversation or document that it is part of, in the order of writing.
             written: When it was written, if not now. A question that names the day can find it.
+            metadata: Names with strings, numbers, booleans or lists of those, for `where=`.
 
         Returns:
             Its key.
@@ -193,7 +231,8 @@ class AgentMemory:
         vector, count = self._embedding.vector(cue or text), self._embedding.tokens
         said = text, vector, count(text), cue, count(cue) if cue else 0
         place = self._embedding.passages(text, cue), thread, written
-        return self._namespace.write(Draft(*said, key, answer, kind, pinned, *place))
+        metadata = None if metadata is None else checked_metadata("metadata", metadata)
+        return self._namespace.write([Draft(*said, key, answer, kind, pinned, *place, metadata)])[0]
 
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.
@@ -246,9 +285,9 @@ class AgentMemory:
             return account
         raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
 
-    async def arecall(self, query: str) -> Recalled:
-        """The async form of `recall`, for the same `query`."""
-        return await _in_thread(self.recall, query)
+    async def arecall(self, query: str, **options: Any) -> Recalled:
+        """The async form of `recall`. Give the `query`, and the other `options` as keywords."""
+        return await _in_thread(self.recall, query, **options)
 
     async def areport(self, recall: Recalled, **outcome: Any) -> bool:
         """The async form of `report`. Give the `recall`, and its `outcome` as keywords."""

@@ -19,19 +19,20 @@ def apply(
     vectors = list(vectors_of(vector, call["width"])) if vector else []  # the query's first
     match call["do"]:
         case "recall":
-            task, *notes = index.recall(
-                call["query"], vectors[0], time, call["count"], call["keys"], vectors[1:]
-            )
+            asked = call["query"], vectors[0], time, call["count"], call["keys"], vectors[1:]
+            task, *notes = index.recall(*asked, **call["options"])
             return [task.label, *([note.id for note in each] for each in notes)]
         case "report":
             task = Task(call["task"], call["label"], vectors[0], call["query"], vectors[1:])
             index.report(task, call["context"], call["quality"], call["helped"])
-        case "write":
+        case "offered":
             index.write(fetch(call["id"]), call["kind"], call["task"], time)
         case "repeat":
             index.repeat(fetch(call["id"]), call["kind"], call["task"], time)
-        case "adopt":
-            index.write_many([(fetch(number), kind) for number, kind in call["notes"]], time)
+        case "adopted":
+            index.take_in(fetch(call["id"]), call["kind"], time)
+        case "archived":
+            index.shelve(fetch(call["id"]), call["kind"], time)
         case "restore":
             index.restore(fetch(call["id"]), call["kind"], time, pinned=call["pinned"])
         case "evict":

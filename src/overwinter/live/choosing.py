@@ -7,6 +7,7 @@ the process is the user's, so here code is imported in the ordinary way.
 import importlib
 import importlib.util
 import inspect
+import json
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping
@@ -49,6 +50,27 @@ def makers(
         policy, search = DEFAULT_POLICY, search or DEFAULT_SEARCH
     make_policy = policy_maker(policy)
     return make_policy, _search_maker(search, make_policy())
+
+
+def names(policy: PolicyChoice | None, search: SearchChoice | None) -> dict[str, Any] | None:
+    """The choices as JSON, if both are built in. A stored name must never lead to a user's code."""
+    if policy is None:
+        policy, search = DEFAULT_POLICY, search or DEFAULT_SEARCH
+    for choice in filter(None, (policy, search)):
+        name = choice.get("type") if isinstance(choice, Mapping) else choice
+        if not isinstance(name, str) or ":" in name:
+            return None
+    try:
+        return dict(json.loads(json.dumps({"policy": policy, "search": search})))
+    except TypeError:
+        return None
+
+
+def names_in_format_1(policy_class: str) -> dict[str, Any] | None:
+    for name in _names(_POLICIES.package):
+        if name.replace("_", "") == policy_class.lower():
+            return names(None if name == DEFAULT_POLICY else name, None)
+    return None
 
 
 def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
@@ -145,6 +167,10 @@ def chosen_embedder(choice: EmbedderChoice) -> Embedder:
     return Embedder(
         getattr(function, "__name__", type(function).__name__), USERS_EMBEDDER, function
     )
+
+
+def is_built_in_embedder(name: str) -> bool:
+    return name.partition(":")[0] in _names(_EMBEDDERS)
 
 
 def _names(package: str) -> list[str]:

@@ -29,6 +29,7 @@ class Database(ABC):
     name: str  # for messages, so with no password
     failures: tuple[type[Exception], ...]  # what the driver raises
     sql_words: Mapping[str, str]  # for the statements that make tables
+    is_stored = True  # and not only in RAM
     format = tables.FORMAT  # an earlier one, in a database that is only inspected
 
     def __init__(self) -> None:

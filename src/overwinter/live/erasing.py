@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from overwinter.live import journal
 from overwinter.live.notes import to_bytes, to_text
 from overwinter.live.replica import Replica
 from overwinter.live.rows import CURRENT
@@ -17,12 +18,14 @@ _NUMBER = re.compile(rb"\d{5,17}")  # a key that the policy sees as it is, and t
 def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
     """Erase notes with their earlier versions, and the tasks that used or share their words."""
     rows, index, names = replica.rows, replica.index, set(map(to_bytes, keys))
-    columns = "text, cue, answer"
-    versions = [row for key in names for row in rows.select(columns, "notes", "AND key = ?", key)]
-    journal = rows.select("task, key, query, answer", "journal") if in_journal else []
-    used = [(task, text) for task, key, _, text in journal if key in names]
-    if not versions and not used:
+    columns, of_key = "id, text, cue, answer", "AND key = ?"
+    versions = [row for key in names for row in rows.select(columns, "notes", of_key, key)]
+    is_recorded = in_journal and any(rows.select("1", "events", of_key, key) for key in names)
+    if not versions and not is_recorded:
         return False
+    recorded, wanted = journal.events(rows) if in_journal else [], set(keys)
+    writes = [event for event in recorded if event.key in wanted]
+    ids = {row[0] for row in versions} | {event.more["note"] for event in writes}
     entries = [index.by_key[key].entry for key in keys if key in index.by_key]
     replica.change(lambda: index.remove(keys, "replaced"))
     for entry in entries:  # a policy may still refer to it
@@ -30,22 +33,28 @@ def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
         entry.set_vector(0 * entry.vector)
         entry.passages, entry.thread, entry.date = (), None, None
     for key in names:
-        rows.delete("notes", "AND key = ?", key)
+        for table in ("notes", "events") if in_journal else ("notes",):
+            rows.delete(table, of_key, key)
 
-    texts = {text for _, text in used} | {each for row in versions for each in row if each}
+    texts = {each for row in versions for each in row[1:4] if each}
+    said = (each for e in writes for each in (e.text, e.more.get("cue"), e.more.get("answer")))
+    texts |= set(map(to_bytes, filter(None, said)))
     staying = (t for n in index.by_key.values() for t in (n.text, n.cue, n.answer) if t)
     remaining = _joined(map(to_bytes, staying))
     texts |= {part for text in texts for part in _parts(text) if not _has(remaining, part)}
     secrets, whole = names | texts, _joined(texts)
-    asked = [(task, query) for task, _, query, _ in journal]
+    asked = [(e.task, to_bytes(e.text)) for e in recorded if e.more["kind"] == "question"]
     asked += rows.select("task, query", "questions")
     quoting = {task: text for task, text in asked if _quotes(text, secrets) or _has(whole, text)}
     texts |= {text for text in quoting.values() if text}
-    tasks = {task for task, _ in used} | quoting.keys()
+    tasks = {
+        e.task for e in recorded if ids.intersection(e.more.get("helped", ()))
+    } | quoting.keys()
     for task in tasks:
         rows.delete("questions", "AND task = ?", task)
-        if in_journal:
-            rows.delete("journal", "AND task = ?", task)
+    for event in recorded:
+        if event.key is None and event.task in tasks:
+            rows.delete("events", "AND step = ?", event.step)
     rows.change_settings({"has_remains": True})
     state, answers = replica.checkpoint(), {answer for *_, answer in versions if answer}
     if (

@@ -10,6 +10,7 @@ from overwinter.errors import OverwinterError
 from overwinter.files import write_atomically
 from overwinter.live import reading
 from overwinter.live.accounts import Account, accounts, archive
+from overwinter.live.journal import read as read_journal
 from overwinter.live.reading import printable
 from overwinter.live.rows import Rows
 from overwinter.live.sqlite import SIDE_FILES
@@ -41,7 +42,8 @@ def show(
         if export:
             _write(export, [_line(name, each) for each in notes], "notes")
         if journal:
-            _write(journal, rows.read(lambda: reading.journal(rows)).lines, "tasks")
+            log = rows.read(lambda: read_journal(rows))
+            _write(journal, [json.dumps(row) + "\n" for row in log], "rows")
         if export or journal:
             return
         if key is not None:

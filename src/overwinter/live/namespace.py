@@ -1,13 +1,13 @@
 """One namespace of a live memory, on ready vectors: each call, from its event to its rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from time import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError
-from overwinter.live import limits
+from overwinter.live import accounts, journal, limits
+from overwinter.live.calls import Call
 from overwinter.live.database import Database
 from overwinter.live.erasing import erase
 from overwinter.live.notes import (
@@ -21,7 +21,15 @@ from overwinter.live.notes import (
     to_text,
 )
 from overwinter.live.replica import Observer, Replica
-from overwinter.live.rows import CURRENT, Question, open_rows, vector_bytes, vectors_of
+from overwinter.live.rows import (
+    CURRENT,
+    HERE,
+    Question,
+    metadata_text,
+    open_rows,
+    vector_bytes,
+    vectors_of,
+)
 from overwinter.live.settings import Settings
 from overwinter.live.tables import content_checksum
 from overwinter.memory.entry import Kind
@@ -36,6 +44,7 @@ class _Version(NamedTuple):
     kind: Kind
     entry_key: int
     answer: bytes | None
+    written: float
 
 
 class Namespace:
@@ -44,29 +53,42 @@ class Namespace:
     def __init__(
         self, database: Database, name: str, settings: Settings, observer: Observer | None = None
     ) -> None:
-        self.name, self.settings, self.rows = name, settings, open_rows(database, name)
+        self.name, self.rows = name, open_rows(database, name)
         self.replica = Replica(self.rows, settings, observer)
         self.transact = self.replica.transact
         self.transact(lambda: None)
 
-    def recall(
-        self, query: str, vectors: Sequence[Vectors], count: int, keys: Sequence[str] | None = None
-    ) -> Recalled:
-        """Begin a task. `vectors` are of the query and its passages.
+    @property
+    def settings(self) -> Settings:
+        return self.replica.settings
 
-        If another search has chosen the notes, give their `keys`.
-        """
+    def recall(
+        self,
+        query: str,
+        vectors: Sequence[Vectors],
+        count: int,
+        keys: Sequence[str] | None = None,
+        **options: Any,
+    ) -> Recalled:
+        """Begin a task, as `NoteIndex.recall` does. `vectors` are of the query and its passages."""
+        options = {name: value for name, value in options.items() if value}
 
         def work() -> Recalled:
             replica, packed = self.replica, vector_bytes(vectors)
             replica.check_width(len(vectors[0]))
-            call = {"do": "recall", "query": query, "count": count, "keys": keys}
-            label, shown, context = replica.call(call | {"width": replica.width}, packed)
-            number, now = replica.index.tasks - 1, time()
+            if options.get("archived"):
+                replica.open_archive()
+            call: Call = {"do": "recall", "query": query, "count": count, "keys": keys}
+            call |= {"options": options, "width": replica.width}
+            label, shown, context = replica.call(call, packed)
+            number = replica.index.tasks - 1
             self.rows.add_question(Question(number, label, query, packed, shown, context))
             changes = "used_task = ?, used_time = ?, uses = uses + 1"
-            self.rows.update(changes, [(number, now, each) for each in shown])
-            return Recalled(self._as_notes(self._here(shown)), self.name, number)
+            self.rows.update(changes, [(number, call["time"], each) for each in shown])
+            more = {"top_k": count, "shown": shown, "chosen": None if keys is None else True}
+            self._record("question", call, number, query, more | options)
+            scores = {note.id: score for note, score in replica.index.scores.items()}
+            return Recalled(self._scored({n: scores.get(n) for n in shown}), self.name, number)
 
         return self.transact(work)
 
@@ -87,41 +109,27 @@ class Namespace:
                 alike = {note.answer or note.id for note in credited}
                 ids = [n.id for n in self._here(asked.context) if (n.answer or n.id) in alike]
                 is_hit = bool(ids) or any(note.state == "pinned" for note in credited)
-            quality, now = float(is_hit if success is None else success), time()
-            call = {"do": "report", "task": asked.number, "label": asked.label}
+            quality = float(is_hit if success is None else success)
+            call: Call = {"do": "report", "task": asked.number, "label": asked.label}
             call |= {"query": asked.query, "context": asked.context, "quality": quality}
             call |= {"helped": None if helped is None else ids, "width": self.replica.width}
             self.replica.call(call, asked.vector)
             self.rows.set("questions", "quality = ?", "AND task = ?", quality, asked.number)
-            self.rows.update("helps = helps + 1, helped_time = ?", [(now, n) for n in named])
-            self.rows.add_to_journal(asked, named, now, self.settings.watch)
+            self.rows.update(
+                "helps = helps + 1, helped_time = ?", [(call["time"], n) for n in named]
+            )
+            more = {"helped": None if helped is None else named, "success": success}
+            self._record("report", call, asked.number, "", more)
             return True
 
         return self.transact(work)
 
-    def write(self, draft: Draft) -> str:
-        """Write a note, and return its key."""
-        return self.transact(lambda: self._write(_dated(draft)))
+    def write(self, drafts: Sequence[Draft], *, must_fit: bool = True) -> list[str]:
+        """Write all these notes or none, and return their keys.
 
-    def write_many(self, drafts: Sequence[Draft]) -> None:
-        """Write unpinned notes with different keys that belong to no task, idlest first."""
-
-        def work() -> None:
-            replica, first = self.replica, self.replica.last.notes + 1
-            new, kinds, earlier = {}, [], [self._version(draft.key) for draft in drafts]
-            for number, (draft, old) in enumerate(
-                zip(map(_dated, drafts), earlier, strict=True), first
-            ):
-                new[self._new_note(draft, number, old)] = draft
-                kinds.append((number, draft.kind or "skill"))
-            self._check_room(max(new, key=lambda note: note.tokens), new)
-            replica.call({"do": "adopt", "notes": kinds}, new=new)
-            self._retire(earlier)
-            if len(new) >= limits.CHECKPOINT_EVERY:  # or each opening would adopt them again
-                replica.checkpoint()
-
-        if drafts:
-            self.transact(work)
+        A note that is larger than the budget is archived, unless it `must_fit`.
+        """
+        return self.transact(lambda: [self._write(_dated(draft), must_fit) for draft in drafts])
 
     def restore(self, key: str, is_pinned: bool) -> None:
         def work() -> None:
@@ -130,9 +138,10 @@ class Namespace:
                 raise OverwinterError(f"there is no note {key!r:.80} in the archive.")
             if found.state == "pinned" or (found.state != "archived" and not is_pinned):
                 return
-            self._check_room(note := self.replica.fetch(found.id), [note])
-            self._restore(found.id, found.kind, is_pinned)
-            if key not in self.replica.index.by_key:
+            self._check_room(note := self.replica.fetch(found.id), must_fit=True)
+            call = self._restore(found.id, found.kind, is_pinned)
+            self._record_note(note, call, found.written, restored=True, pinned=is_pinned)
+            if self.replica.fetch(found.id).state == "archived":
                 raise OverwinterError(
                     f"the policy declines the note {key!r:.80}, as it does when it holds one that "
                     "says the same. It stays in the archive. Give `pinned=True` to keep it."
@@ -165,12 +174,12 @@ class Namespace:
         return was_there
 
     def notes(self) -> list[Note]:
-        return self.transact(lambda: self._as_notes(self._here(sorted(self.replica.index.by_id))))
+        return self.transact(lambda: list(self._notes(f"AND {HERE} ORDER BY id").values()))
 
     def tokens(self) -> int:
         return self.transact(lambda: self.replica.index.tokens)
 
-    def _write(self, draft: Draft) -> str:
+    def _write(self, draft: Draft, must_fit: bool) -> str:
         replica, asked = self.replica, self._question(draft.cue, "AND has_note = 0")
         same = self._same(draft)
         old = same or self._version(draft.key)
@@ -179,36 +188,42 @@ class Namespace:
         note = (
             replica.fetch(same.id) if same else self._new_note(draft, replica.last.notes + 1, old)
         )
-        self._check_room(note, [note])
+        self._check_room(note, must_fit=must_fit or is_pinned)
         new = {} if same else {note: draft}
         kind = draft.kind or (same.kind if same else self._default_kind(draft, asked))
-        call = {"id": note.id, "kind": kind, "task": asked and asked.number}
+        call: Call = {"id": note.id, "kind": kind, "task": asked and asked.number}
         if is_pinned and not (same and was_pinned):
-            replica.call(call | {"do": "restore", "pinned": True}, new=new)
+            call |= {"do": "restore", "pinned": True}
+        elif same and (same.kind, was_pinned) == (kind, is_pinned):
+            call["do"] = "repeat"
         else:
-            is_unchanged = same and (same.kind, was_pinned) == (kind, is_pinned)
-            replica.call(call | {"do": "repeat" if is_unchanged else "write"}, new=new)
+            call["do"] = "offered" if same else draft.way
+        replica.call(call, new=new)
+        assert draft.written
+        written = draft.written.timestamp()
+        ways = {draft.way: True} if call["do"] in ("adopted", "archived") else {}
+        self._record_note(note, call, written, pinned=is_pinned, note_kind=draft.kind, **ways)
         if same:
             changes, task = "written_time = ?, used_task = ?", replica.index.harness.ledger.now
-            self.rows.update(
-                changes, [(draft.written and draft.written.timestamp(), task, note.id)]
-            )
+            self.rows.update(changes, [(written, task, note.id)])
         elif old:
-            self._retire([old])
+            self.rows.update("state = 'replaced'", [(old.id,)])  # the call knows only those in RAM
             self._restore_duplicates([old])
         if asked:
             self.rows.set("questions", "has_note = 1", "AND task = ?", asked.number)
-            self.rows.add_to_journal(asked, [note.id], time(), self.settings.watch)
         return note.key
 
     def _same(self, draft: Draft) -> _Version | None:
-        """The note that this one repeats: equal in cue and text, with no other key or answer."""
+        """The note that this one repeats: equal in cue and text, with nothing else that differs."""
         text, cue = to_bytes(draft.text), bytes_or_none(draft.cue)
         rest = "AND content_checksum = ? AND text = ? AND COALESCE(cue, ?) = ?"
-        values = [content_checksum(text, cue), text, b"", cue or b""]
+        values: list[object] = [content_checksum(text, cue), text, b"", cue or b""]
         if draft.key:
             rest += " AND key = ? AND tokens = ?"
             values += [to_bytes(draft.key), draft.tokens]
+        if draft.metadata:
+            rest += " AND metadata = ?"
+            values.append(metadata_text(draft.metadata))
         found = self._versions(rest, *values)
         alike = [each for each in found if bytes_or_none(draft.answer) in (None, each.answer)]
         return min(alike, key=lambda each: (each.state == "archived", -each.id), default=None)
@@ -217,15 +232,11 @@ class Namespace:
         return next(iter(self._versions("AND key = ?", to_bytes(key))), None) if key else None
 
     def _versions(self, rest: str, *values: object) -> list[_Version]:
-        columns = "id, state, kind, entry_key, answer"
+        columns = "id, state, kind, entry_key, answer, first_time"
         return [
             _Version(*row)
             for row in self.rows.select(columns, "notes", f"AND {CURRENT} {rest}", *values)
         ]
-
-    def _retire(self, versions: Sequence[_Version | None]) -> None:
-        """Mark versions as replaced. The call that replaces them knows only those in RAM."""
-        self.rows.update("state = 'replaced'", [(old.id,) for old in versions if old])
 
     def _new_note(self, draft: Draft, number: int, old: _Version | None) -> StoredNote:
         self.replica.check_width(len(draft.vector))
@@ -236,8 +247,10 @@ class Namespace:
         packed = vector_bytes([draft.vector, *draft.passages])
         vector, *passages = vectors_of(packed, len(draft.vector))
         said, sizes = (draft.text, draft.cue, draft.answer), (draft.tokens, draft.text_tokens)
-        place = draft.thread, draft.written and draft.written.date()
-        return StoredNote(number, entry_key, key, *said, *sizes, vector, passages, *place)
+        note = StoredNote(number, entry_key, key, *said, *sizes, vector, passages)
+        note.thread, note.date = draft.thread, draft.written and draft.written.date()
+        note.metadata = draft.metadata or None
+        return note
 
     def _default_kind(self, draft: Draft, asked: Question | None) -> Kind:
         """A note is only an episode if its task went well, and was shown a note with its answer."""
@@ -245,14 +258,16 @@ class Namespace:
             return "skill" if draft.answer is None else "episode"
         return "skill"
 
-    def _restore(self, number: int, kind: Kind, is_pinned: bool) -> None:
-        self.replica.call({"do": "restore", "id": number, "kind": kind, "pinned": is_pinned})
+    def _restore(self, number: int, kind: Kind, is_pinned: bool) -> Call:
+        call = {"do": "restore", "id": number, "kind": kind, "pinned": is_pinned}
+        self.replica.call(call)
         self.rows.update("used_task = ?", [(self.replica.index.harness.ledger.now, number)])
+        return call
 
     def _restore_duplicates(self, gone: Sequence[_Version]) -> None:
         """Where the note that stood for an answer has gone, its latest duplicate returns."""
         answers = [each.answer for each in gone if each.answer and each.state == "held"]
-        for answer in answers if self.settings.restores else ():
+        for answer in () if self.settings.of_store else answers:
             if self.replica.index.harness.answers.first_with(to_text(answer)):
                 continue
             rest = f"AND {CURRENT} AND reason = 'duplicate' AND answer = ? AND tokens <= ?"
@@ -267,27 +282,43 @@ class Namespace:
             return self.rows.question(rest, content_checksum(query, None), query)
         return None if task is None else self.rows.question(f"{rest} AND task = ?", task)
 
-    def _check_room(self, largest: StoredNote, notes: Collection[StoredNote]) -> None:
-        index, old = self.replica.index, self.replica.index.by_key.get(largest.key)
+    def _check_room(self, note: StoredNote, *, must_fit: bool) -> None:
+        index, old = self.replica.index, self.replica.index.by_key.get(note.key)
         pinned = index.pinned_tokens - (old.tokens if old and old.state == "pinned" else 0)
-        if largest.tokens > self.settings.budget - pinned:
+        if must_fit and note.tokens > self.settings.budget - pinned:
             taken = f", of which pinned notes take {pinned:,}" if pinned else ""
             raise OverwinterError(
-                f"a note of {largest.tokens:,} tokens cannot fit: the budget is "
+                f"a note of {note.tokens:,} tokens cannot fit: the budget is "
                 f"{self.settings.budget:,}{taken}."
             )
-        more = sum(note.key not in index.by_key for note in notes)
-        if more and len(index.by_key) + more > limits.MOST_NOTES:
+        if not old and len(index.by_key) >= limits.MOST_NOTES:
             raise OverwinterError(
-                f"a namespace holds at most {limits.MOST_NOTES:,} notes. Give it a budget that "
-                "evicts before then, or use several."
+                f"a namespace holds at most {limits.MOST_NOTES:,} notes, with its archive once "
+                "that is searched. Give it a `budget` and an `archive` below that, or use several."
             )
+
+    def _record(self, kind: str, call: Call, task: int, text: str, more: Mapping[str, Any]) -> None:
+        fields = {"kind": kind, "time": call["time"], **more}
+        key = fields.pop("key", None)
+        journal.record(self.rows, journal.Event(self.replica.last.number, task, key, text, fields))
+
+    def _record_note(self, note: StoredNote, call: Call, written: float, **more: Any) -> None:
+        more |= {
+            name: getattr(note, name) for name in ("key", "cue", "answer", "thread", "metadata")
+        }
+        more |= {"note": note.id, "tokens": self.settings.of_store and note.tokens}
+        given = {name: value for name, value in more.items() if value} | {"written": written}
+        self._record("note", call, self.replica.index.tasks - 1, note.text, given)
 
     def _here(self, ids: Sequence[int]) -> list[StoredNote]:
         return list(filter(None, map(self.replica.index.by_id.get, ids)))
 
-    def _as_notes(self, notes: Sequence[StoredNote]) -> list[Note]:
-        return [note.note(whole=self.settings.watch) for note in notes]
+    def _notes(self, rest: str) -> dict[int, Note]:
+        return accounts.notes(self.rows, rest, whole=self.settings.watch)
+
+    def _scored(self, scores: Mapping[int, float | None]) -> list[Note]:
+        found = self._notes(f"AND id IN ({', '.join(map(str, scores))})") if scores else {}
+        return [replace(found[number], score=score) for number, score in scores.items()]
 
 
 def _dated(draft: Draft) -> Draft:

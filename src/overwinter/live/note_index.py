@@ -9,10 +9,10 @@ from typing import Any, cast
 
 from overwinter.arrays import Floats
 from overwinter.live.days import Days
-from overwinter.live.notes import Reason, State, StoredNote
+from overwinter.live.notes import Metadata, Reason, State, StoredNote
 from overwinter.live.settings import Settings
+from overwinter.live.showing import Selection, Showing, matches, within
 from overwinter.memory.entry import Entry, Kind
-from overwinter.memory.harness import Harness
 from overwinter.memory.ledger import Ledger
 from overwinter.memory.policy import Truth
 from overwinter.memory.store import Layout, Store
@@ -51,7 +51,7 @@ class NoteIndex:
         self.settings, self.days, self.tasks = settings, days, tasks
         self._left = _Departures()
         policy, search = settings.make_policy(), settings.make_search()
-        self.harness = Harness(
+        self.harness = Showing(
             policy,
             budget=settings.budget,
             seed=seed,
@@ -65,7 +65,9 @@ class NoteIndex:
             listener=self._left,
         )
         self._aside_ledger = Ledger(listeners=[] if search is None else [search])
-        self.aside = Store(self._aside_ledger)
+        self.aside = Store(self._aside_ledger)  # pinned and spared notes
+        self.archive: Store | None = None  # until a recall first searches it
+        self.scores: dict[StoredNote, float] = {}  # of the notes that the latest recall showed
         self.by_key: dict[str, StoredNote] = {}
         self.by_id: dict[int, StoredNote] = {}
         self.by_entry: dict[Entry, StoredNote] = {}
@@ -93,10 +95,15 @@ class NoteIndex:
         count: int,
         keys: Sequence[str] | None = None,
         passages: Sequence[Floats] = (),
+        *,
+        archived: bool = False,
+        where: Metadata | None = None,
+        min_score: float = 0,
+        max_tokens: int | None = None,
     ) -> tuple[Task, list[StoredNote], list[StoredNote]]:
         """Open a task. Returns it, the notes that it is shown, and those that the policy chose.
 
-        If another search has chosen the notes, `keys` names them.
+        If another search has chosen the notes, `keys` names them. `archived` needs `open_archive`.
         """
         self.harness.end_task()
         task = Task(self._next_number(time), self.label(vector), vector, query, passages)
@@ -105,9 +112,10 @@ class NoteIndex:
         self._settle()
         returning = None
         if keys is None:
-            entries, scores = self._with_aside(task, context)
-            shown = [self.by_entry[entry] for entry in entries[:count]]
-            returning = shown[0] if scores and scores[entries[0]] >= _NEEDED else None
+            ranked = self._ranked(task, context, archived, where)
+            self.scores = within(ranked, count, min_score, max_tokens)
+            shown = list(self.scores)
+            returning = shown[0] if shown and self.scores[shown[0]] >= _NEEDED else None
         else:
             shown = [self.by_key[key] for key in dict.fromkeys(keys) if key in self.by_key]
         if not self.settings.watch:
@@ -145,13 +153,30 @@ class NoteIndex:
         if note.state != "pinned":
             self._write(note, kind, label)
 
-    def write_many(self, notes: Sequence[tuple[StoredNote, Kind]], time: float) -> None:
-        for note, kind in notes:
-            self._join(None, time)
-            if (old := self.by_key.get(note.key)) and old.state != "held":
-                self._take_out(old, "replaced")
-            self._enter(note, kind, None)
-            self.adopt([note])
+    def take_in(self, note: StoredNote, kind: Kind, time: float) -> None:
+        """Offer the policy a note that belongs to no task."""
+        self._join(None, time)
+        if (old := self.by_key.get(note.key)) and old.state != "held":
+            self.take_out(old, "replaced")
+        self._enter(note, kind, None)
+        self.adopt([note])
+
+    def shelve(self, note: StoredNote, kind: Kind, time: float) -> None:
+        """Put a new note straight in the archive."""
+        self._join(None, time)
+        if old := self.by_key.get(note.key):
+            self.take_out(old, "replaced")
+        self._enter(note, kind, None)
+        self.let_go(note, "evicted")
+
+    def open_archive(self, notes: Sequence[StoredNote]) -> None:
+        """From now on, keep evicted notes searchable. These are the ones so far, with entries."""
+        self.archive = Store(self._aside_ledger)
+        for note in notes:
+            was_changed = note in self.changed
+            self.set_aside(note, "archived", note.reason)
+            if not was_changed:
+                del self.changed[note]
 
     def adopt(self, notes: Sequence[StoredNote], refusal: Reason = "declined") -> None:
         """Offer notes that have their entries, and belong to no task."""
@@ -163,7 +188,7 @@ class NoteIndex:
         """Room is made first, or the policy might just evict the same note again."""
         self._join(None, time)
         if old := self.by_key.get(note.key):
-            self._take_out(old, "replaced")
+            self.take_out(old, "replaced")
         self.harness.resize(self.room - note.tokens)
         self._settle()
         self._enter(note, kind, None)
@@ -177,7 +202,9 @@ class NoteIndex:
         self.end_task()
         for key in keys:
             if note := self.by_key.get(key):
-                self._take_out(note, state, reason)
+                self.take_out(note, state, reason)
+                if state == "archived" and self.archive is not None:
+                    self.set_aside(note, state, reason)
 
     def end_task(self) -> None:
         self.harness.end_task()
@@ -193,9 +220,9 @@ class NoteIndex:
     def take_back(self, note: StoredNote, kind: Kind) -> None:
         """Offer a note that was let go once more. It keeps its age, by which searches rank it."""
         written_at = now = self.harness.ledger.now
-        if note.state == "spared":
+        if note.id in self.by_id:
             written_at = note.entry.written_at
-            self._take_out(note, "archived")
+            self.take_out(note, "archived")
         self._enter(note, kind, None).set_history(written_at, now, 0)
         self.adopt([note], refusal="evicted")
 
@@ -209,13 +236,19 @@ class NoteIndex:
         old = note.entry
         self.by_entry.pop(old, None)
         self._aside_ledger.offers = [note.enter(old.kind, old.label, old.written_at)]
-        self.aside.add(note.entry)
+        store = self.archive if state == "archived" else self.aside
+        assert store is not None
+        store.add(note.entry)
         self.place(note, state, reason)
 
-    def set_aside_layout(self, layout: Layout) -> None:
+    def set_aside_layouts(self, aside: Layout, archive: Layout | None = None) -> None:
         """Restore the set-aside notes, whose search has them in its own saved state."""
-        self.aside.set_layout(layout)
-        self._aside_ledger.held = dict.fromkeys(layout[0])
+        self.aside.set_layout(aside)
+        self._aside_ledger.held = dict.fromkeys(aside[0])
+        if archive is not None:
+            self.archive = Store(self._aside_ledger)
+            self.archive.set_layout(archive)
+            self._aside_ledger.held |= dict.fromkeys(archive[0])
 
     def place(self, note: StoredNote, state: State, reason: Reason = "") -> None:
         """List a note whose entry is in a store."""
@@ -226,14 +259,16 @@ class NoteIndex:
 
     def let_go(self, note: StoredNote, reason: Reason) -> None:
         self._unlist(note, "archived", reason)
-        if self.settings.watch or self.settings.searches_archive:
+        if self.settings.watch:
             self.set_aside(note, "spared", reason)
+        elif self.archive is not None:
+            self.set_aside(note, "archived", reason)
 
     def _write(self, note: StoredNote, kind: Kind, label: int | None) -> None:
         old = self.by_key.get(note.key)
         is_too_large = note.tokens > self.room  # the policy might evict all else for nothing
         if old and (old.state != "held" or old is note or is_too_large):
-            self._take_out(old, "replaced")
+            self.take_out(old, "replaced")
         entry = self._enter(note, kind, label)
         if is_too_large:
             self.let_go(note, "too large")
@@ -247,20 +282,20 @@ class NoteIndex:
         """Offer the policy the evicted notes among these. That ends the open task."""
         if self.settings.watch:
             return []
-        evicted = [note for note in needed if note and note.state == "spared"]
+        evicted = [note for note in needed if note and note.state == "archived"]
         for note in evicted:
             self.end_task()
             if note.tokens <= self.room and note.reason != "duplicate":
                 self.take_back(note, note.entry.kind)
         return evicted
 
-    def _take_out(self, note: StoredNote, state: State, reason: Reason = "") -> None:
+    def take_out(self, note: StoredNote, state: State, reason: Reason = "") -> None:
         was = note.state
         self._unlist(note, state, reason)
         if was == "held":
             self.harness.remove(note.entry)
-        else:
-            self.aside.remove(note.entry)
+        elif note.entry.store is not None:
+            note.entry.store.remove(note.entry)
         if was == "pinned":
             self.pinned_tokens -= note.tokens
             self.harness.ledger.budget = self.room
@@ -313,24 +348,16 @@ class NoteIndex:
         self.by_entry[note.enter(kind, label, self.harness.ledger.now)] = note
         return note.entry
 
-    def _with_aside(
-        self, task: Task, context: Sequence[Entry]
-    ) -> tuple[list[Entry], dict[Entry, float]]:
-        """Merge the set-aside notes into a context, each before the first with a lower score."""
-        if not self.aside:
-            return list(context), {}
-        if self.harness.search is None:
-            found = self.aside.search(task.query, self.harness.memory.top_k)
-            scores = {entry: float(task.query.dot(entry.vector)) for entry in (*context, *found)}
-        else:
-            stores = [self.aside, *{entry.store for entry in context if entry.store is not None}]
-            scores = dict(match for store in stores for match in self.harness.find(task, store))
-            found = [entry for entry in scores if entry in self.aside]
-        shown = list(context)
-        for entry in found:
-            lower = (n for n, each in enumerate(shown) if scores[each] < scores[entry])
-            shown.insert(next(lower, len(shown)), entry)
-        return shown, scores
+    def _ranked(
+        self, task: Task, context: Sequence[Entry], archived: bool, where: Metadata | None
+    ) -> dict[StoredNote, float]:
+        others: list[Store | None] = [self.aside, self.archive if archived else None]
+        if where:
+            notes = (n for n in self.by_id.values() if archived or n.state != "archived")
+            chosen = (note.entry for note in notes if matches(note.metadata, where))
+            context, others = [], [Selection(chosen, self.harness)]
+        scores = self.harness.merged(task, context, list(filter(None, others)))
+        return {self.by_entry[entry]: score for entry, score in scores.items()}
 
     def _held(self, ids: Sequence[int]) -> list[Entry]:
         notes = filter(None, map(self.by_id.get, ids))

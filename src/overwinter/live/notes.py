@@ -1,18 +1,19 @@
 """A note: as the agent sees it, as it is written, and as the memory keeps it."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from overwinter.arrays import Floats
 from overwinter.memory.entry import Entry, Kind
 from overwinter.models.embedding import Vectors
 
-# spared:    the policy let it go, but it is still searched
-# replaced:  an earlier version, kept so that `forget` can find whatever quotes it
+# spared:    the policy let it go, but the memory only watches
+# replaced:  an earlier version
 State = Literal["held", "pinned", "spared", "archived", "replaced"]
 Reason = Literal["", "evicted", "declined", "duplicate", "too large", "budget cut"]
+Metadata = Mapping[str, Any]
 _OWN_KEYS = 10**18  # above every number that a caller's key can be
 
 
@@ -29,6 +30,9 @@ class Note:
         pinned: Whether it is safe from eviction.
         answer: What makes it interchangeable with other notes, or None.
         thread: The conversation or document that it is part of, or None.
+        metadata: What `where=` selects it by.
+        written: When it was last saved, in UTC.
+        score: In a recall, how well it matches, from 0 to 1. Otherwise None.
     """
 
     key: str
@@ -39,6 +43,9 @@ class Note:
     pinned: bool
     answer: str | None = None
     thread: str | None = None
+    metadata: Metadata = field(default_factory=dict, hash=False)
+    written: datetime.datetime | None = field(default=None, compare=False)
+    score: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,9 @@ class Draft:
     passages: Sequence[Vectors] = ()
     thread: str | None = None
     written: datetime.datetime | None = None  # None is now
+    metadata: Metadata | None = None
+    # An adopted note belongs to no task, and is never merged. An archived one is not offered.
+    way: Literal["offered", "adopted", "archived"] = "offered"
 
     @property
     def tokens(self) -> int:
@@ -94,6 +104,7 @@ class StoredNote:
     passages: Sequence[Floats] = ()
     thread: str | None = None
     date: datetime.date | None = None
+    metadata: Metadata | None = None
     state: State = "archived"  # until the index places it
     reason: Reason = ""
     entry: Entry = field(init=False)
@@ -108,18 +119,17 @@ class StoredNote:
         return entry
 
     def shortened(self, tokens: int) -> tuple[str | None, str]:
-        """Its cue and text, cut to so many tokens. The cue goes first, as in a study."""
-        room = tokens - self.text_tokens
-        if room < 0 or not self.cue:
-            return None, self.text[: len(self.text) * tokens // self.text_tokens]
-        return self.cue[: len(self.cue) * room // (self.tokens - self.text_tokens)], self.text
+        return shortened(self.cue, self.text, self.tokens, self.text_tokens, tokens)
 
-    def note(self, *, whole: bool) -> Note:
-        """`whole` keeps all the text of a note that the policy has shortened."""
-        entry, is_pinned = self.entry, self.state == "pinned"
-        text = self.text if whole else entry.body or ""
-        said = self.key, text, self.cue, entry.kind
-        return Note(*said, entry.tokens, is_pinned, self.answer, self.thread)
+
+def shortened(
+    cue: str | None, text: str, tokens: int, text_tokens: int, size: int
+) -> tuple[str | None, str]:
+    """A note's cue and text, cut to `size` tokens. The cue goes first, as in a study."""
+    room = size - text_tokens
+    if room < 0 or not cue:
+        return None, text[: len(text) * size // text_tokens]
+    return cue[: len(cue) * room // (tokens - text_tokens)], text
 
 
 def entry_key_for(key: str, number: int) -> int:

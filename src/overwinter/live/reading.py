@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError, unknown
+from overwinter.live import choosing
 from overwinter.live.database import connect, is_server
+from overwinter.live.journal import read as read_journal
 from overwinter.live.notes import to_text
 from overwinter.live.rows import Rows
+from overwinter.live.settings import UNBOUNDED
 
 _SQLITE = b"SQLite format 3\0"
 _LISTED = 20
@@ -76,29 +76,31 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
+def options(rows: Rows) -> dict[str, Any]:
+    """The keywords that open the namespace as it was last opened. A user's own code is None."""
+    found = settings(rows)
+    stored = found["names"] if "names" in found else choosing.names_in_format_1(found["policy"])
+    embedder = found["embedder"].rpartition(" ")[0]
+    return {
+        "budget": None if found["budget"] == UNBOUNDED else found["budget"],
+        **((stored and choosing.names(**stored)) or {"policy": None, "search": None}),
+        "merge": found.get("merge", False),
+        "embedder": embedder if choosing.is_built_in_embedder(embedder) else None,
+        **{name: found[name] for name in ("top_k", "watch")},
+    }
+
+
 def journal(rows: Rows) -> Journal:
-    """The journal as a case log.
-
-    A task's answers are the notes that helped it, and its own note.
-    """
-    found = rows.select("task, time, watching, query, answer", "journal", "ORDER BY task, note")
-    tasks = [list(group) for _, group in groupby(found, itemgetter(0))]
-    most = rows.bound("journal")
-    lines, while_evicting, latest = [], 0, 0.0
-    try:
-        for group in tasks[int(max(len(tasks) - most, 0)) :]:
-            latest = max(latest, min(row[1] for row in group))  # a report may have come late
-            case = {
-                "time": datetime.fromtimestamp(latest, UTC).isoformat(timespec="microseconds"),
-                "text": _plain(group[0][3]),
-                "answer": list(dict.fromkeys(_plain(row[4]) for row in group)),
-            }
-            lines.append(json.dumps(case) + "\n")
-            while_evicting += not all(row[2] for row in group)
-    except (ValueError, TypeError, OverflowError, OSError):
-        raise rows.database.damaged("its journal cannot be read") from None
-    return Journal(lines, while_evicting)
-
-
-def _plain(content: bytes) -> str:
-    return str(content, "utf-8", "replace").replace("\0", " ")
+    """The journal as a case log. A task's answers are the notes that helped it, and its own."""
+    texts: dict[str, str] = {}
+    cases: list[dict[str, Any]] = []
+    for row in read_journal(rows):
+        if row["kind"] == "question":
+            helped = [texts[key] for key in row.get("evidence", ())]
+            cases.append({"time": row["time"], "text": row["text"], "answer": helped})
+            continue
+        texts[row["id"]] = row["text"]
+        if cases and row.get("cue") == cases[-1]["text"] and row["text"] not in cases[-1]["answer"]:
+            cases[-1]["answer"].append(row["text"])
+    lines = [json.dumps(case) + "\n" for case in cases if case["answer"]]
+    return Journal(lines, 0 if rows.settings()["watch"] else len(lines))

@@ -20,7 +20,7 @@ from overwinter.live.calls import Call, apply
 from overwinter.live.embedding import OtherEmbedderError
 from overwinter.live.note_index import NoteIndex
 from overwinter.live.notes import Draft, StoredNote
-from overwinter.live.rows import HERE, LoggedCall, Rows
+from overwinter.live.rows import CURRENT, HERE, LoggedCall, Rows
 from overwinter.live.settings import Settings
 from overwinter.live.snapshot import Fetch
 from overwinter.memory.codec import StateError
@@ -133,7 +133,10 @@ class Replica:
     def checkpoint(self) -> bytes:
         """Save the state, and clear the log. Returns the harness's saved state."""
         self._is_ahead = True
-        rows, saved = self.rows, None
+        rows, index, saved = self.rows, self.index, None
+        for number in () if index.archive is None else rows.over_bound("archived", "archive"):
+            index.take_out(note := index.by_id[number], "archived", note.reason)
+            del index.changed[note]
         try:
             saved = snapshot.save(self.index)
         except StateError as error:
@@ -141,7 +144,7 @@ class Replica:
             warnings.warn(f"{name} will start from the notes each time: {error}.", stacklevel=1)
         self._write_changes()
         rows.set_state(saved)
-        rows.trim()
+        rows.trim(index.tasks)
         rows.change_settings(self._described())
         rows.delete("steps")
         name = _CHECKPOINT + uuid.uuid4().hex
@@ -155,6 +158,15 @@ class Replica:
         self.index = self.change(
             lambda: snapshot.from_notes(self.rows, self.settings, self.width, self.last.tasks)
         )
+
+    def open_archive(self) -> None:
+        """Make evicted notes searchable, in every process from now on."""
+        if self.index.archive is None:
+            self.change(self.index.end_task)
+            self._write_changes()
+            self.change(lambda: snapshot.open_archive(self.index, self.rows, self.width))
+            self.rows.change_settings({"searches_archive": True})
+            self.checkpoint()
 
     def fetch(self, number: int) -> StoredNote:
         note = self.index.by_id.get(number)
@@ -198,7 +210,12 @@ class Replica:
         if stored.get("embedding", 0) != self._embedding:
             settings.check_vectors(rows)
             self._embedding = stored.get("embedding", 0)
+        if not self._is_new and not settings.of_store and "budget" in stored:
+            # Those of the latest opening hold, or each call would evict and restore by turns.
+            settings = replace(settings, budget=stored["budget"], watch=stored["watch"])
+            self.settings = settings
         if self._is_new:
+            rows.change_settings({"names": settings.names, "merge": settings.merge})
             given = {name: getattr(settings, name) for name in ("top_k", "archive", "journal")}
             kept = {name: v for name, v in given.items() if v is not None}
             rows.change_settings({n: None if v == math.inf else v for n, v in kept.items()})
@@ -224,7 +241,7 @@ class Replica:
         if settings.budget > earlier:
             rest = f"AND {_LACKED_ROOM} {_MOST_USEFUL_FIRST}"
             for number, kind, tokens in self.rows.select(
-                "id, kind, tokens", "notes", rest, settings.restores
+                "id, kind, tokens", "notes", rest, not settings.of_store
             ):
                 if tokens <= index.room - index.harness.memory.tokens:
                     index.take_back(self.fetch(number), kind)
@@ -252,7 +269,8 @@ class Replica:
         as_it_ran = replace(self.settings, budget=budget, watch=bool(stored.get("watch")))
         if budget != self.settings.budget and not snapshot.start_alike(as_it_ran, self.settings):
             return False
-        here = self.rows.notes(self.width, f"AND {HERE}")
+        in_ram = f"AND {CURRENT if stored.get('searches_archive') else HERE}"
+        here = self.rows.notes(self.width, in_ram)
 
         def fetch_stored(number: int) -> StoredNote:
             return (
@@ -266,7 +284,7 @@ class Replica:
         self.last, self._calls_since_checkpoint = calls[0], 0
         if not self._replayed(calls[1:], lambda n: index.by_id.get(n) or fetch_stored(n)):
             return False
-        in_rows = dict(self.rows.select("id, state", "notes", f"AND {HERE}"))
+        in_rows = dict(self.rows.select("id, state", "notes", in_ram))
         return in_rows == {note.id: note.state for note in index.by_id.values()}
 
     def _replayed(self, calls: list[LoggedCall], fetch: Fetch) -> bool:

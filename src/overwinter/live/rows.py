@@ -14,17 +14,27 @@ import numpy as np
 from overwinter.arrays import Floats, frozen, on_grid, unit
 from overwinter.live import limits
 from overwinter.live.database import Database
-from overwinter.live.notes import Draft, StoredNote, bytes_or_none, text_or_none, to_bytes, to_text
+from overwinter.live.notes import (
+    Draft,
+    Metadata,
+    StoredNote,
+    bytes_or_none,
+    text_or_none,
+    to_bytes,
+    to_text,
+)
 from overwinter.live.tables import content_checksum, without_old_defaults
 
 T = TypeVar("T")
-HERE = "state IN ('held', 'pinned', 'spared')"  # what a recall can find
+HERE = "state IN ('held', 'pinned', 'spared')"  # what every recall can find
 CURRENT = "state != 'replaced'"
 LATEST_FIRST = "ORDER BY moved_step DESC, id DESC"
 _STORED = np.dtype("<f4")
 _PART = 64 << 20  # bytes of saved state in one row
 _MOVED = "state, reason, kind, label, size, written_task, moved_step, moved_time"
-_SAID = "entry_key, key, text, cue, answer, thread, first_time, checksum, tokens, text_tokens"
+_SAID = (
+    "entry_key, key, text, cue, answer, thread, metadata, first_time, checksum, tokens, text_tokens"
+)
 _FIXED = f"space, id, {_SAID}, content_checksum, vector, used_task, written_time, uses, helps"
 
 
@@ -53,6 +63,10 @@ class Question:
 
 def vector_bytes(vector: Any) -> bytes:
     return np.asarray(vector, _STORED).tobytes()
+
+
+def metadata_text(metadata: Metadata | None) -> str | None:
+    return json.dumps(metadata, sort_keys=True) if metadata else None
 
 
 def vectors_of(content: bytes, width: int) -> Floats:
@@ -137,9 +151,10 @@ class Rows:
             key, text, cue = to_bytes(note.key), to_bytes(note.text), bytes_or_none(note.cue)
             written = draft.written.timestamp() if draft.written else time
             texts = key, text, cue, bytes_or_none(note.answer), bytes_or_none(note.thread)
+            metadata = metadata_text(note.metadata)
             sizes = _checksum(key, text, cue), note.tokens, note.text_tokens
             content = content_checksum(text, cue), vector_bytes([draft.vector, *draft.passages])
-            fixed = self.space, note.id, note.entry_key, *texts, written, *sizes, *content
+            fixed = self.space, note.id, note.entry_key, *texts, metadata, written, *sizes, *content
             rows.append((*fixed, note.entry.used_at, written, 0, 0, *_moved(note, step, time)))
         if rows:
             marks = ", ".join("?" * len(rows[0]))
@@ -172,15 +187,6 @@ class Rows:
         head = asked.number, asked.label, content_checksum(query, None), None, 0
         self.insert("questions", [(*head, *notes, query, asked.vector)])
 
-    def add_to_journal(self, asked: Question, ids: Iterable[int], time: float, watch: bool) -> None:
-        if not self.bound("journal"):
-            return
-        there = {note for (note,) in self.select("note", "journal", "AND task = ?", asked.number)}
-        task = time, int(watch), to_bytes(asked.query)
-        for number in set(ids) - there:
-            found = self.select("key, text", "notes", "AND id = ?", number)
-            self.insert("journal", [(asked.number, number, k, *task, text) for k, text in found])
-
     def calls(self, since: int) -> list[LoggedCall]:
         columns, rest = "step, tasks, notes, call, vector", "AND step >= ? ORDER BY step"
         return [LoggedCall(*row) for row in self.select(columns, "steps", rest, since)]
@@ -188,10 +194,12 @@ class Rows:
     def call_from_notes(self) -> LoggedCall:
         """Rebuild the last call's counters from the other rows, when no call is stored."""
         step, used, note = self.select("MAX(moved_step), MAX(used_task), MAX(id)", "notes")[0]
-        case, answer = self.select("MAX(task), MAX(note)", "journal")[0]
+        recorded, case = self.select("MAX(step), MAX(task)", "events")[0]
+        for (more,) in self.select("more", "events", "AND key IS NOT NULL"):
+            note = max(note or 0, json.loads(more)["note"])
         tasks = [used, case, *self.select("MAX(task)", "questions")[0]]
         count = 1 + max((each for each in tasks if each is not None), default=-1)
-        return LoggedCall(step or 0, count, max(note or 0, answer or 0), "", None)
+        return LoggedCall(max(step or 0, recorded or 0), count, note or 0, "", None)
 
     def outdate_state(self) -> None:
         """Make every process start again from the notes."""
@@ -212,21 +220,23 @@ class Rows:
         parts = (whole[start : start + _PART] for start in range(0, len(whole), _PART))
         self.insert("states", ((n, zlib.crc32(part), part) for n, part in enumerate(parts)))
 
-    def trim(self) -> None:
+    def over_bound(self, state: str, name: str) -> list[int]:
+        """The ids of the oldest notes in a state, for which a bound has no room."""
+        if (bound := self.bound(name)) == math.inf:
+            return []
+        ids = self.select("id", "notes", f"AND state = ? {LATEST_FIRST}", state)
+        return [number for (number,) in ids[int(bound) :]]
+
+    def trim(self, tasks: int) -> None:
         """Delete what is over the bounds. Only do so at a checkpoint, as replays need the notes."""
-        journal = self.bound("journal")
-        # An earlier version is kept for as long as the journal may quote it.
-        for state, bound in ("archived", self.bound("archive")), ("replaced", journal):
-            if bound < math.inf:
-                ids = self.select("id", "notes", f"AND state = ? {LATEST_FIRST}", state)
-                for (number,) in ids[int(bound) :]:
-                    self.delete("notes", "AND id = ?", number)
+        for number in self.over_bound("archived", "archive") + self.over_bound(
+            "replaced", "journal"
+        ):
+            self.delete("notes", "AND id = ?", number)
         self.set("notes", "vector = ?", "AND state = 'replaced' AND length(vector) > 0", b"")
         self.delete("questions", "AND task < ?", self.oldest_question())
-        if journal < math.inf:
-            rest = "ORDER BY task DESC LIMIT 1 OFFSET ?"
-            for (task,) in self.select("DISTINCT task", "journal", rest, journal):
-                self.delete("journal", "AND task <= ?", task)
+        if (journal := self.bound("journal")) < math.inf:
+            self.delete("events", "AND task < ?", tasks - journal)
 
 
 def _moved(note: StoredNote, step: int, time: float) -> tuple[Any, ...]:
@@ -241,13 +251,15 @@ def _checksum(key: bytes, text: bytes, cue: bytes | None) -> int:
 
 
 def _stored_note(vectors: Floats, number: int, entry_key: int, *rest: Any) -> StoredNote:
-    key, text, cue, answer, thread, first_time, checksum, tokens, text_tokens = rest
+    key, text, cue, answer, thread, metadata, first_time, checksum, tokens, text_tokens = rest
     if checksum != _checksum(key, text, cue):
         raise ValueError
     texts = to_text(key), to_text(text), text_or_none(cue), text_or_none(answer)
-    place = text_or_none(thread), datetime.fromtimestamp(first_time, UTC).date()
     sizes = int(tokens), int(text_tokens)
-    return StoredNote(number, int(entry_key), *texts, *sizes, vectors[0], list(vectors[1:]), *place)
+    note = StoredNote(number, int(entry_key), *texts, *sizes, vectors[0], tuple(vectors[1:]))
+    note.thread, note.date = text_or_none(thread), datetime.fromtimestamp(first_time, UTC).date()
+    note.metadata = metadata and json.loads(metadata)
+    return note
 
 
 def open_rows(database: Database, name: str) -> Rows:

@@ -1,13 +1,15 @@
 """What a namespace is opened with."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from overwinter.live.limits import checked_count
 from overwinter.memory.policy import Policy
 from overwinter.memory.search import Search
+
+UNBOUNDED = 10**12  # the budget that stands for none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +22,11 @@ class Settings:
     merge: bool = False
     top_k: int = 3
     watch: bool = False
-    searches_archive: bool = False  # evicted notes are still found, and come back when needed
+    names: Mapping[str, Any] | None = None  # of the policy and the search, if they are built in
     # Bounds, which are kept in the file. None leaves the file's as it is, and infinity lifts it.
     archive: float | None = None
     journal: float | None = None
-    restores: bool = True  # whether notes come back from the archive once their reason has gone
+    of_store: bool = False  # a BoundedStore moves items itself, by its own budget
 
     def __post_init__(self) -> None:
         for name, least in (("budget", 1), ("top_k", 1), ("archive", 0), ("journal", 0)):

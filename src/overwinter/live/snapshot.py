@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from overwinter.live.rows import HERE, Rows
 from overwinter.live.settings import Settings
 from overwinter.memory.codec import StateError
 from overwinter.memory.state import restore_state, save_state
+from overwinter.memory.store import Store
 from overwinter.signals.clustering import OnlineClusters
 
 FORMAT = 2
@@ -33,8 +35,8 @@ def save(index: NoteIndex) -> tuple[bytes, bytes]:
 
     It raises `StateError` if the policy's or the search's state cannot be saved.
     """
-    aside, by_use, by_age = index.aside.layout()
-    entries = [*aside, *index.harness.memory.entries()]
+    layouts = [store.layout() for store in _set_aside(index)]
+    entries = [*(entry for each, *_ in layouts for entry in each), *index.harness.memory.entries()]
     notes = [index.by_entry[entry] for entry in entries]
     moved = [n for n, note in enumerate(notes) if note.entry.vector is not note.vector]
     in_use = {entry.written_at for entry in entries} | {entry.used_at for entry in entries}
@@ -44,7 +46,7 @@ def save(index: NoteIndex) -> tuple[bytes, bytes]:
         "embedder": index.settings.embedder,
         "tasks": [index.tasks, index.latest_task],
         "notes": [(note.id, note.state, note.reason, note.entry.kind) for note in notes],
-        "aside": [len(aside), by_use, by_age],
+        "aside": [orders for _, *orders in layouts],
     }
     arrays: dict[str, Any] = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
@@ -59,7 +61,7 @@ def save(index: NoteIndex) -> tuple[bytes, bytes]:
     }
     content = io.BytesIO()
     np.savez(content, **arrays)
-    return save_state(index.harness, [index.aside, *entries]), content.getvalue()
+    return save_state(index.harness, [*_set_aside(index), *entries]), content.getvalue()
 
 
 def load(settings: Settings, state: bytes, rest: bytes, fetch: Fetch) -> NoteIndex:
@@ -90,10 +92,10 @@ def _loaded(settings: Settings, state: bytes, about: Any, arrays: Any, fetch: Fe
         index.place(note, place, reason)
     for place, vector in zip(arrays["moved"].tolist(), frozen(arrays["vectors"]), strict=True):
         entries[place].set_vector(vector)
-    count, by_use, by_age = about["aside"]
-    index.set_aside_layout((entries[:count], by_use, by_age))
+    rest = iter(entries)
+    index.set_aside_layouts(*((list(islice(rest, len(a))), a, b) for a, b in about["aside"]))
     index.harness.resize(index.room)
-    restore_state(index.harness, state, [index.aside, *entries])
+    restore_state(index.harness, state, [*_set_aside(index), *entries])
     if len(arrays["sums"]):
         index.clusters = OnlineClusters(arrays["sums"].shape[1], *CLUSTERING)
         index.clusters.sums, index.clusters.centroids = arrays["sums"], arrays["centroids"]
@@ -107,6 +109,8 @@ def from_notes(rows: Rows, settings: Settings, width: int, tasks: int) -> NoteIn
     history = rows.select(_HISTORY, "notes", f"AND {HERE} ORDER BY {_IDLEST_FIRST}")
     days = Days(pair for row in history for pair in (row[4:6], row[6:8]) if pair[1] is not None)
     index, offers = NoteIndex(settings, days, tasks), []
+    if rows.settings().get("searches_archive"):
+        open_archive(index, rows, width)
     for number, state, _, kind, written, _, used, _, uses in history:
         note = notes[number]
         note.enter(kind, index.label(note.vector), written).set_history(written, used, uses)
@@ -125,6 +129,25 @@ def from_notes(rows: Rows, settings: Settings, width: int, tasks: int) -> NoteIn
         if (notes[number].state, notes[number].entry.tokens) == (state, size):
             index.changed.pop(notes[number], None)
     return index
+
+
+def open_archive(index: NoteIndex, rows: Rows, width: int) -> None:
+    archived = "AND state = 'archived'"
+    found = rows.select("id, reason, kind, label, written_task", "notes", f"{archived} ORDER BY id")
+    if len(found) + len(index.by_id) > limits.MOST_NOTES:
+        raise OverwinterError(
+            f"a recall can search at most {limits.MOST_NOTES:,} notes, and this archive has "
+            f"{len(found):,}. Give `archive=` to keep only the latest."
+        )
+    notes = rows.notes(width, archived)
+    for number, reason, *of_entry in found:
+        notes[number].reason = reason
+        notes[number].enter(*of_entry)
+    index.open_archive([notes[number] for number, *_ in found])
+
+
+def _set_aside(index: NoteIndex) -> list[Store]:
+    return [index.aside] if index.archive is None else [index.aside, index.archive]
 
 
 def check_pins(index: NoteIndex, budget: int, rows: Rows) -> None:

@@ -35,6 +35,7 @@ class Sqlite(Database):
     def __init__(self, path: str | None, inspects: bool) -> None:
         super().__init__()
         self.name = "the memory" if path is None else path
+        self.is_stored = path is not None
         self._connection: sqlite3.Connection | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         try:

@@ -2,15 +2,19 @@
 
 import json
 import zlib
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
+
+from overwinter.live.notes import to_text
 
 if TYPE_CHECKING:
     from overwinter.live.database import Database
 
 FORMAT = 2
 
-# Notes and the journal are the user's data. Steps and states only save the policy from starting
-# again from the notes.
+# Notes, and the journal's events, are the user's data. Steps and states only save the policy from
+# starting again from the notes.
 _FORMAT_1 = """
 CREATE TABLE overwinter_format (version BIGINT NOT NULL);
 INSERT INTO overwinter_format VALUES (1);
@@ -43,6 +47,7 @@ CREATE TABLE overwinter_states (
 _FORMAT_2 = """
 ALTER TABLE overwinter_notes ADD COLUMN answer {bytes};
 ALTER TABLE overwinter_notes ADD COLUMN thread {bytes};
+ALTER TABLE overwinter_notes ADD COLUMN metadata TEXT;
 ALTER TABLE overwinter_notes ADD COLUMN first_time DOUBLE PRECISION;
 ALTER TABLE overwinter_notes ADD COLUMN content_checksum BIGINT;
 CREATE INDEX overwinter_contents ON overwinter_notes (space, content_checksum);
@@ -52,6 +57,10 @@ CREATE TABLE overwinter_questions (
     quality DOUBLE PRECISION, has_note BIGINT NOT NULL, shown TEXT NOT NULL, context TEXT NOT NULL,
     query {bytes} NOT NULL, vector {bytes} NOT NULL, PRIMARY KEY (space, task));
 CREATE INDEX overwinter_queries ON overwinter_questions (space, checksum, task);
+CREATE TABLE overwinter_events (
+    space BIGINT NOT NULL, step BIGINT NOT NULL, task BIGINT NOT NULL, key {bytes},
+    text {bytes} NOT NULL, more TEXT NOT NULL, PRIMARY KEY (space, step));
+CREATE INDEX overwinter_event_keys ON overwinter_events (space, key) WHERE key IS NOT NULL;
 DELETE FROM overwinter_notes WHERE state = 'dead';
 UPDATE overwinter_notes SET state = 'replaced' WHERE state != 'waiting' AND (space, key) IN (
     SELECT space, key FROM overwinter_notes WHERE state = 'waiting');
@@ -86,6 +95,52 @@ def upgrade(database: "Database") -> None:
         settings = without_old_defaults(json.loads(stored))
         statement = "UPDATE overwinter_spaces SET settings = ? WHERE space = ?"
         database.run(statement, (json.dumps(settings), space))
+        events = [(space, *event) for event in events_of_format_1(database, space)]
+        database.run_many("INSERT INTO overwinter_events VALUES (?, ?, ?, ?, ?, ?)", events)
+    database.run("DROP TABLE overwinter_journal")
+
+
+def events_of_format_1(database: "Database", space: int) -> list[tuple[Any, ...]]:
+    """Format 1 kept only tasks that had answers: the notes that helped each, and its own note.
+
+    It took notes with a cue and the same text for the same answer.
+    """
+    columns = "id, written_task, key, text, cue, written_time, state"
+    statement = f"SELECT {columns} FROM overwinter_notes WHERE space = ? AND state != 'dead'"
+    unwritten = {row[0]: row for row in database.run(f"{statement} ORDER BY id DESC", [space])}
+    statement = (
+        "SELECT note, task, key, answer, query, time FROM overwinter_journal WHERE space = ?"
+    )
+    events: list[tuple[int, bytes | None, bytes, dict[str, Any]]] = []
+    seen: set[int] = set()
+
+    def write(number: int, task: int, key: bytes, text: bytes, *rest: Any) -> None:
+        cue, time, *state = rest
+        more = {"kind": "note", "time": time, "note": number, "written": time}
+        more |= {"cue": to_text(cue), "answer": to_text(text)} if cue else {}
+        events.append((task, key, text, more | ({"pinned": True} if "pinned" in state else {})))
+        seen.add(number)
+
+    found = database.run(f"{statement} ORDER BY task, note", [space])
+    for task, group in groupby(found, itemgetter(1)):
+        rows = list(group)
+        used = [unwritten.pop(row[0], None) or row for row in rows]
+        query, time = rows[0][4], min(row[5] for row in rows)
+        own = [row for row in used if row[0] not in seen and row[4] == query]
+        earlier = [row for row in used if row[0] not in seen and row not in own]
+        while unwritten and unwritten[next(reversed(unwritten))][5] <= time:
+            earlier.append(unwritten.popitem()[1])
+        for number, _, *rest in sorted(earlier):
+            write(number, task, *rest)
+        helped = [row[0] for row in used if row not in own]
+        events.append((task, None, query, {"kind": "question", "time": time}))
+        events.append((task, None, b"", {"kind": "report", "time": time, "helped": helped}))
+        for number, _, *rest in own:
+            write(number, task, *rest)
+    for row in reversed(unwritten.values()):
+        write(*row)
+    steps = enumerate(events, -len(events))  # before any step of the log
+    return [(step, task, key, text, json.dumps(more)) for step, (task, key, text, more) in steps]
 
 
 def without_old_defaults(settings: dict[str, Any]) -> dict[str, Any]:

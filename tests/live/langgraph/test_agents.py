@@ -162,9 +162,11 @@ def test_the_memory_command_reads_its_journal(tmp_path):
     store.put(NOTES, "ticket", {"text": "card declined", "fix": "lift the block"})
     store.report(NOTES, "card refused", helped=store.search(NOTES, query="card refused"))
     memory_command(str(path), namespace="notes.user-1", journal=journal)
-    cases = [json.loads(line) for line in journal.read_text().splitlines()]
-    assert [(case["text"], case["answer"]) for case in cases] == [
-        (text, ["lift the block"]) for text in ("card declined", "card refused")
+    rows = [json.loads(line) for line in journal.read_text().splitlines()]
+    assert [(row["kind"], row["text"], row.get("evidence")) for row in rows] == [
+        ("question", "card declined", None),
+        ("note", "lift the block", None),
+        ("question", "card refused", ["ticket"]),
     ]
 
 

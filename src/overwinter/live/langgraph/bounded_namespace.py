@@ -221,11 +221,10 @@ class BoundedNamespace:
 
     def _write(self, drafts: Sequence[Draft]) -> None:
         """A single note may belong to a task, and several are adopted together."""
-        for draft in drafts:
-            if draft.pinned or len(drafts) == 1:
-                self.notes.write(draft)
         if len(drafts) > 1:
-            self.notes.write_many([draft for draft in drafts if not draft.pinned])
+            drafts = [replace(d, way="adopted") for d in sorted(drafts, key=lambda d: not d.pinned)]
+        if drafts:
+            self.notes.write(drafts)
 
     def _observe(self, changed: list[StoredNote]) -> None:
         for note in changed:

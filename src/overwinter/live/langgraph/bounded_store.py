@@ -24,7 +24,7 @@ from langgraph.store.base import (
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts, limits
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers
+from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers, names
 from overwinter.live.database import Address, connect
 from overwinter.live.forking import PerProcess
 from overwinter.live.langgraph.archive import get_archived
@@ -117,7 +117,8 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
             watch=watch,
             archive=archive,
             journal=journal,
-            restores=False,  # only `restore` puts an item back in the store
+            names=names(policy, search),
+            of_store=True,
         )
         if path is None:
             archive = math.inf if archive is None else archive

@@ -74,8 +74,8 @@ class PolicyMemory:
             embedder=settings.embedder,
             merge=settings.merge,
             top_k=settings.top_k,
-            searches_archive=settings.archive,
         )
+        self._archived = settings.archive
         self._index = NoteIndex(of_index, Days(), seed=seed, truth=self)
 
     @property
@@ -92,7 +92,12 @@ class PolicyMemory:
         index.harness.end_task()  # the policy may yet evict for the last question
         held = list(map(self.holds, script.needs[row]))
         vector, passages, count = script.vectors[query], script.passages[row], index.settings.top_k
-        self._recall = _Recall(*index.recall(query, vector, self._time(row), count, None, passages))
+        if self._archived and index.archive is None:
+            index.end_task()
+            archived = (note for note in self._current.values() if note.state == "archived")
+            index.open_archive(sorted(archived, key=lambda note: note.id))
+        asked = query, vector, self._time(row), count, None, passages
+        self._recall = _Recall(*index.recall(*asked, archived=self._archived))
         self._unwritten[query].append(self._recall)
         return list(map(self._shown, self._recall.shown)), held
 

@@ -1,0 +1,106 @@
+"""Which notes a recall shows: the policy's choice, with pinned and archived ones, within limits."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from overwinter.arrays import Floats
+from overwinter.live.notes import Metadata, StoredNote
+from overwinter.memory.entry import Entry, Kind, answer_or_key
+from overwinter.memory.harness import Harness
+from overwinter.memory.policy import Policy
+from overwinter.memory.search import Match
+from overwinter.memory.store import Store
+from overwinter.memory.task import Task
+
+
+class Selection(Store):
+    """Some entries of other stores, for a search to choose among."""
+
+    def __init__(self, entries: Iterable[Entry], harness: Harness) -> None:
+        super().__init__(harness.ledger)
+        self._entries = dict.fromkeys(entries)
+        self._by_row = list(self._entries)
+        self._by_key = {entry.key: entry for entry in self._entries}
+
+    def __contains__(self, entry: object) -> bool:
+        return entry in self._entries
+
+    def search(
+        self, query: Floats, count: int | None = None, kind: Kind | None = None
+    ) -> list[Entry]:
+        nearest = sorted(self, key=lambda entry: (query.dot(entry.vector), entry.written_at))
+        found = [entry for entry in reversed(nearest) if kind in (None, entry.kind)]
+        return found[: self._ledger.top_k if count is None else count]
+
+    def search_distinct(self, query: Floats, count: int | None = None) -> list[Entry]:
+        nearest: dict[object, Entry] = {}
+        for entry in self.search(query, len(self)):
+            nearest.setdefault(answer_or_key(entry), entry)
+        return list(nearest.values())[: self._ledger.top_k if count is None else count]
+
+
+class Showing(Harness):
+    """A harness that keeps the search's scores, which a policy's contexts leave out."""
+
+    def __init__(self, policy: Policy, **options: Any) -> None:
+        super().__init__(policy, **options)
+        self._found: dict[Store, Sequence[Match]] = {}  # the latest, in each store
+
+    def find(self, task: Task, store: Store) -> Sequence[Match]:
+        found = self._found[store] = super().find(task, store)
+        return found
+
+    def merged(
+        self, task: Task, context: Sequence[Entry], others: Sequence[Store]
+    ) -> dict[Entry, float]:
+        """Add the best of other stores to a context, each before the first with a lower score.
+
+        The scores are cosines if the policy searches in its own way.
+        """
+        if self.search is None:
+            found = [e for store in others for e in store.search(task.query, self.ledger.top_k)]
+            scores = {entry: float(task.query.dot(entry.vector)) for entry in (*context, *found)}
+        else:
+            scores = dict(match for store in others for match in self.find(task, store))
+            found = list(scores)
+            for own in {entry.store for entry in context if entry.store is not None}:
+                scores.update(self._found[own])
+        self._found.clear()
+        shown = list(context)
+        for entry in found:
+            lower = (n for n, each in enumerate(shown) if scores[each] < scores[entry])
+            shown.insert(next(lower, len(shown)), entry)
+        return {entry: scores[entry] for entry in shown}
+
+
+def within(
+    ranked: Mapping[StoredNote, float], count: int, min_score: float, max_tokens: int | None
+) -> dict[StoredNote, float]:
+    """The first notes that the limits allow, with scores from 0 to 1.
+
+    An archived note adds nothing to a better one with its answer.
+    """
+    shown: dict[StoredNote, float] = {}
+    room, answers = math.inf if max_tokens is None else max_tokens, set()
+    for note, found in ranked.items():
+        score, is_twin = min(max(found, 0.0), 1.0), note.answer and note.answer in answers
+        tokens = note.entry.tokens
+        if score >= min_score and tokens <= room and not (is_twin and note.state == "archived"):
+            shown[note], room = score, room - tokens
+            answers.add(note.answer)
+        if len(shown) == count:
+            break
+    return shown
+
+
+def matches(metadata: Metadata | None, where: Mapping[str, Any]) -> bool:
+    """Whether it has each wanted value. A list, on either side, stands for any of its items."""
+    return metadata is not None and all(
+        name in metadata and any(each in _listed(metadata[name]) for each in _listed(wanted))
+        for name, wanted in where.items()
+    )
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
