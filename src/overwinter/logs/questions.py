@@ -61,12 +61,17 @@ def read_questions(path: Path, options: QuestionOptions) -> QuestionLog:
     return parsed(path, _reading(options), _questions)
 
 
-def refuse_questions(path: Path, encoding: str | None, sheet: str | None) -> None:
-    """Refuse a question log where a log of tasks is wanted. Other faults are left to its reader."""
-    guess = _Guess(is_question_log=False)
+def is_question_log(path: Path, encoding: str | None, sheet: str | None) -> bool:
+    """Any fault is left to the log's reader."""
     with suppress(OverwinterError):
-        guess = parsed(path, _reading(QuestionOptions(encoding=encoding, sheet=sheet)), _guess)
-    if guess.is_question_log:
+        options = _reading(QuestionOptions(encoding=encoding, sheet=sheet))
+        return parsed(path, options, _guess).is_question_log
+    return False
+
+
+def refuse_questions(path: Path, encoding: str | None, sheet: str | None) -> None:
+    """Refuse a question log where a log of tasks is wanted."""
+    if is_question_log(path, encoding, sheet):
         raise OverwinterError(
             f"{path}: its rows are notes and questions, and as tasks its questions would be stored "
             "with their answers. Replay it in a study with `world: {type: questions}`. If the "

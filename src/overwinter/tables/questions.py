@@ -50,6 +50,15 @@ class QuestionLog(LogTable):
         return [row for row, is_question in enumerate(self.is_question) if is_question]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JournalLog(QuestionLog):
+    """An agent's journal, which also has the further arguments and the result of each call."""
+
+    reader = "overwinter.logs.journals:read_journal"
+
+    calls: tuple[str, ...]  # JSON objects, with the fields that `overwinter.logs.journals` lists
+
+
 @dataclass(frozen=True, kw_only=True)
 class QuestionOptions:
     """Only the kind and the text are required, and any column that is given another name."""

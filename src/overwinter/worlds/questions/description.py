@@ -9,6 +9,7 @@ from overwinter.worlds.cycle.description import DESCRIPTION as CYCLE
 from overwinter.worlds.description import Estimate, Trial
 from overwinter.worlds.labels import Cost, CurveAxes, Metric
 from overwinter.worlds.questions.explanation import explain
+from overwinter.worlds.questions.schedules.families import Families
 from overwinter.worlds.questions.scoring import BY_CATEGORY
 from overwinter.worlds.questions.simulation import Questions
 from overwinter.worlds.recorded import Recorded
@@ -16,6 +17,7 @@ from overwinter.worlds.recorded import Recorded
 _SECONDS_A_ROW = 500e-6  # with `hybrid`
 _SHORT = {"type": "shuffled", "visit": 6, "cycles": 2}
 _LEXICAL = {"embedder": "lexical", "dormancy": 10, "families": 3, "family_notes": 2}
+_TIME = "Time (rows)"
 _SILENCE = "Silence since the note was written or needed (rows)"
 
 
@@ -24,7 +26,11 @@ def _estimate_seconds(world: Questions, schedule: Schedule) -> Estimate:
 
 
 def _evidence(world: Questions, schedule: Schedule, _policy: object) -> str:
+    if isinstance(schedule, Families):
+        return "A real order of work, with a note for each family"
     parts = [evidence_of_hits(world, schedule)]
+    if world.infer_evidence:
+        parts.append("missing evidence is inferred")
     if not isinstance(schedule, Recorded) and bool(world.pool) != bool(world.filler):
         parts.append("real filler" if world.filler else "generated filler")
     return "; ".join([*parts, "a real model answers"] if world.model else parts)
@@ -58,6 +64,10 @@ DESCRIPTION = replace(
     curves={
         "retention": CurveAxes(_SILENCE, "Evidence shown (share)", log_x=True),
         "retention_held": CurveAxes(_SILENCE, "Evidence in memory (share)", log_x=True),
+        "progress": CurveAxes(_TIME, "Evidence shown (share)"),
+        "progress_held": CurveAxes(_TIME, "Evidence in memory (share)"),
+        "progress_on_returns": CurveAxes(_TIME, "Evidence shown, on a return (share)"),
+        "progress_on_returns_held": CurveAxes(_TIME, "Evidence in memory, on a return (share)"),
     },
     figures={
         "retention": CASES.figures["retention"],

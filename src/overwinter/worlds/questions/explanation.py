@@ -8,7 +8,7 @@ from overwinter.systems.system import MemorySystem
 from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.explanation import Misses
 from overwinter.worlds.cases.play import EVICTED, HIT, NOT_FOUND
-from overwinter.worlds.questions.play import Memory, play
+from overwinter.worlds.questions.play import Asked, Memory, play
 from overwinter.worlds.questions.simulation import Questions
 
 
@@ -18,13 +18,17 @@ def explain(
     """A question stands for the first fact that it was not shown, and is a hit if there is none."""
     script = world.prepare(schedule, seed)
     log, count = script.log, len(script.rows)
-    lost_at, needed, watched = np.full(count, -1), set().union(*script.needs), set()
+    lost_at, gone = np.full(count, -1), dict[int, int]()  # `gone` has the row of each loss
 
-    def watch(row: int, memory: Memory) -> None:
-        watched.update(needed & {script.facts[row]})
-        for fact in [fact for fact in watched if not memory.holds(fact)]:
-            lost_at[fact] = row
-            watched.remove(fact)
+    def watch(row: int, memory: Memory, asked: Asked | None) -> None:
+        for fact, was_held in zip(script.needs[row], asked.held if asked else (), strict=True):
+            if not was_held:  # so it is the loss behind the latest miss
+                lost_at[fact] = gone.get(fact, row)
+        for fact in memory.changed_facts():
+            if memory.holds(fact):
+                gone.pop(fact, None)
+            else:
+                gone.setdefault(fact, row)
 
     questions = play(world, script, policy, budget, seed, watch).questions
     result, silence, is_return = np.full(count, HIT), np.full(count, -1), np.zeros(count, bool)
@@ -35,9 +39,8 @@ def explain(
         need, facts[row] = np.searchsorted(script.asked_at, row) + place, script.needs[row][place]
         silence[row], is_return[row] = script.silence[need], script.is_return[need]
         if not asked.hit[place]:
-            result[row] = NOT_FOUND if asked.held[place] or world.archive else EVICTED
-        if result[row] == EVICTED and lost_at[facts[row]] < 0:  # after the last note
-            lost_at[facts[row]] = row
+            is_searched = world.archive or script.calls[row].get("archived")
+            result[row] = NOT_FOUND if asked.held[place] or is_searched else EVICTED
     names = tuple(name or f"row {row}" for row, name in enumerate(log.ids))
     answers = tuple((fact,) for fact in facts)
     shown = (questions[row].shown if row in questions else () for row in script.rows)

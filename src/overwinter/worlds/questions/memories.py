@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from overwinter.live.days import SECONDS_A_DAY, Days
@@ -21,12 +21,15 @@ from overwinter.worlds.questions.pools import DealtLog
 from overwinter.worlds.questions.script import Script
 from overwinter.worlds.questions.settings import Settings
 
+_LIMITS = ("where", "min_score", "max_tokens")  # of a recall in a journal
+
 
 class Shown(NamedTuple):
     row: int | None  # of the note, unless a system has made a text that states none
     text: str
     tokens: int
     facts: Collection[int]
+    score: float = 0
 
 
 class _Recall(NamedTuple):
@@ -50,11 +53,12 @@ class PolicyMemory:
         self._fact_of_key: dict[int, int] = {}
         self._unwritten: dict[str, list[_Recall]] = defaultdict(list)  # with no note, by query
         self._went_well: set[Task] = set()
+        self._recalls: dict[int, _Recall] = {}  # by row
+        self._searches_archive = settings.archive
 
         # As an agent's would be, a note that could never fit is refused, and takes no time.
-        self._refused = {
-            row for row in script.rows if script.tokens[row] > budget and not settings.archive
-        }
+        refuses = not (settings.archive or script.is_journal)
+        self._refused = {row for row in script.rows if refuses and script.tokens[row] > budget}
         self._task_rows: list[int] = []
         self._needed_at: dict[int, list[int]] = defaultdict(list)
         query = None
@@ -75,54 +79,75 @@ class PolicyMemory:
             merge=settings.merge,
             top_k=settings.top_k,
         )
-        self._archived = settings.archive
         self._index = NoteIndex(of_index, Days(), seed=seed, truth=self)
 
     @property
     def tokens(self) -> int:
-        return self._index.harness.memory.tokens
+        return self._index.harness.memory.tokens + self._index.pinned_tokens
 
     def holds(self, fact: int) -> bool:
-        notes = reversed(self._by_fact[fact])
-        return any(n.state == "held" and n.entry.held and n.entry.body == n.text for n in notes)
+        notes = (n for n in reversed(self._by_fact[fact]) if n.state in ("held", "pinned"))
+        return any(note.entry.held and note.entry.body == note.text for note in notes)
+
+    def changed_facts(self) -> Iterable[int]:
+        """Those that may have come or gone since the last call."""
+        notes, self._index.changed = self._index.changed, {}
+        return {self._script.facts[self._rows[note]] for note in notes}
 
     def ask(self, row: int) -> tuple[list[Shown], list[bool]]:
         """What a question is shown, and whether each of its facts was held as it came."""
         script, index, query = self._script, self._index, self._script.log.texts[row]
         index.harness.end_task()  # the policy may yet evict for the last question
-        held = list(map(self.holds, script.needs[row]))
-        vector, passages, count = script.vectors[query], script.passages[row], index.settings.top_k
-        if self._archived and index.archive is None:
+        held, call = list(map(self.holds, script.needs[row])), script.calls[row]
+        archived = self._searches_archive or call.get("archived", False)
+        if archived and index.archive is None:
             index.end_task()
-            archived = (note for note in self._current.values() if note.state == "archived")
-            index.open_archive(sorted(archived, key=lambda note: note.id))
-        asked = query, vector, self._time(row), count, None, passages
-        self._recall = _Recall(*index.recall(*asked, archived=self._archived))
-        self._unwritten[query].append(self._recall)
-        return list(map(self._shown, self._recall.shown)), held
+            evicted = (note for note in self._current.values() if note.state == "archived")
+            index.open_archive(sorted(evicted, key=lambda note: note.id))
+        count = call.get("top_k", index.settings.top_k)
+        asked = query, script.vectors[query], self._time(row), count, None, script.passages[row]
+        limits = {name: call[name] for name in _LIMITS if name in call}
+        recall = self._recalls[row] = _Recall(*index.recall(*asked, archived=archived, **limits))
+        self._unwritten[query].append(recall)
+        return list(map(self._shown, recall.shown)), held
 
-    def report(self, is_hit: bool, places: Sequence[int] | None) -> None:
-        task, shown, context = self._recall
+    def report(self, row: int, went_well: bool, places: Sequence[int] | None) -> None:
+        task, shown, context = self._recalls[row]
         helped = None if places is None else [shown[place].id for place in places]
-        self._index.report(task, [note.id for note in context], float(is_hit), helped)
-        if is_hit:
+        self._index.report(task, [note.id for note in context], float(went_well), helped)
+        if went_well:
             self._went_well.add(task)
 
     def write(self, row: int) -> None:
+        script, index, call = self._script, self._index, self._script.calls[row]
         if row in self._refused:
             return
-        recalls = self._unwritten.get(self._script.log.cues[row])
+        if call.get("restored") and (note := self._current.get(script.log.ids[row])):
+            self._restore(note, row)
+            return
+        recalls = self._unwritten.get(script.log.cues[row])
         asked = recalls.pop() if recalls else None
-        task = asked.task.now if asked else None
-        if same := self._same(row):
-            self._index.repeat(same, same.entry.kind, task, self._time(row))
+        task, time = asked.task.now if asked else None, self._time(row)
+        same = self._same(row)
+        old = same or self._current.get(script.log.ids[row])
+        answer = old.answer if old and not same and old.state == "held" else None
+        was_pinned = old is not None and old.state == "pinned"
+        room = index.room + (old.tokens if old and was_pinned else 0)
+        is_pinned = call.get("pinned", False) and script.tokens[row] <= room
+        note = same or self._new_note(row)
+        kind = call.get("note_kind") or (same.entry.kind if same else self._kind(note, asked))
+        if is_pinned and not (same and was_pinned):
+            index.restore(note, kind, time, pinned=True)
+        elif same and (same.entry.kind, was_pinned) == (kind, is_pinned):
+            index.repeat(note, kind, task, time)
+        elif call.get("archived") and not same:
+            index.shelve(note, kind, time)
+        elif call.get("adopted") and not same and note.tokens <= room:
+            index.take_in(note, kind, time)
         else:
-            old = self._current.get(self._script.log.ids[row])
-            answer = old.answer if old and old.state == "held" else None
-            note = self._new_note(row)
-            self._index.write(note, self._kind(note, asked), task, self._time(row))
-            if answer and not self._index.harness.answers.first_with(answer):
-                self._restore_duplicate(answer, row)
+            index.write(note, kind, task, time)
+        if answer and not index.harness.answers.first_with(answer):
+            self._restore_duplicate(answer, row)
 
     def family(self, time: int) -> int:
         log = self._script.log
@@ -137,15 +162,22 @@ class PolicyMemory:
         return times[bisect_right(times, after)] if times and times[-1] > after else math.inf
 
     def _same(self, row: int) -> StoredNote | None:
-        """The note that this row repeats: equal in cue and text, with no other id or answer."""
+        """The note that this row repeats: equal in cue and text, with nothing else that differs."""
         key, answer = self._script.log.ids[row], self._script.log.answers[row]
+        metadata = self._script.calls[row].get("metadata")
         alike = [
             note
             for note in self._by_words[self._script.said(row)]
             if self._current[note.key] is note and key in ("", note.key)
-            if answer in ("", note.answer)
+            if answer in ("", note.answer) and metadata in (None, note.metadata)
         ]
         return min(alike, key=lambda note: (note.state == "archived", -note.id), default=None)
+
+    def _restore(self, note: StoredNote, row: int) -> None:
+        is_pinned = self._script.calls[row].get("pinned", False)
+        moves = note.state == "archived" or (is_pinned and note.state == "held")
+        if moves and note.tokens <= self._index.room:
+            self._index.restore(note, note.entry.kind, self._time(row), pinned=is_pinned)
 
     def _restore_duplicate(self, answer: str, row: int) -> None:
         """The note that stood for this answer was replaced, so its latest duplicate returns."""
@@ -171,6 +203,7 @@ class PolicyMemory:
             passages=script.passages[row],
             thread=log.threads[row] or None,
             date=script.dates[row],
+            metadata=script.calls[row].get("metadata"),
         )
         self._rows[note], self._fact_of_key[note.entry_key] = row, script.facts[row]
         self._by_words[cue, text].append(note)
@@ -187,7 +220,7 @@ class PolicyMemory:
         """A note whose text has been cut no longer states its fact."""
         row, body = self._rows[note], note.entry.body or ""
         facts = [self._script.facts[row]] if body == note.text else []
-        return Shown(row, body, note.entry.tokens, facts)
+        return Shown(row, body, note.entry.tokens, facts, self._index.scores[note])
 
     def _time(self, row: int) -> float:
         return float(self._script.log.day[row]) * SECONDS_A_DAY
@@ -216,6 +249,9 @@ class SystemMemory:
     def holds(self, fact: int) -> bool:
         return any(self.harness.held.answers[number] for number in self._stating[fact])
 
+    def changed_facts(self) -> Iterable[int]:
+        return list(self._stating)
+
     def ask(self, row: int) -> tuple[list[Shown], list[bool]]:
         harness, shown = self.harness, []
         self._texts = harness.recall(row, self._script.log.texts[row])
@@ -225,9 +261,9 @@ class SystemMemory:
             shown.append(Shown(max(rows, default=None), text, harness.reader.tokens(text), facts))
         return shown, list(map(self.holds, self._script.needs[row]))
 
-    def report(self, is_hit: bool, places: Sequence[int] | None) -> None:
+    def report(self, row: int, went_well: bool, places: Sequence[int] | None) -> None:
         helped = None if places is None else [self._texts[place] for place in places]
-        self.harness.feedback(is_hit, helped)
+        self.harness.feedback(went_well, helped)
 
     def write(self, row: int) -> None:
         cue, text = self._script.said(row)

@@ -17,6 +17,7 @@ from overwinter.worlds.questions.settings import COLUMNS
 from overwinter.worlds.task_record import TaskRecord
 
 BY_CATEGORY = "overall_"
+_STRETCHES = 12
 
 
 def score(
@@ -24,6 +25,9 @@ def score(
 ) -> tuple[Result, TaskRecord]:
     """`replies` are a model's, by row."""
     log, rows, silence, is_return = script.log, script.scored, script.silence, script.is_return
+    if not rows:
+        nothing = TaskRecord(COLUMNS, **dict.fromkeys(COLUMNS, ()))
+        return Result({"peak_tokens": played.peak_tokens}, {}), nothing
     asked = [played.questions[row] for row in rows]
     hit = np.concatenate([each.hit for each in asked])
     held = np.concatenate([each.held for each in asked])
@@ -64,12 +68,22 @@ def score(
     if replies:
         samples["success"] = np.array(list(success.values()))
         samples["cut_off_share"] = np.array([reply.cut_off for reply in replies.values()])
+    if same := [e.as_recorded for e in played.questions.values() if e.as_recorded is not None]:
+        samples["as_recorded"] = np.array(same)
     categories = np.array([re.sub(r"[\s@]+", "_", each) for each in record["category"]])
     for category in sorted(set(categories) - {""}):
         samples[f"{BY_CATEGORY}{category}"] = record["hit"][categories == category]
     # Two points a decade, since a log has few questions beside a stream's tasks.
     marks = nearest_mark((10 ** (np.round(2 * np.log10(silence[silence > 0])) / 2)).astype(int))
+    # Equal parts of the questions, each named by its end.
+    stretch = np.arange(len(rows)) * _STRETCHES // len(rows)
+    ends = record["time"][np.searchsorted(stretch, stretch, side="right") - 1] + 1
+    of_returns = ends[record["is_return"]]
     curves = {
+        "progress": mean_by(ends, samples["overall"]),
+        "progress_on_returns": mean_by(of_returns, samples["post_reactivation"]),
+        "progress_held": mean_by(ends, samples["held"]),
+        "progress_on_returns_held": mean_by(of_returns, samples["held_on_return"]),
         "retention": mean_by(marks, hit[silence > 0]),
         "retention_held": mean_by(marks, held[silence > 0]),
     }

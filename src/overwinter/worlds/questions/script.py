@@ -1,13 +1,15 @@
 """The rows of one sample, with their vectors and sizes, ready for any memory."""
 
+import json
 from datetime import date
+from typing import Any
 
 import numpy as np
 
 from overwinter.models.passages import further_texts
 from overwinter.models.vectors import embedded
 from overwinter.streams.silence import ends_dormancy
-from overwinter.tables.questions import QuestionLog
+from overwinter.tables.questions import JournalLog, QuestionLog
 from overwinter.worlds.embedders import load_embedder
 from overwinter.worlds.questions.settings import Settings
 
@@ -30,8 +32,6 @@ class Script:
     """
 
     def __init__(self, settings: Settings, log: QuestionLog, rows: range) -> None:
-        if not log.task_rows:
-            raise ValueError("no question has `evidence`, so nothing can be scored")
         self.log, self.rows = log, range(rows.stop)
         self.scored = [row for row in log.task_rows if row in rows]
         texts = all_texts(settings, log)
@@ -40,6 +40,13 @@ class Script:
         sizes: dict[str, int] = {"": 0, **dict(zip(texts, tokens.tolist(), strict=True))}
         self.text_tokens = [sizes[text] for text in log.texts]
         self.tokens = [max(self.text_tokens[row] + sizes[log.cues[row]], 1) for row in self.rows]
+        self.is_journal = isinstance(log, JournalLog)
+        calls = log.calls if isinstance(log, JournalLog) else ["{}"] * len(log)
+        parsed = {call: json.loads(call) for call in set(calls)}
+        self.calls: list[dict[str, Any]] = [parsed[call] for call in calls]
+        for row in self.rows:
+            if size := self.calls[row].get("tokens"):
+                self.tokens[row] = self.text_tokens[row] = size
         further = (_further_texts(settings, log, row) for row in self.rows)
         self.passages = [[self.vectors[text] for text in each] for each in further]
         self.dates: list[date | None] = log.dates.astype("datetime64[D]").tolist()
@@ -59,7 +66,7 @@ class Script:
             self.needs.append(list(dict.fromkeys(self.facts[note] for note in log.evidence[row])))
             needs += [(row, row - latest[each] - 1) for each in self.needs[row] if row in rows]
             latest.update(dict.fromkeys([fact, *self.needs[row]], row))
-        self.asked_at, self.silence = np.array(needs).T
+        self.asked_at, self.silence = np.array(needs, int).reshape(-1, 2).T
         self.is_return = ends_dormancy(self.silence, log.day, settings.dormancy, self.asked_at)
 
     def said(self, row: int) -> tuple[str, str]:

@@ -37,6 +37,7 @@ class Settings(QuestionOptions, TextSettings):
     search: SearchMaker = "hybrid"  # type: ignore[assignment]  # as a study would give it
     feedback: Feedback = "none"
     archive: bool = False  # evicted notes are still searched, and can come back
+    infer_evidence: bool = False  # for questions that have none, from the search with no budget
     metrics: Annotated[dict[str, str] | None, _METRICS] = None  # a user's own, by name
     reply_tokens: Count = 48
 

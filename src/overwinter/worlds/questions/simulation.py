@@ -12,6 +12,7 @@ from overwinter.tables.log_file import LogFile, options_of
 from overwinter.tables.questions import QuestionLog, QuestionOptions
 from overwinter.tables.texts import TextLog
 from overwinter.worlds.questions.answering import reply_to
+from overwinter.worlds.questions.evidence import with_evidence
 from overwinter.worlds.questions.play import play
 from overwinter.worlds.questions.pools import GENERATED_FILLER, deal, generated_pool
 from overwinter.worlds.questions.scoring import score
@@ -29,6 +30,13 @@ class Questions(Settings, TextWorld[QuestionLog]):
     def script(self, log: QuestionLog, scored: range) -> Script:
         if self.model and not any(log.answers[row] for row in log.task_rows):
             raise ValueError("no question has an `answer`, by which to score the `model`")
+        if self.infer_evidence:
+            log = with_evidence(self, log, scored)
+        elif not log.task_rows:
+            raise ValueError(
+                "no question has `evidence`, so nothing can be scored. To take it from the search "
+                "with no budget, set `infer_evidence`"
+            )
         return Script(self, log, scored)
 
     def play_cell(

@@ -1,11 +1,9 @@
 from dataclasses import dataclass
 
-from overwinter.tables.questions import QuestionLog
-from overwinter.worlds.questions.schedules import OfQuestions
-from overwinter.worlds.recorded import OneLog
+from overwinter.worlds.questions.schedules import OfQuestions, OneQuestionLog
 
 
 @dataclass(frozen=True)
-class Log(OfQuestions, OneLog[QuestionLog]):
+class Log(OfQuestions, OneQuestionLog):
     """A question log in its real order, which is one sample. With `stretches`, seed n is scored on
     the nth of so many equal parts of its questions."""
