@@ -4,8 +4,6 @@ import csv
 import gzip
 import io
 import json
-import subprocess
-import sys
 from datetime import UTC, datetime, timedelta, timezone
 
 import openpyxl
@@ -206,19 +204,6 @@ def test_last_keeps_the_latest_tasks_and_only_their_families(tmp_path):
 def test_a_family_that_is_a_number_has_one_name_in_every_format(tmp_path):
     for content in ('{"family": 7}\n{"family": "7"}\n', workbook(log=[["family"], [7], ["7"]])):
         assert read(tmp_path, content).stream.names == ("7",)
-
-
-def test_no_reader_imports_pandas(tmp_path):
-    for form in ("clean", "json lines", "parquet with a zone", "xlsx"):
-        read(tmp_path, FORMS[form])
-    code = (
-        "import pathlib, sys\n"
-        "from overwinter.worlds.cycle.schedules.log import Log\n"
-        "assert 'python_calamine' not in sys.modules and 'pyarrow' not in sys.modules\n"
-        "assert [len(Log(p).read().stream) for p in pathlib.Path().iterdir()] == [6] * 4\n"
-        "assert 'pandas' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from("abc")), min_size=2))

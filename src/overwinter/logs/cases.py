@@ -1,27 +1,16 @@
 """Read a case log."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from overwinter.logs.families import FamilyColumn
-from overwinter.logs.fields import identity, is_unset, labels_in, tidy
+from overwinter.logs.families import FamilyColumn, names_of
+from overwinter.logs.fields import identity, is_unset, tidy
 from overwinter.logs.opening import parsed
-from overwinter.logs.options import LogOptions, TimeFormat, option
+from overwinter.logs.options import LogOptions, option
 from overwinter.logs.questions import refuse_questions
-from overwinter.logs.table import (
-    LONGEST_CELL,
-    MOST_TEXTS,
-    LogError,
-    MissingColumnError,
-    Table,
-    counted,
-)
-from overwinter.logs.times import TimeColumn, timing_of
+from overwinter.logs.table import LONGEST_CELL, MOST_TEXTS, LogError, MissingColumnError, Table
+from overwinter.logs.tasks import Tasks
 from overwinter.tables.cases import CaseColumns, CaseLog
 
 
@@ -31,35 +20,19 @@ class _Options(LogOptions):
 
     named_by = "answer_column"
     path: Path
-    columns: CaseColumns
-
-    @property
-    def other_columns(self) -> dict[str, str]:
-        label = self.columns.label_column
-        return {"text_column": self.columns.text_column} | (
-            {"label_column": label} if label else {}
-        )
 
 
-def read_cases(
-    path: Path,
-    columns: CaseColumns,
-    *,
-    time_column: str | None = None,
-    time_format: TimeFormat | None = None,
-    tasks_per_day: float = LogOptions.tasks_per_day,
-    last: int | None = None,
-) -> CaseLog:
+def read_cases(path: Path, columns: CaseColumns, **of_times: Any) -> CaseLog:
+    """`of_times` are `time_column`, `time_format`, `tasks_per_day` and `last`."""
+    also = {"text_column": columns.text_column, "label_column": columns.label_column}
     options = _Options(
         path=path,
-        columns=CaseColumns(**{name: getattr(columns, name) for name in vars(CaseColumns())}),
         family_column=columns.answer_column,
+        family_separator=columns.answer_separator,
+        also=tuple((setting, name) for setting, name in also.items() if name is not None),
         encoding=columns.encoding,
         sheet=columns.sheet,
-        time_column=time_column,
-        time_format=time_format,
-        tasks_per_day=tasks_per_day,
-        last=last,
+        **of_times,
     )
     try:
         return parsed(path, options, _cases)
@@ -71,60 +44,35 @@ def read_cases(
 def _cases(table: Table, options: _Options) -> CaseLog:
     if "kind" in map(identity, table.columns.header):
         refuse_questions(options.path, options.encoding, options.sheet)
-    _check_apart(table)
-    answers, times = FamilyColumn(options.named_by), TimeColumn(options.time_format)
-    texts, counts = [], []
-    labels: list[str] = []
-    lacking: Counter[str] = Counter()
-    first: dict[str, int] = {}  # the first row that has each kind of problem
+    if table.columns.family in table.columns.others:
+        raise LogError(
+            f"'{tidy(table.columns.family)}' is the answer, so it cannot also be the text or the "
+            "label: a policy sees those beforehand."
+        )
+    column = FamilyColumn(options.named_by)
+    tasks = Tasks[tuple[str, list[str], list[str]]](table, options)
     for place, answer, time, (written, *label) in table.rows:
         if max(len(written), len(answer)) > LONGEST_CELL:
             raise LogError(f"a cell has over {LONGEST_CELL:,} characters, the limit.", place)
-        text = "" if is_unset(written) else tidy(written)
-        count = text and sum(map(answers.add, labels_in(answer, options.columns.answer_separator)))
-        if not count:
-            lacking[what := "answer" if text else "text"] += 1
-            first.setdefault(what, place)
-            continue
-        texts.append(text)
-        counts.append(int(count))
-        labels += map(identity, label)
-        if table.columns.time is not None:
-            times.add(time, place)
-        if len(texts) > MOST_TEXTS and not 0 < (options.last or 0) <= MOST_TEXTS:
+        if is_unset(written) or not (text := tidy(written)):
+            tasks.remark("left out {rows} with no text {first}.", place)
+        elif names := names_of(answer, options.family_separator):
+            tasks.add((text, [column.add(*name) for name in names], label), place, time)
+        else:
+            tasks.remark("left out {rows} with no answer {first}.", place)
+        if len(tasks.added) > MOST_TEXTS and not 0 < (options.last or 0) <= MOST_TEXTS:
             raise LogError(f"it has over {MOST_TEXTS:,} cases, the limit. Set {option('last')}.")
-    if not texts:
-        raise LogError(
-            "no row has both a text and an answer."
-            if lacking
-            else "it has no rows below the header."
-        )
-
-    timing = timing_of(table, options, times, len(texts))
-    order, ends = timing.order.tolist(), list(accumulate(counts, initial=0))
-    numbers, names = answers.numbered(np.array([n for r in order for n in range(*ends[r : r + 2])]))
-    flat, bounds = numbers.tolist(), pairwise(accumulate((counts[r] for r in order), initial=0))
+    cases, timing = tasks.in_order("both a text and an answer")
+    numbers, called = column.numbered(name for _, answers, _ in cases for name in answers)
     seen: dict[str, int] = {}
+    labels = [seen.setdefault(identity(each), len(seen)) for *_, label in cases for each in label]
     return CaseLog(
-        texts=tuple(texts[row] for row in order),
-        answers=tuple(tuple(sorted(set(flat[start:end]))) for start, end in bounds),
-        names=names,
+        texts=tuple(text for text, _, _ in cases),
+        answers=tuple(tuple(sorted(map(numbers.__getitem__, each))) for _, each, _ in cases),
+        names=called,
         day=timing.day,
-        labels=tuple(seen.setdefault(labels[r], len(seen)) for r in order) if labels else None,
-        has_times=table.columns.time is not None,
+        labels=tuple(labels) or None,
+        has_times=timing.has_times,
         start=timing.start,
-        notes=(*table.notes, *answers.notes(), *_notes(lacking, first, table.noun), *timing.notes),
+        notes=(*table.notes, *column.notes(), *timing.notes),
     )
-
-
-def _check_apart(table: Table) -> None:
-    if (answer := table.columns.family) in table.columns.others:
-        raise LogError(
-            f"'{tidy(answer)}' is the answer, so it cannot also be the text or the label: "
-            "a policy sees those beforehand."
-        )
-
-
-def _notes(lacking: Counter[str], first: dict[str, int], noun: str) -> Iterator[str]:
-    for what, rows in lacking.items():
-        yield f"left out {counted(rows, 'row')} with no {what} (first at {noun} {first[what]})."

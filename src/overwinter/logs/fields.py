@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -46,6 +47,15 @@ def is_unset(text: str) -> bool:
 def may_be_unset(text: str) -> bool:
     """Whether it is a value such as "NA", which is a valid name but means "not set" as a time."""
     return text.strip().lower() in _DOUBTFUL
+
+
+def as_written(value: object) -> str:
+    """A typed cell as text, with times in ISO form. Tables store 7 as 7.0, so that is undone."""
+    if isinstance(value, timedelta):
+        return f"PT{value.total_seconds():f}S"
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def decoded(value: Any) -> Any:

@@ -17,11 +17,11 @@ OF_TEXTS = (
 @dataclass(frozen=True, kw_only=True)
 class LogOptions(FamilyOptions):
     named_by: ClassVar[str] = "family_column"  # the option that names the main column
+    also: tuple[tuple[str, str], ...] = ()  # further columns, each after the option that names it
 
     @property
     def other_columns(self) -> dict[str, str]:
-        """Further columns, keyed by the option that names each."""
-        return {}
+        return dict(self.also)
 
     @property
     def optional_columns(self) -> list[str]:
@@ -31,7 +31,7 @@ class LogOptions(FamilyOptions):
     @property
     def list_columns(self) -> list[str]:
         """The columns in which a list stays a list."""
-        return [self.family_column]
+        return [] if self.named_by == "text_column" else [self.family_column]
 
     @property
     def column_names(self) -> list[str]:

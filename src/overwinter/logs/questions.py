@@ -14,7 +14,8 @@ from overwinter.logs.fields import identity, is_unset, labels_in, tidy
 from overwinter.logs.opening import parsed
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import LONGEST_CELL, MOST_TEXTS, LogError, Table, counted
-from overwinter.logs.times import TimeColumn, clock_of
+from overwinter.logs.tasks import clock_of
+from overwinter.logs.times import TimeColumn
 from overwinter.tables.questions import QuestionLog, QuestionOptions
 
 _KINDS = {"note", "question"}

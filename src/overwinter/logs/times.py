@@ -4,16 +4,15 @@ import re
 from array import array
 from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from overwinter.arrays import Floats, Ints, frozen
+from overwinter.arrays import Ints
 from overwinter.logs.dates import is_date, read_dates, read_zone, split_time
 from overwinter.logs.fields import is_unset, may_be_unset, tidy
-from overwinter.logs.options import LogOptions, option
-from overwinter.logs.table import LogError, Table, counted, listed
+from overwinter.logs.options import option
+from overwinter.logs.table import LogError
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
@@ -41,20 +40,6 @@ _LAST_DAY = date(9999, 1, 1)  # leaves room to add a time of day
 _UNSET = int(_ZEROS[0])
 
 Mask = NDArray[np.bool_]
-
-
-class Timing(NamedTuple):
-    order: Ints  # the rows that are kept, oldest first
-    day: Floats
-    start: np.datetime64 | None
-    notes: list[str]
-
-
-class Clock(NamedTuple):
-    day: Floats
-    dates: NDArray[np.datetime64]
-    has_times: bool
-    notes: list[str]
 
 
 class TimeColumn:
@@ -157,63 +142,6 @@ class TimeColumn:
             )
 
 
-def timing_of(table: Table, options: LogOptions, times: TimeColumn, rows: int) -> Timing:
-    latest = slice(-(options.last or 0), None)
-    if table.columns.time is None:
-        order, start, notes = np.arange(rows)[latest], None, [_without_times(table, options)]
-        day = np.arange(len(order)) / options.tasks_per_day
-    else:
-        (moments, is_set, notes), places = times.read(), np.asarray(times.places)
-        if not is_set.any():
-            raise _no_time(times)
-        if len(lacking := np.unique(places[~is_set])):
-            notes.append(
-                f"left out {counted(len(lacking), 'row')} whose time is not set "
-                f"(first at {table.noun} {lacking[0]})."
-            )
-        kept = np.flatnonzero(is_set)
-        rows, order = len(kept), kept[_in_order_of_time(moments[kept], places[kept])][latest]
-        day = (moments[order] - moments[order[0]]) / DAY
-        start = np.datetime64(int(moments[order[0]]), "us") if times.has_dates else None
-    if len(order) < rows:
-        notes.append(f"kept the last {len(order):,} of its {rows:,} tasks.")
-    return Timing(order, frozen(day), start, notes)
-
-
-def clock_of(table: Table, options: LogOptions, times: TimeColumn) -> Clock:
-    """The times of rows that keep the file's order. The clock waits at a row that has none."""
-    moments, is_set, notes = times.read()
-    dates = np.where(is_set & times.has_dates, moments.astype("M8[us]"), np.datetime64("NaT", "us"))
-    if not is_set.any():
-        if options.time_column:
-            raise _no_time(times)
-        day = np.arange(len(moments)) / options.tasks_per_day
-        return Clock(frozen(day), dates, False, [_without_times(table, options)])
-    first = moments[is_set][0]
-    clock = np.maximum.accumulate(np.where(is_set, moments, first))
-    if len(early := np.asarray(times.places)[is_set & (moments < clock)]):
-        notes.append(
-            f"the time goes back in {counted(len(early), 'row')} (first at {table.noun} "
-            f"{early[0]}). The rows keep their order, and the clock waits."
-        )
-    return Clock(frozen((clock - first) / DAY), dates, True, notes)
-
-
-def _no_time(times: TimeColumn) -> LogError:
-    fix = f"Name another column with {option('time_column')}."
-    return LogError(f"no row has a time. {fix}", times.places[0])
-
-
-def _without_times(table: Table, options: LogOptions) -> str:
-    header, family, time, taken = table.columns
-    others = [name for name in header if name not in (family, time, *taken) and name.strip()]
-    hint = f" If one of {listed(others)} holds times, name it with {option('time_column')}."
-    return (
-        "there is no `time` column, so the rows are taken as oldest first, at "
-        f"{options.tasks_per_day:g} a day.{hint if others else ''}"
-    )
-
-
 def from_iso(text: str) -> int | None:
     """Parse an ISO time, or return None. With no zone it is UTC, whatever the machine's zone."""
     if text[13:14] == "." and text[4:5] == "-":  # Python would take 15.05 for 15:00:00.05
@@ -243,11 +171,3 @@ def _placeholders(moments: Ints) -> Mask:
         return np.asarray(moments <= _UNSET + DAY)
     real, far = moments[~suspect], 3650 * DAY
     return np.asarray(suspect & ((moments < real.min() - far) | (moments > real.max() + far)))
-
-
-def _in_order_of_time(moments: Ints, places: Ints) -> Ints:
-    """Sort the rows by time. Ties keep the file's order, read bottom up if it is newest first."""
-    direction = np.sign(np.diff(moments)).sum() or moments[-1] - moments[0]
-    # Reverse by row number, so that several tasks from one row keep their order.
-    rows = np.argsort(-places, kind="stable") if direction < 0 else np.arange(len(moments))
-    return rows[np.argsort(moments[rows], kind="stable")]

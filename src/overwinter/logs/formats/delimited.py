@@ -17,7 +17,7 @@ from overwinter.logs.table import (
     count_up_to_limit,
 )
 
-_SEPARATORS = "\t,;| "  # the tab comes first, so that a file of one column may contain the others
+_SEPARATORS = "\t,;|"  # the tab comes first, so that a file of one column may contain the others
 _LONGEST_FIELD = 2**27  # a log may carry whole transcripts, and the default is 128 KB
 _JSON_STARTS = ('{"', '[{"', "{\n", "[\n")
 
@@ -66,18 +66,20 @@ def _find_header(head: list[str], options: LogOptions) -> tuple[int, str]:
     """
     if not any(map(str.strip, head)):
         raise EmptyError
-    ranks = {
-        (place, separator): header_rank(row, options)
-        for place, line in enumerate(head)
-        for separator in _SEPARATORS
-        for row in csv.reader([line], delimiter=separator, skipinitialspace=True)
-    }
-    usual = max((way for way in ranks if way[1] != " "), key=ranks.__getitem__)
-    if any(ranks[usual][:2]):
-        return usual
+
+    def best(separators: str) -> tuple[tuple[int, bool, int], int, str]:
+        ways = (
+            (header_rank(row, options), place, separator)
+            for place, line in enumerate(head)
+            for separator in separators
+            for row in csv.reader([line], delimiter=separator, skipinitialspace=True)
+        )
+        return max(ways, key=lambda way: way[0])
+
+    if any((usual := best(_SEPARATORS))[0][:2]):
+        return usual[1:]
     for number, line in enumerate(head, start=1):
         if line.startswith(_JSON_STARTS):
             raise NoColumnError("JSON seems to start here. Delete what stands above it.", number)
     # Spaces are a last resort, or a title such as "Tickets by family" would pass for a header.
-    spaced = max(ranks, key=ranks.__getitem__)
-    return spaced if ranks[spaced][0] == 2 else usual
+    return spaced[1:] if (spaced := best(" "))[0][0] == 2 else usual[1:]

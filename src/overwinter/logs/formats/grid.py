@@ -29,10 +29,11 @@ _FOOTER_LABEL = re.compile(rf"(?:grand )?totals?:?|sum|count|{_STAMP}", re.IGNOR
 
 def header_rank(row: Sequence[str], options: LogOptions) -> tuple[int, bool, int]:
     """Rank a row as a header. First comes 2 if it names the family and time, or 1 if the family."""
-    names, family = set(map(identity, row)), identity(options.family_column)
+    names, family = {identity(cell[:200]) for cell in row}, identity(options.family_column)
     has_family = family in names or family.partition(".")[0] in names
     has_time = identity(options.time_column or "time") in names
-    return has_family * (1 + has_time), bool(names & RUN_COLUMNS), sum(map(bool, map(tidy, row)))
+    filled = sum(bool(cell.strip()) for cell in row)
+    return has_family * (1 + has_time), bool(names & RUN_COLUMNS), filled
 
 
 def grid_source(

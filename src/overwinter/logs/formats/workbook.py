@@ -1,12 +1,11 @@
 """Excel workbooks."""
 
-from datetime import timedelta
 from itertools import islice
 from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from overwinter.logs.fields import identity
+from overwinter.logs.fields import as_written, identity
 from overwinter.logs.formats.grid import Numbered, grid_source, header_rank
 from overwinter.logs.options import LogOptions, option
 from overwinter.logs.table import HEADER_REACH, EmptyError, LogError, Source, listed
@@ -43,11 +42,4 @@ def workbook_source(file: IO[bytes], options: LogOptions) -> Source:
 
 
 def _rows(sheet: CalamineSheet) -> Numbered:
-    return enumerate((list(map(_as_text, row)) for row in sheet.iter_rows()), start=1)
-
-
-def _as_text(value: object) -> str:
-    """A cell as text, with dates in ISO form. Workbooks store 7 as 7.0, so that is undone."""
-    if isinstance(value, timedelta):
-        return f"PT{value.total_seconds():f}S"
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return enumerate((list(map(as_written, row)) for row in sheet.iter_rows()), start=1)
