@@ -36,7 +36,7 @@ def attempt_under(settings: Settings, draws: Draws) -> Attempt:
             key = _first_copy(need.key, context, draws) if has_copies else need.key
             for entry in context:
                 if entry.key == key:
-                    if entry.written_at < need.changed_at:
+                    if need.changed_at and entry.written_at < need.changed_at:  # 0 with no drift
                         shortfalls.append((need, STALE, need.luck < settings.p_stale))
                     elif entry.fidelity != 1.0:
                         is_met = need.luck < settings.chance(float(entry.fidelity))
