@@ -10,7 +10,7 @@ from overwinter.files import replacing
 from overwinter.layout import Layout
 from overwinter.pipeline.config import Config, Invocation
 from overwinter.pipeline.planner import make_plan
-from overwinter.pipeline.steps import gather, simulate
+from overwinter.pipeline.steps import finish, simulate
 
 # The cue is the text of a link, which no key or record covers, so every folder has the same cells.
 POLICY = """\
@@ -112,5 +112,5 @@ class FaultyFolder(Folder):
             simulate.run(Layout(), job)
 
     def gathered(self, study="main"):
-        gather.run(Layout(), study)
+        finish.run(Layout(), f"{study}/gather")
         return self.runs(study)

@@ -124,11 +124,6 @@ class StudyFiles:
         return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("md", "tex")]
 
     @property
-    def folders(self) -> Path:
-        """The folders of each point's user code, which are needed to check its cells' records."""
-        return self.work / "folders.json"
-
-    @property
     def advice(self) -> list[Path]:
         """What `advise` adds. No rule makes it, but it goes stale with the rest."""
         return [*self.drawings(["advice"]), self.decision]
@@ -144,8 +139,9 @@ class StudyFiles:
     def pictures(self) -> list[Path]:
         return sorted(self.figures.glob("*.png"))
 
-    def step(self, name: str) -> StepFiles:
-        return StepFiles(self.work / f"{name}.json", self.work / f"{name}.stamp")
+    @property
+    def settings(self) -> Path:
+        return self.work / "settings.json"
 
-    def plot(self, figure: str) -> StepFiles:
-        return self.step(f"plots/{figure}")
+    def stamp(self, part: str) -> Path:
+        return self.work / f"{part}.stamp"

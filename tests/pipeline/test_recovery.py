@@ -42,7 +42,7 @@ def test_one_folder_through_a_lost_verdict_damage_and_edits(folder):
     assert "edited or damaged" in folder.overwinter("verdict", "s.yaml", ok=False)
 
     verdict.unlink()
-    for name in ("folders.json", "draw.stamp", "judge.json"):
+    for name in ("settings.json", "typeset.stamp"):
         write_study(folder.path / "results" / "_work" / "studies" / "s" / name, "[1")
     write_study(folder.path / "results" / "_work" / "publish.stamp", "[]")
     folder.overwinter(*run)

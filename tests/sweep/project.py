@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
 from support import small_study, write_study
 
+from overwinter.cache.parquet import stamp_of
 from overwinter.layout import Layout
-from overwinter.pipeline.settings import JudgeSettings
-from overwinter.pipeline.stamps import read_settings
 from overwinter.plugins import origins
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.study import load_study
@@ -65,8 +65,5 @@ class Project:
         self.folder.work(plan)
         runs = self.folder.gathered().groupby("policy")["overall"].agg(list)
         assert self.missing() == 0
-        assert (
-            read_settings(Layout().of("main").step("judge"), JudgeSettings).about["cells"]
-            == self.now().hash
-        )
+        assert stamp_of(pq.read_schema(Layout().of("main").runs))["cells"] == self.now().hash
         return [name for name in runs.index if runs[name] != runs["lru"]]

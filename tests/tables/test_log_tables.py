@@ -14,7 +14,7 @@ from overwinter.datasets.dataset import sha256_of
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.logs import for_worlds
-from overwinter.pipeline.steps import fetch, gather, read, simulate
+from overwinter.pipeline.steps import fetch, finish, read, simulate
 from overwinter.study.study import load_study
 from overwinter.sweep.study_cells import cells_now
 from overwinter.tables.cases import CaseColumns, CaseLog
@@ -87,7 +87,7 @@ def test_a_job_needs_neither_the_log_nor_a_reader(here, kind):
         f"simulate.run(Layout(), '{job}')"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-    gather.run(Layout(), "main")
+    finish.run(Layout(), "main/gather")
     assert here.runs("main")["overall"].tolist() == [expected.metrics["overall"]]
 
 
@@ -109,7 +109,7 @@ def test_a_data_set_is_read_once_fetched_and_its_cells_then_need_no_download(her
     for name, step in (("fetch", fetch), ("read", read), ("jobs", simulate)):
         (job,) = (Layout().work / name).glob("*.json")
         step.run(Layout(), job.stem)
-    gather.run(Layout(), "main")
+    finish.run(Layout(), "main/gather")
     assert here.stored_cells() == as_a_file
 
     log.unlink()

@@ -5,13 +5,13 @@ rule finish_study:
     """Makes whichever of a study's tables, verdict and figures are not up to date.
 
     One process does it all, since importing pandas and Matplotlib takes longer than the work. It
-    declares only a stamp: Snakemake would delete the fresh outputs too, before the job.
+    declares only a stamp: Snakemake would delete the fresh outputs too, before the job. The planner
+    deletes that stamp if anything is stale.
     """
     input:
-        [FILES.step(part).settings for part in ("gather", "judge", "draw")],
         receipts_of,
     output:
-        touch(FILES.step("finish").stamp),
+        touch(FILES.stamp("finish")),
     log:
         LAYOUT.log("{study}/finish"),
     priority: 1
@@ -30,27 +30,27 @@ rule finish_study:
 
 rule gather_tables:
     input:
-        FILES.step("finish").stamp,
+        FILES.stamp("finish"),
     output:
         update([FILES.runs, FILES.curves]),
 
 
 rule judge_study:
     input:
-        FILES.step("finish").stamp,
+        FILES.stamp("finish"),
     output:
         update([FILES.summary, FILES.runs_csv, FILES.tests, FILES.verdict]),
 
 
 rule typeset_tables:
     input:
-        FILES.step("finish").stamp,
+        FILES.stamp("finish"),
     output:
         update(FILES.typeset_tables),
 
 
 rule plot_figure:
     input:
-        FILES.step("finish").stamp,
+        FILES.stamp("finish"),
     output:
         [update(report(str(path), category="{study}")) for path in FILES.drawings(["{figure}"])],

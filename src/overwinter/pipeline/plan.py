@@ -28,7 +28,7 @@ class StudyPlan:
     @property
     def finished(self) -> Path:
         """The output of `finish_study`. The planner deletes it to make that rule run."""
-        return self.files.step("finish").stamp
+        return self.files.stamp("finish")
 
     @property
     def outputs(self) -> list[Path]:

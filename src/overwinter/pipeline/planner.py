@@ -1,6 +1,5 @@
 """Work out what a run has to do, and write the files that tell each rule."""
 
-import json
 import shutil
 from collections import defaultdict
 from itertools import product
@@ -25,7 +24,7 @@ from overwinter.pipeline.preparation import (
 )
 from overwinter.pipeline.recheck import found_changes
 from overwinter.pipeline.resources import JobResources, cell_limit, job_sizes
-from overwinter.pipeline.step_settings import prepare_publishing, prepare_steps
+from overwinter.pipeline.settings import publish_settings, study_settings
 from overwinter.plugins.loading import delete_stale_bytecode
 from overwinter.study.grid import Point
 from overwinter.study.registration import RegistrationStatus, registration_status
@@ -77,7 +76,9 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     if invocation.with_conda:
         prepare_conda(order.cell for order in orders.values())
     others = {} if config.quick else other_verdicts(plan.layout, plan.studies, store)
-    is_published = prepare_publishing(plan.layout, config, studies, others)
+    publishing = publish_settings(config, studies, others)
+    publishing.write(plan.layout.publish.settings)
+    is_published = publishing.published(plan.layout).is_current()
     if not (is_published and all(study.finished.exists() for study in plan.studies.values())):
         plan.layout.publish.stamp.unlink(missing_ok=True)
     return plan
@@ -98,8 +99,9 @@ def _plan_study(
     registration: RegistrationStatus | None,
     invocation: Invocation,
 ) -> StudyPlan:
-    write_if_changed(files.folders, json.dumps(now.folders))
-    stale = prepare_steps(study, files, now.keys, registration)
+    settings = study_settings(study, now.keys, now.folders, registration)
+    settings.write(files.settings)
+    stale = settings.stale_outputs(files)
     cells, figures = len(set(now.names)), list(study.figures)
     planned = StudyPlan(files, figures, cells, now.missing, stale, registration)
     if now.missing or stored_verdict(files).get("cells") != now.hash:

@@ -1,71 +1,198 @@
-"""What the plan tells each step after the simulation, so that none rereads the study file."""
+"""What the plan tells the steps after the simulation, so that none rereads the study file."""
 
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from pydantic import ConfigDict
+from pydantic import BaseModel, ConfigDict
 
-from overwinter.report.legend import Legend
+from overwinter.analysis.limits import shares_of
+from overwinter.files import file_digest, write_if_changed
+from overwinter.layout import Layout, StudyFiles
+from overwinter.pipeline.config import Config
+from overwinter.pipeline.stamps import Part
+from overwinter.plugins.fingerprint import fingerprint
+from overwinter.report.legend import Legend, legend_of, main_metrics
+from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE, read_project_text
 from overwinter.study.comparisons import Comparison
 from overwinter.study.figures import Figure
 from overwinter.study.gates import Gate
+from overwinter.study.locked import plan_hash
+from overwinter.study.named import named_studies
 from overwinter.study.registration import RegistrationStatus
-from overwinter.study.validation import StrictModel
+from overwinter.study.study import Study
 from overwinter.sweep.manifest import Manifest
 from overwinter.worlds.description import Pooled
 from overwinter.worlds.finding import describe
 from overwinter.worlds.labels import Labels
 
-
-class StepSettings(StrictModel):
-    model_config = ConfigDict(strict=False)  # JSON has no tuples and no dataclasses
-
-    code: list[Any] = []  # fingerprints, so that a step reruns when its code changes
+_TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
 
 
-class GatherSettings(StepSettings):
-    manifest: Manifest
+class StepSettings(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    code: list[Any]  # fingerprints, so that a step reruns when its code changes
+
+    def write(self, path: Path) -> None:
+        """Only the fields that were set, since a gate's validation depends on its keys."""
+        write_if_changed(path, self.model_dump_json(exclude_unset=True))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls.model_validate_json(path.read_bytes())
 
 
 class StudySettings(StepSettings):
+    manifest: Manifest
+    folders: list[tuple[str, ...]]  # of each point's user code, to check its cells' records
     axes: list[str]
-    gates: dict[str, Gate]
-    metrics: list[str]  # those that are known beforehand
+    labels: Labels
+    evidence: str
     pooled_by: str | None  # the world, if it has metrics that no single cell gives
+    about: dict[str, Any]  # it goes into the verdict as it is
+    gates: dict[str, Gate]
+    comparisons: dict[str, list[Comparison]]
+    registration: RegistrationStatus | None
+    figures: dict[str, Figure]
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that are known beforehand."""
+        return list(self.labels.metrics)
+
+    @property
+    def shares(self) -> set[str]:
+        return shares_of(self.labels)
 
     @property
     def pooled(self) -> Mapping[str, Pooled]:
         return describe(self.pooled_by).pooled if self.pooled_by else {}
 
+    def gathered(self, files: StudyFiles) -> Part:
+        return Part(files.stamp("gather"), [self.code, self.manifest], [files.runs, files.curves])
 
-class JudgeSettings(StudySettings):
-    about: dict[str, Any]  # it goes into the verdict as it is
-    comparisons: dict[str, list[Comparison]]
-    shares: list[str]
-    registration: RegistrationStatus | None
+    def judged(self, files: StudyFiles) -> Part:
+        claims = [self.about, self.gates, self.comparisons, self.registration]
+        outputs = [files.summary, files.runs_csv, files.tests, files.verdict]
+        return Part(files.stamp("judge"), [self._shown(files), claims], outputs)
+
+    def typeset(self, files: StudyFiles) -> Part:
+        settings = [self.judged(files).settings, self.figures]
+        return Part(files.stamp("typeset"), settings, files.typeset_tables)
+
+    def drawn(self, files: StudyFiles, name: str) -> Part:
+        """Editing a gate redraws only the figures that show gates."""
+        figure = self.figures[name]
+        rest = self.judged(files).settings if figure.type == "gates" else self._shown(files)
+        return Part(files.stamp(f"plots/{name}"), [rest, figure], files.drawings([name]))
+
+    def stale_outputs(self, files: StudyFiles) -> list[Path]:
+        parts = [self.gathered(files), self.judged(files), self.typeset(files)]
+        parts += [self.drawn(files, name) for name in self.figures]
+        # Everything else rests on the runs table, whose measured times may come out otherwise.
+        stale = [part for part in parts if not part.is_current()]
+        return [path for part in (parts if parts[0] in stale else stale) for path in part.outputs]
+
+    def _shown(self, files: StudyFiles) -> object:
+        return [self.gathered(files).settings, self.axes, self.labels, self.evidence]
 
 
-class DisplaySettings(StudySettings):
-    evidence: str
-    labels: Labels
-
-
-class PlotSettings(DisplaySettings):
-    """`gates` is empty unless the figure shows them, so that editing a gate redraws no other."""
-
-    figure: Figure
-
-
-class DrawSettings(DisplaySettings):
-    figures: dict[str, Figure]
+def study_settings(
+    study: Study,
+    keys: list[str],
+    folders: list[tuple[str, ...]],
+    registration: RegistrationStatus | None,
+) -> StudySettings:
+    pooled = study.description.pooled
+    optional = {
+        "models": [model._asdict() for model in study.models],
+        "runs_without": study.runs_without,
+        "samples": study.samples,
+        "tuned": study.written.get("tuned"),
+    }
+    return StudySettings(
+        code=[
+            fingerprint("overwinter.pipeline.steps.finish"),
+            # The step finds a world by a computed name, so its own fingerprint misses this code.
+            [[p.metrics, fingerprint(p.statistic.__module__).syntax] for p in pooled.values()],
+        ],
+        manifest=Manifest(
+            study=study.name,
+            path=str(study.path),
+            world=study.file.world.type,
+            points=[point.at for point in study.points],
+            privileges=[point.privilege for point in study.points],
+            seeds=study.seeds,
+            keys=keys,
+            metrics=[name for name in study.metrics if name not in pooled],
+            unconfirmed=study.unconfirmed,
+        ),
+        folders=folders,
+        axes=list(study.axes),
+        labels=study.labels,
+        evidence=study.evidence,
+        pooled_by=study.world_reference if pooled else None,
+        about={
+            "study": study.name,
+            "question": study.file.question,
+            "world": study.file.world.type,
+            "evidence": study.evidence,
+            **{key: value for key, value in optional.items() if value},
+            "metrics": main_metrics(study),
+            "alpha": study.file.alpha,
+            "grid": study.axes,
+            "seeds": len(study.seeds),
+            "ran_on": study.ran_on,
+            "plan": plan_hash(study),
+        },
+        gates=study.file.gates,
+        comparisons=study.comparisons,
+        registration=registration,
+        figures=study.figures,
+    )
 
 
 class PublishSettings(StepSettings):
     studies: list[str]
     stale: dict[str, str]  # why, for each study whose verdict no longer holds
     planned: dict[str, Legend]  # the studies that this run asked for
-    text: str | None  # the files of the project's own words
-    remarks: str | None
-    results_page: str | None
+    text: Path | None  # the files of the project's own words
+    remarks: Path | None
+    results_page: Path | None
     shipped: list[str]
     files: dict[str, str]  # the digests of what it reads that no rule makes
+
+    def published(self, layout: Layout) -> Part:
+        return Part(layout.publish.stamp, self, [layout.report, *filter(None, [self.results_page])])
+
+
+def publish_settings(
+    config: Config, studies: list[Study], others: Mapping[str, str | None]
+) -> PublishSettings:
+    """`others` have a verdict, each with why it is stale."""
+    planned = {study.name: legend_of(study) for study in studies}
+    names = {*planned, *others}
+    in_order = [name for name in config.studies if name in names]
+    in_order += sorted(names.difference(in_order))
+    page = None if config.quick else config.results_page
+    text = TEXT_FILE if TEXT_FILE.is_file() and not config.quick else None
+    remarks = page.with_name(REMARKS_FILE.name) if page else REMARKS_FILE if text else None
+    read = [text, remarks]
+    for files in map(config.layout.of, sorted(others)):
+        read += [files.verdict, files.summary, files.decision]
+        read += [*files.pictures(), *sorted(files.figures.glob("*.csv"))]
+    # A user's own study in a clone is not on the project's page, and must not rewrite it.
+    shipped = (read_project_text(text).answers if text else named_studies()) if page else {}
+    return PublishSettings(
+        code=[fingerprint("overwinter.pipeline.steps.publish")],
+        studies=in_order,
+        stale={name: reason for name, reason in sorted(others.items()) if reason},
+        planned=planned,
+        text=text,
+        remarks=remarks,
+        results_page=page if planned.keys() & shipped else None,
+        shipped=[name for name in in_order if name in shipped],
+        files={str(path): file_digest(path) for path in read if path and path.exists()}
+        | {path.name: file_digest(path) for path in sorted(_TEMPLATES.glob("*"))},
+    )

@@ -4,11 +4,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from overwinter.cache.parquet import stamped
+from overwinter.cache.parquet import write_stamped
 from overwinter.errors import OverwinterError
-from overwinter.files import replacing
 from overwinter.measures import Result
 from overwinter.study.grid import Point
 from overwinter.study.study import Study
@@ -34,10 +32,4 @@ class RecordKeeper(Simulator):
         return result | world.users_metrics(record)
 
     def write(self, seed: int) -> None:
-        table = pa.table(dict(self._record))
-        schema = stamped(table.schema, **self._provenance, seed=seed)
-        try:
-            with replacing(self._path) as partial:
-                pq.write_table(table.cast(schema), partial)
-        except OSError as error:
-            raise OverwinterError(f"cannot write {self._path}: {error.strerror or error}") from None
+        write_stamped(self._path, pa.table(dict(self._record)), **self._provenance, seed=seed)

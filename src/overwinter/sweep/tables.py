@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from overwinter.cache.lookup import Lookup, without_record
-from overwinter.cache.parquet import stamped
+from overwinter.cache.parquet import stamped, write_stamped
 from overwinter.cache.shards import SCHEMA, keys_in, open_shards
 from overwinter.errors import OverwinterError, unknown
 from overwinter.files import replacing
+from overwinter.layout import Layout, StudyFiles
 from overwinter.plugins.dependencies import Folders
 from overwinter.sweep.cell import final_key, name_in_run
 from overwinter.sweep.failures import EDITED, GIVEN_UP, Failures
@@ -26,15 +27,10 @@ _BLAMELESS = (EDITED, GIVEN_UP, _NOT_STORED)
 
 
 def write_tables(
-    manifest: Manifest,
-    folders: list[Folders],
-    store: Path,
-    failures: Path,
-    runs: Path,
-    curves: Path,
+    manifest: Manifest, folders: list[Folders], layout: Layout, files: StudyFiles
 ) -> list[str]:
     """Returns the keys of the rows. It raises, and writes nothing, unless every cell is there."""
-    keys, cells = _collect(manifest, folders, store, failures)
+    keys, cells = _collect(manifest, folders, layout.store, layout.failures)
     axes = _axes(manifest)
     provenance = {"study": manifest.study, "world": manifest.world, "cells": hash_of_cells(keys)}
     table = axes.drop_columns("privilege")
@@ -45,14 +41,13 @@ def write_tables(
     batches = _curves(cells, axes)
     first = next(batches)
     with (
-        replacing(curves) as partial,
+        replacing(files.curves) as partial,
         pq.ParquetWriter(partial, stamped(first.schema, **provenance)) as writer,
     ):
         writer.write_table(first)
         for batch in batches:
             writer.write_table(batch)
-    with replacing(runs) as partial:
-        pq.write_table(table.cast(stamped(table.schema, **provenance)), partial)
+    write_stamped(files.runs, table, **provenance)
     return keys
 
 

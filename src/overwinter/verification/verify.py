@@ -3,7 +3,7 @@
 import json
 import random
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -21,8 +21,9 @@ from overwinter.models.recorded import answering_from, recording, write_replies
 from overwinter.pipeline.config import Config
 from overwinter.pipeline.recheck import EMBEDDING_SECONDS, simulate_afresh, vectors_changed
 from overwinter.pipeline.resources import cell_limit
-from overwinter.pipeline.step_settings import judge_settings, manifest_of
-from overwinter.pipeline.steps.judge import judge
+from overwinter.pipeline.settings import StudySettings, study_settings
+from overwinter.pipeline.steps.finish import judge
+from overwinter.plugins.dependencies import Folders
 from overwinter.plugins.loading import delete_stale_bytecode, describe_failure
 from overwinter.report.answers import verdict_word
 from overwinter.report.findings import Finding, read_finding
@@ -80,7 +81,9 @@ def _figures(
     with recording() as replies:
         results = simulate(study, [cells[row] for row in rows], exported, cores)
     keys = [final_key(cell.key) for cell in cells]
-    name_of = manifest_of(study, keys).name_of
+    folders: list[Folders] = [()] * len(study.points)
+    settings = study_settings(study, keys, folders, registration_status(study, files))
+    name_of = settings.manifest.name_of
     fresh = {
         row: each for row, each in zip(rows, results, strict=True) if not isinstance(each, str)
     }
@@ -89,9 +92,9 @@ def _figures(
     if faults:
         checks = [Check.of("Cells", faults, "")]
     elif has_runs:
-        faults = list(_against_runs(study, files, fresh))
+        faults = list(_against_runs(study, files, fresh, name_of))
         checks = [Check.of("Cells", faults, f"{simulated}, are as in {files.runs}.")]
-        checks += _recomputed(study, files, record, keys, files)
+        checks += _recomputed(settings, files, record, files)
     elif len(rows) < len(cells):
         source = files.summary if files.summary.exists() else files.verdict
         faults = list(_against_means(study, source, record, fresh))
@@ -99,9 +102,11 @@ def _figures(
         checks.append(Check("Verdict", None, "with no runs table here, this needs --all."))
     else:
         with tempfile.TemporaryDirectory(prefix="overwinter-") as folder:
-            made = _gathered(study, keys, fresh, Layout(Path(folder)))
+            layout = Layout(Path(folder))
+            write_shard(layout.store, {keys[row]: result for row, result in fresh.items()})
+            write_tables(settings.manifest, folders, layout, made := layout.of(study.name))
             checks = [Check("Cells", True, f"{simulated}.")]
-            checks += _recomputed(study, files, record, keys, made)
+            checks += _recomputed(settings, files, record, made)
     yield from checks
     if export and all(check.agrees for check in checks):
         write_replies(files.replies, replies)
@@ -117,12 +122,13 @@ def _rows(study: Study, count: int, has_runs: bool) -> list[int]:
     return [point * seeds + seed for point in points for seed in range(seeds)]
 
 
-def _against_runs(study: Study, files: StudyFiles, fresh: Mapping[int, Result]) -> Iterator[str]:
+def _against_runs(
+    study: Study, files: StudyFiles, fresh: Mapping[int, Result], name_of: Callable[[int], str]
+) -> Iterator[str]:
     keys, runs = [*study.axes, "seed"], pd.read_parquet(files.runs)
     stored = runs.set_index(keys).drop(columns="privilege").to_dict("index")
     curves = pd.read_parquet(files.curves)
     places: dict[Any, Any] = curves.groupby(keys).indices
-    name_of = manifest_of(study, []).name_of
     for row, result in fresh.items():
         point, seed = divmod(row, len(study.seeds))
         cell = (*study.points[point].at.values(), study.seeds[seed])
@@ -154,22 +160,11 @@ def _against_means(
     yield from differences(both, now, source.name) if both else ["no row is in common"]
 
 
-def _gathered(
-    study: Study, keys: list[str], fresh: Mapping[int, Result], layout: Layout
-) -> StudyFiles:
-    files = layout.of(study.name)
-    write_shard(layout.store, {keys[row]: result for row, result in fresh.items()})
-    manifest, folders = manifest_of(study, keys), [()] * len(study.points)
-    write_tables(manifest, list(folders), layout.store, layout.failures, files.runs, files.curves)
-    return files
-
-
 def _recomputed(
-    study: Study, files: StudyFiles, record: Mapping[str, Any], keys: list[str], source: StudyFiles
+    settings: StudySettings, files: StudyFiles, record: Mapping[str, Any], source: StudyFiles
 ) -> list[Check]:
     """From the runs and curves of `source`."""
     runs = pd.read_parquet(source.runs)
-    settings = judge_settings(study, keys, registration_status(study, files))
     summary, tests, verdict = judge(settings, runs, source.curves)
     now = by_row(summary)
     # A clone lacks the largest summaries. There the lock's digests check all means, in the verdict.

@@ -2,13 +2,11 @@
 
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 from overwinter.errors import OverwinterError
 from overwinter.files import write_atomically
 from overwinter.layout import Layout
 from overwinter.pipeline.settings import PublishSettings
-from overwinter.pipeline.stamps import read_settings, stamp
 from overwinter.report.claims import read_remarks
 from overwinter.report.findings import read_decision, read_finding
 from overwinter.report.pages import html_report, results_page
@@ -16,7 +14,7 @@ from overwinter.report.project_text import ProjectText, read_project_text
 
 
 def run(layout: Layout, _: str) -> None:
-    settings, findings = read_settings(layout.publish, PublishSettings), {}
+    settings, findings = PublishSettings.read(layout.publish.settings), {}
     for name in settings.studies:
         files, stale = layout.of(name), settings.stale.get(name)
         try:
@@ -24,13 +22,12 @@ def run(layout: Layout, _: str) -> None:
             findings[name] = replace(finding, decision=read_decision(files.decision))
         except OverwinterError as error:  # another study's, which must not fail this run
             print(f"Warning: left out of the report: {error}", file=sys.stderr)
-    text = read_project_text(Path(settings.text)) if settings.text else ProjectText()
-    remarks = read_remarks(Path(settings.remarks)) if settings.remarks else None
+    text = read_project_text(settings.text) if settings.text else ProjectText()
+    remarks = read_remarks(settings.remarks) if settings.remarks else None
     pages = {layout.report: html_report(list(findings.values()), text, settings.planned, remarks)}
-    if settings.results_page:
-        page = Path(settings.results_page)
+    if page := settings.results_page:
         shipped = [findings[name] for name in settings.shipped if name in findings]
         pages[page] = results_page(shipped, page, text)
     for path, content in pages.items():
         write_atomically(path, content)
-    stamp(layout.publish, pages)
+    settings.published(layout).record()
