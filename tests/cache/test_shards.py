@@ -47,7 +47,7 @@ def test_a_job_imports_no_slow_library(tmp_path):
     (tmp_path / "job.json").write_text(job.text)
     code = (
         "import sys, pathlib, overwinter.sweep.worker as w;"
-        "w.run_job(*map(pathlib.Path, ['job.json', 'store', 'failures']));"
+        "w.run_job(pathlib.Path('job.json'), w.Layout(), lambda *_: None);"
         "print({'pandas', 'scipy', 'matplotlib', 'pydantic'} & sys.modules.keys())"
     )
     assert (

@@ -12,9 +12,8 @@ from support import small_study, write_study
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout
 from overwinter.pipeline import console, launch, progress_line
-from overwinter.pipeline.config import Invocation
-from overwinter.pipeline.job_status import JobStatus, write_status
-from overwinter.pipeline.progress import Progress
+from overwinter.pipeline.console import Progress
+from overwinter.pipeline.job_status import Counter
 from overwinter.pipeline.progress_line import RELAY, Terminal
 from overwinter.sweep.failures import LIMIT_OPTION
 
@@ -28,13 +27,9 @@ def clock(monkeypatch):
     return now
 
 
-def progress_of(plan, **invocation):
-    return Progress(plan, Invocation(**invocation))
-
-
 def test_it_counts_the_cells_that_jobs_have_finished(faulty):
     plan = faulty.plan(job_size=5)
-    progress = progress_of(plan)
+    progress = Progress(plan)
     assert progress.text().startswith("Simulated 0 of 10 cells")
     faulty.work(plan, jobs=1)
     assert progress.text().startswith("Simulated 5 of 10 cells")
@@ -45,15 +40,13 @@ def test_it_counts_the_cells_that_jobs_have_finished(faulty):
 def test_the_time_left_follows_the_real_pace(faulty, clock):
     plan = faulty.plan(job_size=5)
     plan.jobs = {name: replace(job, estimate=600) for name, job in plan.jobs.items()}
-    assert progress_of(plan, on_cluster=True).text().endswith("waiting for the cluster")
-    assert progress_of(plan, cores=1).text().endswith("about 20 min left")
-    progress = progress_of(plan, cores=8)
-    assert progress.text().endswith("about 10 min left")  # two jobs can use only two cores
+    progress = Progress(plan)
+    clock[0] += 3600  # in a queue
+    assert progress.text() == "Simulated 0 of 10 cells"
+    clock[0] += 360
     for name in plan.jobs:
-        write_status(Layout().receipt(name), JobStatus(done=1, estimate=120, seconds=360))
+        Counter(Layout().receipt(name)).set(1, 5)
     assert progress.text() == "Simulated 2 of 10 cells, about 24 min left"
-    clock[0] += 120
-    assert progress.text().endswith("about 22 min left")
 
 
 @pytest.mark.integration
@@ -77,8 +70,8 @@ def test_a_terminal_gets_one_line_that_fits_and_is_erased(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "40")
     terminal = Terminal()
-    terminal.show_progress("a\n\033[b]")
-    terminal.show_progress("x" * 500)
+    terminal.say("progress", "a\n\033[b]")
+    terminal.say("progress", "x" * 500)
     terminal.stop_progress()
     assert "a  [b]" in screen.getvalue()
     assert "x" * 39 in screen.getvalue()
@@ -90,23 +83,23 @@ def test_a_log_gets_a_line_now_and_then(clock, capsys):
     terminal = Terminal()
     for second in range(24 * 3600):
         clock[0] = second
-        terminal.show_progress(str(second))
+        terminal.say("progress", str(second))
     lines = capsys.readouterr().err.splitlines()
     assert lines[:3] == ["30", "60", "90"]
     assert len(lines) < 80
 
 
-def test_many_studies_end_with_a_line_each_under_their_topic(here, monkeypatch):
+def test_many_studies_end_with_a_short_line_each(here, monkeypatch):
     monkeypatch.setattr(console, "MOST_IN_FULL", 1)
     held = here.write("config/studies/first/held.yaml", small_study(gates={"g": GATE}))
     gates = {"g": GATE, "far": GATE | {"margin": 0.99}}
     mixed = here.write("config/studies/second/mixed.yaml", small_study(gates=gates))
     here.run(held, mixed)
-    first, answer, second, other, report = console.findings(here.plan(held, mixed))
-    assert (first, second) == ("first:", "second:")
-    assert answer == "  held   Holds: “g”."
-    assert other == "  mixed  Holds: “g”. Rejected: “far”."
-    assert report == "Report: results/report.html"
+    assert list(console.findings(here.plan(held, mixed))) == [
+        "held: ACCEPT (exploratory). 1 gate holds.",
+        "mixed: REJECT (exploratory). 1 gate holds, 1 rejected.",
+        "Report: results/report.html",
+    ]
 
     here.edit(mixed, "0.99", "0.01")
     plan = here.plan(held, mixed)

@@ -1,5 +1,6 @@
-"""Turn a Llama-style safetensors checkpoint, such as SmolLM2's, into the file llama.cpp reads."""
+"""Turn a checkpoint of SmolLM2 into the file that llama.cpp reads."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 
 from overwinter.errors import OverwinterError
 from overwinter.files import replacing
-from overwinter.models.checkpoint import Checkpoint, read_checkpoint, unfit
 
 Weights = NDArray[np.float32]
 
@@ -19,15 +19,18 @@ _TYPE = gguf.GGMLQuantizationType.Q8_0  # on a CPU, several times faster than 16
 
 
 def convert(folder: Path, target: Path) -> None:
-    checkpoint = read_checkpoint(folder)
-    config = checkpoint.config
+    config, tokenizer, chat = (
+        json.loads((folder / f"{name}.json").read_bytes())
+        for name in ("config", "tokenizer", "tokenizer_config")
+    )
     with replacing(target) as partial:
         writer = gguf.GGUFWriter(partial, "llama")
         _add_shape(writer, config)
-        _add_tokenizer(writer, checkpoint)
+        _add_tokenizer(writer, config, tokenizer)
+        writer.add_chat_template(chat["chat_template"])
         names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
         heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-        for name, weights in _tensors(folder / "model.safetensors", _shapes(config)):
+        for name, weights in _tensors(folder / "model.safetensors"):
             if count := heads.get(name.split(".")[-2]):
                 weights = _paired_for_rope(weights, count)
             renamed = str(names.get_name(name, try_suffixes=(".weight",)))
@@ -52,65 +55,30 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Checkpoint) -> None:
+def _add_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: Any) -> None:
+    model, added = tokenizer["model"], tokenizer["added_tokens"]
+    ids = model["vocab"] | {each["content"]: each["id"] for each in added}
+    tokens = sorted(ids, key=ids.get)
     kinds = {True: gguf.TokenType.CONTROL, False: gguf.TokenType.USER_DEFINED}
-    added = {token: kinds[is_special] for token, is_special in checkpoint.added.items()}
+    kind_of = {each["content"]: kinds[each["special"]] for each in added}
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(checkpoint.tokens)
-    writer.add_token_types([added.get(each, gguf.TokenType.NORMAL) for each in checkpoint.tokens])
-    writer.add_token_merges(checkpoint.merges)
-    writer.add_bos_token_id(checkpoint.config["bos_token_id"])
-    places = (writer.add_eos_token_id, writer.add_eot_token_id, writer.add_eom_token_id)
-    for add, token in zip(places, checkpoint.end_tokens, strict=False):  # any of them ends a reply
-        add(token)
+    writer.add_token_list(tokens)
+    writer.add_token_types([kind_of.get(each, gguf.TokenType.NORMAL) for each in tokens])
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in model["merges"]])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(checkpoint.chat_template)
 
 
-def _shapes(config: dict[str, Any]) -> dict[str, list[int]]:
-    """The shape of every tensor that the checkpoint must have."""
-    width, inner, tokens = config["hidden_size"], config["intermediate_size"], config["vocab_size"]
-    keys = width // config["num_attention_heads"] * config["num_key_value_heads"]
-    layer = {
-        "input_layernorm": [width],
-        "post_attention_layernorm": [width],
-        "self_attn.q_proj": [width, width],
-        "self_attn.k_proj": [keys, width],
-        "self_attn.v_proj": [keys, width],
-        "self_attn.o_proj": [width, width],
-        "mlp.gate_proj": [inner, width],
-        "mlp.up_proj": [inner, width],
-        "mlp.down_proj": [width, inner],
-    }
-    shapes = {"model.embed_tokens": [tokens, width], "model.norm": [width]}
-    if not config.get("tie_word_embeddings"):
-        shapes["lm_head"] = [tokens, width]
-    for number in range(config["num_hidden_layers"]):
-        shapes |= {f"model.layers.{number}.{name}": shape for name, shape in layer.items()}
-    return {f"{name}.weight": shape for name, shape in shapes.items()}
-
-
-def _tensors(path: Path, shapes: dict[str, list[int]]) -> Iterator[tuple[str, Weights]]:
-    try:
-        tensors = dict(safetensors.deserialize(path.read_bytes()))  # type: ignore[no-untyped-call]
-    except (OSError, safetensors.SafetensorError) as error:
-        raise OverwinterError(f"cannot read {path}: {error}") from None
-    if "lm_head.weight" not in shapes:
-        tensors.pop("lm_head.weight", None)  # a copy of the embeddings
-    for name in sorted(tensors.keys() | shapes.keys()):
-        if name not in tensors or name not in shapes:
-            raise unfit(path, f"{name} is {'missing' if name in shapes else 'not expected'}")
-        tensor, shape = tensors[name], shapes[name]
-        if list(tensor["shape"]) != shape:
-            raise unfit(path, f"{name} has the shape {tensor['shape']}, and not {shape}")
-        if shape[-1] % gguf.GGML_QUANT_SIZES[_TYPE][0]:
-            raise unfit(path, f"the rows of {name} do not divide into blocks of 8-bit weights")
+def _tensors(path: Path) -> Iterator[tuple[str, Weights]]:
+    tensors = dict(safetensors.deserialize(path.read_bytes()))  # type: ignore[no-untyped-call]
+    for name, tensor in sorted(tensors.items()):
         if tensor["dtype"] != "BF16":
-            raise unfit(path, f"{name} is {tensor['dtype']}, and only BF16 is read")
+            raise OverwinterError(f"{path}: {name} is {tensor['dtype']}, and only BF16 is read.")
         # NumPy has no bfloat16, which is the upper half of a float32.
         bits = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16
-        yield name, bits.view(np.float32).reshape(shape)
+        yield name, bits.view(np.float32).reshape(tensor["shape"])
 
 
 def _paired_for_rope(weights: Weights, heads: int) -> Weights:

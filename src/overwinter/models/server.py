@@ -9,11 +9,13 @@ from pathlib import Path
 
 from overwinter.errors import OverwinterError
 from overwinter.files import canonical, digest
-from overwinter.models.checkpoint import FILES, SERVABLE, read_checkpoint, read_config
 from overwinter.models.endpoint import Model
 from overwinter.models.extra import needing_extra
 from overwinter.models.hub import download
 
+# llama.cpp would load most other checkpoints too, and silently compute something else.
+_MODELS = [f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")]
+_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 _PACKAGE = "llama.cpp=9222"
 _INSTALLERS = ("micromamba", "mamba", "conda")
 _CONTEXT_TOKENS = 4096
@@ -21,14 +23,12 @@ _CONTEXT_TOKENS = 4096
 
 def server_command(model: Model, port: int, threads: int | None) -> tuple[Model, list[str]]:
     """Fetch what is missing. Returns the model, pinned to a commit, and the command to serve it."""
-    if "/" not in model.name:
-        raise OverwinterError(f"{model.name} is not a name on Hugging Face. {SERVABLE}")
+    if model.name not in _MODELS:
+        raise OverwinterError(
+            f"this serves {', '.join(_MODELS)}. For {model.name}, use a server of your own."
+        )
     _check_free(port)
-    folder = download(model, ["config.json"])
-    read_config(folder)
-    model = Model(model.name, folder.name)
-    # Check the checkpoint before the large downloads, even if it was converted before.
-    read_checkpoint(download(model, FILES))
+    model = Model(model.name, download(model, ["config.json"]).name)
     command = [_program(), "--model", str(_weights(model)), "--alias", str(model)]
     command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(_CONTEXT_TOKENS)]
     # Requests queue for one slot: batched together, each would change the others' rounding.
@@ -74,5 +74,5 @@ def _weights(model: Model) -> Path:
         with needing_extra():
             from overwinter.models.gguf_file import convert
 
-        convert(download(model, [*FILES, "model.safetensors"]), path)
+        convert(download(model, _FILES), path)
     return path

@@ -1,12 +1,9 @@
 """What a job tells the submit host: how far it has come, and at last which shards it wrote."""
 
-import json
 import os
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from overwinter.files import write_atomically
 from overwinter.layout import Layout
@@ -15,58 +12,30 @@ _SECONDS_BETWEEN_WRITES = 1
 _PATIENCE = "OVERWINTER_LATENCY_WAIT"
 
 
-class JobStatus(NamedTuple):
-    done: int = 0  # cells
-    estimate: float = 0  # the seconds that they were expected to take
-    seconds: float = 0  # the seconds that they did take
-    activity: str = ""  # for a job that simulates nothing, the line to show
-
-
-def time_left(seconds: float) -> str:
-    for unit, length in (("h", 3600), ("min", 60)):
-        if seconds >= 1.5 * length:
-            return f"about {seconds / length:,.0f} {unit} left"
-    return f"about {5 * round(seconds / 5)} s left" if seconds > 5 else "a few seconds left"
-
-
-def status_file(receipt: Path) -> Path:
-    return receipt.with_suffix(".status")
-
-
-def write_status(receipt: Path, status: JobStatus) -> None:
-    with suppress(OSError):  # no job fails for want of a progress line
-        write_atomically(status_file(receipt), json.dumps(status))
-
-
-def read_status(receipt: Path) -> JobStatus | None:
-    """None if the job has not started."""
-    try:
-        return JobStatus(*json.loads(status_file(receipt).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return None
-
-
-class CellCounter:
-    """Keeps the status file of a job that simulates cells."""
+class Counter:
+    """Counts a job's cells or texts, in a file beside its receipt."""
 
     def __init__(self, receipt: Path) -> None:
-        self._receipt, self._started = receipt, time.monotonic()
-        self._status = JobStatus()
-        self.write()
+        self._file, self._written_at = count_file(receipt), 0.0
 
-    def add(self, estimate: float) -> None:
-        now, before = time.monotonic(), self._status
-        self._status = JobStatus(before.done + 1, before.estimate + estimate, now - self._started)
-        if now - self._written_at >= _SECONDS_BETWEEN_WRITES:
-            self.write()
-
-    def write(self) -> None:
-        write_status(self._receipt, self._status)
-        self._written_at = time.monotonic()
+    def set(self, done: int, total: int) -> None:
+        if done == total or time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES:
+            self._written_at = time.monotonic()
+            with suppress(OSError):  # no job fails for want of a progress line
+                write_atomically(self._file, f"{done} {total}")
 
 
-def write_receipt(receipt: Path, stored: Iterable[Path]) -> None:
-    write_atomically(receipt, "".join(f"{path}\n" for path in stored))
+def count_file(receipt: Path) -> Path:
+    return receipt.with_suffix(".count")
+
+
+def read_count(receipt: Path) -> tuple[int, int]:
+    """What is done, and the total. Both are 0 if the job has not started."""
+    try:
+        done, total = map(int, count_file(receipt).read_bytes().split())
+    except (OSError, ValueError):
+        return 0, 0
+    return done, total
 
 
 def allow_latency(seconds: float) -> None:

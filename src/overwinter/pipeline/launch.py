@@ -95,7 +95,7 @@ def _run(
         try:
             for kind, text in map(json.loads, messages):
                 if kind == "progress":
-                    terminal.show_progress(label + text)
+                    terminal.say(kind, label + text)
                 elif kind == "error":
                     errors.append(text)
                 elif kind == "note" and not is_quiet:

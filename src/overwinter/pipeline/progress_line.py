@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 RELAY = "_OVERWINTER_RELAY"  # the descriptor of the pipe that a starting command reads
-Kind = Literal["note", "result", "error"]
+Kind = Literal["note", "result", "error", "progress"]
 
 _LEAST_SECONDS_APART = 30
 
@@ -26,10 +26,13 @@ class Terminal:
         self._live: Progress | None = None
 
     def say(self, kind: Kind, text: str) -> None:
+        if kind == "progress":
+            self._show_progress(text)
+            return
         with suppress(OSError):  # a closed pipe or a full disk is no reason to stop the run
             print(f"Error: {text}" if kind == "error" else text, file=sys.stderr, flush=True)
 
-    def show_progress(self, text: str) -> None:
+    def _show_progress(self, text: str) -> None:
         text = "".join(letter if letter.isprintable() else " " for letter in text)
         if self._live or sys.stderr.isatty():
             self._live = self._live or _start_live_line()
@@ -52,16 +55,13 @@ class Relay(Terminal):
         super().__init__()
         self._pipe: int | None = descriptor
 
-    def say(self, kind: Kind | Literal["progress"], text: str) -> None:
+    def say(self, kind: Kind, text: str) -> None:
         if self._pipe is not None:
             try:
                 os.write(self._pipe, json.dumps([kind, text]).encode() + b"\n")
             except BrokenPipeError:
                 self._pipe = None
                 os.kill(os.getpid(), signal.SIGTERM)  # Snakemake then starts no more jobs
-
-    def show_progress(self, text: str) -> None:
-        self.say("progress", text)
 
 
 def _start_live_line() -> "Progress":

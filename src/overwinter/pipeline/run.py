@@ -52,11 +52,11 @@ class Run:
             plan = make_plan(self.config, invocation)
             self._console.describe(plan)  # first, so that a user with no server learns the cost
             if invocation.runs_jobs:
-                self._console.note(plan.begin())
+                self._console.say("note", [f"Note: {note}" for note in plan.begin()])
                 self._adjust_snakemake(plan, invocation)
         self._workflow.iocache.clear()  # the plan wrote and deleted files
         if invocation.runs_jobs:
-            self._console.start(plan, invocation)
+            self._console.start(plan)
         return plan
 
     def study(self, name: str) -> StudyPlan:

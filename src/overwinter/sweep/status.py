@@ -47,14 +47,14 @@ def status_lines(paths: Sequence[Path]) -> Iterator[str]:
     for name, seconds in rows:
         missing = seconds.keys() & unfinished
         counts = len(seconds) - len(missing), len(missing), len(missing & failed)
-        left = _duration(sum(seconds[key] for key in missing)) if missing else "-"
+        left = duration(sum(seconds[key] for key in missing)) if missing else "-"
         yield f"{name:{width}}  {'  '.join(f'{count:9,}' for count in counts)}  {left}"
     for path in damaged:
         yield f"{path} is damaged, so its cells count as missing."
     yield from (f"Cannot read {message}" for message in broken)
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     for unit, length in (("h", 3600), ("min", 60)):
         if seconds >= 2 * length:
             return f"about {seconds / length:,.0f} {unit}"

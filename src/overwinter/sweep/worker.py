@@ -23,31 +23,27 @@ _SECONDS_BETWEEN_SAVES = 30
 _SHARD = re.compile(r"[0-9a-f]{2}/[0-9a-f]+\.parquet")
 
 
-def run_job(
-    job_file: Path,
-    store: Path,
-    failures_folder: Path,
-    on_cell: Callable[[Order], None] = lambda _: None,
-) -> list[Path]:
+def run_job(job_file: Path, layout: Layout, progress: Callable[[int, int], None]) -> list[Path]:
     """A cell that fails leaves its reason, and costs the other cells nothing.
 
     Returns the files that it added to the store. It raises only if a retry could do better.
-    `on_cell` is called as each cell ends, however it ends.
+    `progress` is called with the cells that have ended, in whichever way, and their total.
     """
-    text, failures = job_file.read_bytes(), Failures(failures_folder)
+    text, failures = job_file.read_bytes(), Failures(layout.failures)
     job = read_job(text)
-    saver = _Saver(job, text, job_file.with_suffix(".saved"), store, failures)
+    saver = _Saver(job, text, job_file.with_suffix(".saved"), layout.store, failures)
     edited = _edited(job)
     done, was_killed = saver.saved_earlier(job.orders.keys() - edited), False
     components = (part for order in job.orders.values() for part in order.cell.parts)
     with (
-        tables_for(components, Layout(store.parent).tables),
+        tables_for(components, layout.tables),
         _noting_stop_signals() as must_stop,
         closing(Isolated(job.orders, must_stop)) as child,
     ):
-        for key, order in sorted(job.orders.items(), key=lambda each: each[1].cell.users_sources):
+        in_order = sorted(job.orders.items(), key=lambda each: each[1].cell.users_sources)
+        for ended, (key, order) in enumerate(in_order):
+            progress(ended, len(in_order))
             if key in done:
-                on_cell(order)
                 continue
             outcome: Finished | Failure | None
             if key in edited:
@@ -66,8 +62,8 @@ def run_job(
                 was_killed |= outcome.kind == "killed"
                 if outcome.kind == "hung":
                     failures.tally(_hangs(order))
-            on_cell(order)
         saver.save()
+        progress(len(in_order), len(in_order))
     if was_killed and failures.count(f"retried/{job_file.stem}") < job.retries:
         failures.tally(f"retried/{job_file.stem}")
         raise OverwinterError("a cell seems to have run out of memory. A retry asks for more.")
