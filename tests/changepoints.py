@@ -21,7 +21,8 @@ def segment(detector: ChangeDetector, series: Floats) -> list[int]:
     lengths = []
     for signal in series:
         detector.update(signal)
-        lengths.append(detector.run_length)
+        posterior = detector.posterior()
+        lengths.append(max(posterior, key=posterior.get))
     points, end = [], len(series)
     while end and (end := end - lengths[end - 1]):
         points.append(end)

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from overwinter.analysis.limits import shares_of
 from overwinter.analysis.summary import metrics_in, summarise, with_pooled
 from overwinter.layout import Layout
 from overwinter.pipeline.launch import run_workflow
@@ -67,7 +66,7 @@ def run_study(study: str | os.PathLike[str], *, cores: int | None = None) -> Res
     loaded = load_quietly(path)
     axes = list(loaded.axes)
     scored = with_pooled(runs, axes, loaded.description.pooled)
-    summary = summarise(scored, axes, metrics_in(scored, axes, []), shares_of(loaded.labels))
+    summary = summarise(scored, axes, metrics_in(scored, axes, []), loaded.labels.shares)
     return Results(
         runs, pd.read_parquet(files.curves), summary, pd.read_parquet(files.tests), verdict
     )

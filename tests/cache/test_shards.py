@@ -53,7 +53,7 @@ def test_a_job_imports_no_slow_library(tmp_path):
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "set()\n"
     )
-    assert finished_cells(tmp_path / "store") == job.orders.keys()
+    assert finished_cells(tmp_path / "results/store") == job.orders.keys()
 
 
 @pytest.mark.parametrize(("cores", "sizes"), [(1, [48] * 3), (2, [36] * 4), (150, [1] * 144)])

@@ -138,7 +138,7 @@ def test_a_cached_reply_that_is_no_answer_is_asked_for_again(stub, tmp_path, mon
     before = path.read_bytes()
     with monkeypatch.context() as without_server:
         without_server.delenv("OVERWINTER_MODEL_URL")
-        with pytest.raises(OverwinterError, match=r"(?s)in the cached reply.*is not set"):
+        with pytest.raises(OverwinterError, match="is not set"):
             ask()
     assert path.read_bytes() == before
     assert ask().text == ask().text == "You said: hi"

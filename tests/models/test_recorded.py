@@ -7,7 +7,7 @@ import pytest
 from overwinter.errors import OverwinterError
 from overwinter.models.chat import Chat, Message
 from overwinter.models.endpoint import Model
-from overwinter.models.recorded import answering_from, read_replies, recording, write_replies
+from overwinter.models.recorded import read_replies, recording, write_replies
 
 QUESTIONS = [("one", "a"), ("two", "a"), ("one", "two\nlines\u2028é")]
 
@@ -38,7 +38,7 @@ def test_the_file_has_a_line_a_reply_whatever_their_order_and_source(exported, t
 
 def test_the_file_alone_answers(exported, stub, tmp_path):
     expected, calls = [ask(*question) for question in QUESTIONS], len(stub.requests)
-    with answering_from(exported):
+    with recording(exported):
         with pytest.raises(OverwinterError, match=r"replies\.jsonl has no reply of one@r"):
             ask("one", "asked before the recording")  # though the cache has it
         shutil.rmtree(tmp_path / "replies")

@@ -142,15 +142,13 @@ def test_confirming_logs_are_refused_under_any_name(tuner):
     assert not tuner.cells
 
 
-def test_comments_and_paths_are_kept(tuner):
-    before = "# Why.\nworld: cycle\ngrid:\n  policy:\n    - lru  # plain\n    - "
-    after = f"\n    # More to come.\n  schedule: {SHORT_CYCLE}\n  budget: 4800\n  seed: 3\n"
-    tune = "tune:\n  metric: overall\n  trials: 2\n  seed: 1\n  spaces:\n    '1e3': {most: [40]}\n"
-    item = "type: mine.py:Capped\n      name: '1e3'"
-    write_study(tuner.path, f"{before}{item}{after}{tune}# None.\nfigures: {{}}")
-    tuner.tune()
-    winner = '{type: "mine.py:Capped", name: "1e3", most: 40}'
-    assert f"{before}{winner}{after}# None.\nfigures: {{}}\ntuned:\n" in tuner.tuned.read_text()
+def test_paths_and_names_that_look_like_numbers_are_kept(tuner):
+    policy = "{type: mine.py:Capped, name: '1e3'}"
+    grid = f"{{policy: {policy}, schedule: {SHORT_CYCLE}, budget: 4800, seed: 3}}"
+    tune = "{metric: overall, trials: 2, seed: 1, spaces: {'1e3': {most: [40]}}}"
+    write_study(tuner.path, f"world: cycle\ngrid: {grid}\ntune: {tune}")
+    winner = {"type": "mine.py:Capped", "name": "1e3", "most": 40}
+    assert tuner.tune().written["grid"]["policy"] == winner
 
 
 def test_a_policy_that_another_is_merged_from_does_not_pass_its_winner_on(tuner):

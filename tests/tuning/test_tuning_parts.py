@@ -28,7 +28,7 @@ BONUS = "\n@dataclass\nclass Bonus:\n    bonus: int = 0\n"
 STUDY = """\
 world: {world}
 grid:
-  policy: [Plain, Bonus]  # a comment
+  policy: [Plain, Bonus]
   budget: 10
   seed: 1
 {axis}
@@ -59,7 +59,6 @@ def test_a_part_is_tuned_under_every_policy_and_its_record_holds_it(tuner, world
     assert study.axes.get("world.scale", ["Peak"])[-1] == "Peak"
 
     text = tuner.tuned.read_text()
-    assert "# a comment" in text
     tuner.tuned.write_text(text.replace("at: 3}", "at: 4}", 1))
     with pytest.raises(OverwinterError, match="Peak or this record was edited"):
         load_study(tuner.tuned)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from overwinter.analysis.limits import ANY, SHARE, Limits
 from overwinter.analysis.statistics import evidence_for, holm, interval, tolerance
 from overwinter.arrays import Floats
 from overwinter.measures import is_measured_time
 from overwinter.study.comparisons import Comparison
 from overwinter.study.gates import FAIL, INCONCLUSIVE, PASS, Gate, gate_outcomes, verdict_of
 from overwinter.study.grid import as_label
+from overwinter.worlds.labels import ANY, SHARE, Limits
 
 CONSTANT, COARSE, TOO_FEW = "constant difference", "few distinct values", "too few seeds to decide"
 
@@ -47,7 +47,7 @@ def apply_gates(
 ) -> pd.DataFrame:
     """A row per comparison. `runs` has every seed of one point, then every seed of the next.
 
-    `shares` is as `shares_of` gives it.
+    `shares` is as `Labels.shares` gives it.
     """
     arms = _Arms(runs, axes, shares)
     rows = [

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from overwinter.analysis.limits import ANY, SHARE, Limits
 from overwinter.analysis.statistics import half_width
 from overwinter.arrays import Floats
 from overwinter.errors import OverwinterError
 from overwinter.study.gates import curve_point
 from overwinter.worlds.description import Pooled
+from overwinter.worlds.labels import ANY, SHARE, Limits
 
 
 def across_seeds(

@@ -35,13 +35,10 @@ def cached(
         if reply := _reply_in(path.read_bytes(), path):
             return clean(reply)
     with locked(path) as file:
-        try:
+        with suppress(NoAnswerError):
             if reply := _reply_in(file.read(), path):
                 return clean(reply)
-        except NoAnswerError as fault:
-            reply = _call_again(call, f"in the cached reply {path}, {fault}")
-        else:
-            reply = call()
+        reply = call()
         record = {"format": FORMAT, "model": model._asdict(), "request": request}
         file.truncate(0)
         file.write(canonical(record | {"reply": asdict(reply)}).encode())
@@ -54,15 +51,6 @@ def key_of(request: Mapping[str, Any]) -> str:
 
 def has_replies(model: Model) -> bool:
     return any(path.stat().st_size for path in _folder(model).glob("*/*.json"))
-
-
-def _call_again(call: Callable[[], Reply], reason: str) -> Reply:
-    try:
-        return call()
-    except NoAnswerError:
-        raise
-    except OverwinterError as error:
-        raise OverwinterError(f"{reason}\nAsking again failed: {error}") from None
 
 
 def _folder(model: Model) -> Path:

@@ -22,48 +22,31 @@ FORMAT = 1
 
 Replies = dict[tuple[Model, str], Reply]  # by model and request's digest; merge them with `|`
 
-_recordings: list[Replies] = []
-_sources: list[tuple[Path, Replies]] = []
+_recordings: list[tuple[Replies, Path | None, Replies]] = []  # what was used, and any source
 
 
 @contextmanager
-def recording() -> Iterator[Replies]:
-    """Gives a mapping that fills with every reply used, from the cache or from anywhere else."""
-    replies: Replies = {}
-    _recordings.append(replies)
+def recording(source: Path | None = None) -> Iterator[Replies]:
+    """Gives a mapping that fills with every reply used. A `source` replaces server and cache."""
+    used: Replies = {}
+    _recordings.append((used, source, read_replies(source) if source else {}))
     try:
-        yield replies
+        yield used
     finally:
         _recordings.pop()
 
 
-@contextmanager
-def answering_from(path: Path) -> Iterator[None]:
-    """Answer from a file of replies inside this block, with no server and no cache."""
-    _sources.append((path, read_replies(path)))
-    try:
-        yield
-    finally:
-        _sources.pop()
-
-
 def reply_to(model: Model, request: Mapping[str, Any], otherwise: Callable[[], Reply]) -> Reply:
-    if not (_sources or _recordings):
+    if not _recordings:
         return otherwise()
-    key = model, key_of(request)
-    if _sources:
-        path, replies = _sources[-1]
-        if key not in replies:
-            raise OverwinterError(
-                f"{path} has no reply of {model} to request {key[1]}. The study or its code has "
-                "changed since these replies were exported, or the file is incomplete."
-            )
-        reply = replies[key]
-    else:
-        reply = otherwise()
-    for each in _recordings:
-        each[key] = reply
-    return reply
+    key, (used, source, known) = (model, key_of(request)), _recordings[-1]
+    if source and key not in known:
+        raise OverwinterError(
+            f"{source} has no reply of {model} to request {key[1]}. The study or its code has "
+            "changed since these replies were exported, or the file is incomplete."
+        )
+    used[key] = known[key] if source else otherwise()
+    return used[key]
 
 
 def write_replies(path: Path, replies: Replies) -> None:

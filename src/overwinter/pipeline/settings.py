@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from overwinter.analysis.limits import shares_of
 from overwinter.files import file_digest, write_if_changed
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.config import Config
@@ -60,10 +59,6 @@ class StudySettings(StepSettings):
     def metrics(self) -> list[str]:
         """Those that are known beforehand."""
         return list(self.labels.metrics)
-
-    @property
-    def shares(self) -> set[str]:
-        return shares_of(self.labels)
 
     @property
     def pooled(self) -> Mapping[str, Pooled]:

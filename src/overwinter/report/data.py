@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.quantities import number
 from overwinter.report.style import Appearance, marked, nth_appearance, policy_appearances
@@ -33,7 +32,7 @@ class StudyData:
     def means(self, runs: pd.DataFrame, metric: str, by_seed: bool = False) -> pd.DataFrame:
         """A row for each grid point, or for each cell."""
         keys = [*self.axes, SEED] if by_seed else self.axes
-        table = across_seeds(runs, keys, metric, limits_of(self.description.metrics[metric]))
+        table = across_seeds(runs, keys, metric, self.description.metrics[metric].limits)
         if by_seed:
             table.insert(len(keys), "sample", [self.name(SEED, seed) for seed in table[SEED]])
         return table

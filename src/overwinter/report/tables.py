@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from overwinter.analysis.limits import SHARE, limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.comparisons import in_words
 from overwinter.report.data import StudyData
@@ -11,6 +10,7 @@ from overwinter.report.quantities import number, over_seeds
 from overwinter.report.style import privilege_key
 from overwinter.report.typeset import Table
 from overwinter.study.figures import Figure
+from overwinter.worlds.labels import SHARE
 
 _LEADING_METRICS = 3
 
@@ -27,7 +27,7 @@ def metrics_of_interest(
 def summary_table(data: StudyData, metrics: Sequence[str]) -> Table:
     axes = _varying(data)
     summaries = [
-        across_seeds(data.runs, axes, name, limits_of(data.description.metrics[name]))
+        across_seeds(data.runs, axes, name, data.description.metrics[name].limits)
         for name in metrics
     ]
     columns = [[data.name(axis, value) for value in summaries[0][axis]] for axis in axes]

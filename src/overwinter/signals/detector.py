@@ -62,11 +62,6 @@ class ChangeDetector:
         self._alarmed_at = self.steps - 1
         return True
 
-    @property
-    def run_length(self) -> int:
-        """The likeliest run length, counting the latest signal."""
-        return int(self._runs.counts[self._log_mass.argmax()])
-
     def posterior(self) -> dict[int, float]:
         """The probability of each run length that is kept."""
         lengths = self._runs.counts[: self.steps].tolist()

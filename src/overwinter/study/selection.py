@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from overwinter.errors import OverwinterError, unknown
+from overwinter.study.document import read_value
 from overwinter.study.grid import Point, as_label
 from overwinter.study.study import Study
 
@@ -25,13 +26,8 @@ def _coordinate(study: Study, axis: str, values: list[Any], written: str | None)
         flag = f"--{axis} " if axis in FLAGS else f"--at {axis}="
         raise OverwinterError(f"{study.path}: choose with {flag}... from: {', '.join(labels)}.")
     for value, label in zip(values, labels, strict=True):
-        if written in (None, label) or (type(value) is float and _is_number(written, value)):
+        if written in (None, label) or (
+            type(value) is float and read_value(written or "") == value
+        ):
             return value
     raise OverwinterError(f"{study.path} has no {axis} '{written}'. It has: {', '.join(labels)}.")
-
-
-def _is_number(written: str | None, value: float) -> bool:
-    try:
-        return float(written or "") == value
-    except ValueError:
-        return False

@@ -4,6 +4,8 @@ import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
@@ -16,7 +18,6 @@ from overwinter.models.embedding import Embedder
 from overwinter.plugins.functions import defined_at
 from overwinter.seeding import generator
 from overwinter.systems.reading import Holdings, Reader, Told
-from overwinter.systems.scratch import scratch_folder
 from overwinter.systems.system import MemorySystem
 
 _METHODS = ("start", "recall", "feedback", "remember", "contents", "close")
@@ -46,8 +47,8 @@ class SystemHarness:
     def running(self, seed: int) -> Iterator[None]:
         system = self._system
         self._check_class()
-        with scratch_folder() as folder:
-            system.budget, system.top_k, system.folder = self._budget, self._top_k, folder
+        with TemporaryDirectory(prefix="overwinter-", ignore_cleanup_errors=True) as folder:
+            system.budget, system.top_k, system.folder = self._budget, self._top_k, Path(folder)
             system.embed, system.count_tokens = self._embed, self.reader.tokens
             system.rng = generator(seed, "policy")
             system.start()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from overwinter.errors import OverwinterError
-from overwinter.files import file_digest
 from overwinter.study.document import Document, Misplaced, Place
 from overwinter.study.grid import Choice, Point, expand
 from overwinter.study.schema import FIRST_TUNING_SEED, Item, Tune
 from overwinter.study.study import Study
+from overwinter.study.validation import as_list
 from overwinter.worlds.finding import find_world
 
 
@@ -107,10 +107,9 @@ def _files(parts: Iterable[Choice], parameter: str | None = None) -> dict[str, P
     """The input files, by digest. A data set's digest is known before it is downloaded."""
     files: dict[str, Path] = {}
     for component in (part.component for part in dict.fromkeys(parts)):
-        pinned = {str(data.path): data.sha256[:32] for data in component.data}
         named = component.params[parameter] if parameter else component.input_files
-        for path in named if isinstance(named, list) else [named]:
-            files.setdefault(pinned.get(path) or file_digest(Path(path)), Path(path))
+        for path in as_list(named):
+            files.setdefault(component.file_digests[path], Path(path))
     return files
 
 

@@ -29,7 +29,7 @@ def tune_study(path: Path, run: Run, say: Callable[[str], None]) -> Path:
     """
     # What a policy prints is in the logs of its jobs.
     with Path(os.devnull).open("w", errors="replace") as nowhere, redirect_stdout(nowhere):
-        study, document, source = load_study(path), read_document(path), path.read_bytes()
+        study, document = load_study(path), read_document(path)
         tune = study.file.tune
         if tune is None:
             raise OverwinterError(
@@ -59,7 +59,7 @@ def tune_study(path: Path, run: Run, say: Callable[[str], None]) -> Path:
                     ("tune", "spaces", search.arm.name), f"every trial failed. {first}"
                 )
             say(f"{search.arm.name}: {len(failed)} of its trials failed. {first}")
-    return write_tuned(study, source, *_results(study, tune, conditions, searches))
+    return write_tuned(study, *_results(study, tune, conditions, searches))
 
 
 def _direction(document: Document, study: Study, tune: Tune) -> Direction:

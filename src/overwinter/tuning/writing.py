@@ -1,16 +1,13 @@
-"""Write the tuned study: the user's own text, with the winners and the record put in."""
+"""Write the tuned study: the original, with the winners and the record put in."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from overwinter.errors import OverwinterError
-from overwinter.files import canonical, digest, write_if_changed
+from overwinter.files import digest, write_if_changed
 from overwinter.study.document import read_value
 from overwinter.study.study import Study
 from overwinter.tuning.arms import Place
@@ -37,23 +34,16 @@ def check_unedited(path: Path) -> None:
 
 
 def write_tuned(
-    study: Study, source: bytes, winners: Mapping[Place, dict[str, Any]], tuned: dict[str, Any]
+    study: Study, winners: Mapping[Place, dict[str, Any]], tuned: dict[str, Any]
 ) -> Path:
-    """Write the tuned study. `source` is the original's text."""
     written, path = study.written, tuned_path(study)
     data = {key: value for key, value in written.items() if key != "tune"} | {"tuned": tuned}
     for (section, key, position), winner in winners.items():
         old = data[section][key]
         new = [*old[:position], winner, *old[position + 1 :]] if isinstance(old, list) else winner
         data[section] = data[section] | {key: new}
-    body = _block(data)
-    # If editing the user's text fails, as it can with anchors, the plain version is written, which
-    # loses only the comments.
-    with suppress(OverwinterError, UnicodeError, yaml.YAMLError, KeyError):
-        text = source.decode("utf-8-sig").replace("\r\n", "\n")
-        spliced = _spliced(text, winners) + _block({"tuned": tuned})
-        if canonical(read_value(spliced)) == canonical(data):
-            body = spliced
+    body = "".join(f"{line}\n" for line in _lines(data, ""))
+
     check_unedited(path)
     lock = path.with_suffix(".lock")
     if lock.exists() and path.exists() and path.read_text("utf-8") != _header(body) + body:
@@ -69,33 +59,6 @@ def _header(body: str) -> str:
     return _HEADER.format(digest(body)[:8])
 
 
-def _spliced(text: str, winners: Mapping[Place, Any]) -> str:
-    def within(node: Any, name: str) -> Any:
-        return {key.value: value for key, value in node.value}[name]
-
-    root: Any = yaml.compose(text, Loader=yaml.SafeLoader)
-    edits = []
-    for (section, name, position), winner in winners.items():
-        node = within(within(root, section), name)
-        node = node.value[position] if isinstance(node, yaml.SequenceNode) else node
-        edits.append((*_span(node), flow(winner)))
-    for key, value in root.value:
-        if key.value in ("tune", "tuned"):
-            end_of_line = f"{text}\n".index("\n", _span(value)[1] - 1)
-            edits.append((key.start_mark.index, end_of_line + 1, ""))
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text.rstrip("\n") + "\n"
-
-
-def _span(node: yaml.Node) -> tuple[int, int]:
-    """The start and end of a node's text. PyYAML's own end mark includes the comments after it."""
-    last = node
-    while isinstance(last, yaml.CollectionNode) and not last.flow_style:
-        last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
-    return node.start_mark.index, last.end_mark.index
-
-
 def flow(value: Any) -> str:
     """Write a value as one line of YAML 1.2. PyYAML would leave text such as `1e3` unquoted."""
     if isinstance(value, dict):
@@ -105,10 +68,6 @@ def flow(value: Any) -> str:
     if isinstance(value, str) and _PLAIN.fullmatch(value) and read_value(value) == value:
         return value
     return json.dumps(value, ensure_ascii=isinstance(value, str) and not value.isprintable())
-
-
-def _block(data: Mapping[str, Any]) -> str:
-    return "".join(f"{line}\n" for line in _lines(data, ""))
 
 
 def _lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:

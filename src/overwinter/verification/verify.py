@@ -4,7 +4,6 @@ import json
 import random
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError
 from overwinter.layout import Layout, StudyFiles
 from overwinter.measures import Result
-from overwinter.models.recorded import answering_from, recording, write_replies
+from overwinter.models.recorded import recording, write_replies
 from overwinter.pipeline.config import Config
 from overwinter.pipeline.recheck import EMBEDDING_SECONDS, simulate_afresh, vectors_changed
 from overwinter.pipeline.resources import cell_limit
@@ -78,8 +77,8 @@ def _figures(
     rows = _rows(study, count, has_runs)
     # An export replaces the file, which may lack the replies of a later run.
     exported = files.replies if files.replies.exists() and not export else None
-    with recording() as replies:
-        results = simulate(study, [cells[row] for row in rows], exported, cores)
+    with recording(exported) as replies:
+        results = simulate(study, [cells[row] for row in rows], cores)
     keys = [final_key(cell.key) for cell in cells]
     folders: list[Folders] = [()] * len(study.points)
     settings = study_settings(study, keys, folders, registration_status(study, files))
@@ -213,18 +212,15 @@ def sample(groups: Sequence[object], count: int) -> list[int]:
     return sorted([place for place in in_turn if place is not None][:count])
 
 
-def simulate(
-    study: Study, cells: list[Cell], replies: Path | None, cores: int
-) -> list[Result | str]:
-    """Each cell's result, or why it failed. A model's replies come from `replies`, if given."""
+def simulate(study: Study, cells: list[Cell], cores: int) -> list[Result | str]:
+    """Each cell's result, or why it failed."""
     for data in study.absent_data:
         fetch(data)
     delete_stale_bytecode()
     is_whole = len(cells) == len(study.points) * len(study.seeds)
     vectors_changed(study, study.points, None if is_whole else _VECTORS_IN_A_SAMPLE)
-    if study.models:
-        with answering_from(replies) if replies else nullcontext():
-            return _in_this_process(cells)
+    if study.models:  # here, where their replies are recorded
+        return _in_this_process(cells)
     limit = cell_limit(Config(), max(p.seconds for p in study.points)) + EMBEDDING_SECONDS
     # `verify` cannot raise the limit, so point to `replay`, which has none.
     return [

@@ -1,10 +1,25 @@
 """What tables and figures call the things that a world measures."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 _SHARE = "(share"  # in a label, it marks a value that lies between 0 and 1
+
+
+class Limits(NamedTuple):
+    """The range that a metric can take, so that no interval shows an impossible one."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    def minus(self, other: "Limits") -> "Limits":
+        return Limits(self.low - other.high, self.high - other.low)
+
+
+ANY, SHARE = Limits(), Limits(0.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -14,8 +29,8 @@ class Metric:
     lower_is_better: bool = False
 
     @property
-    def is_share(self) -> bool:
-        return _SHARE in self.label
+    def limits(self) -> Limits:
+        return SHARE if _SHARE in self.label else ANY
 
 
 Cost = partial(Metric, lower_is_better=True)
@@ -29,8 +44,8 @@ class CurveAxes:
     switch: str | None = None
 
     @property
-    def is_share(self) -> bool:
-        return _SHARE in self.y
+    def limits(self) -> Limits:
+        return SHARE if _SHARE in self.y else ANY
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,3 +58,9 @@ class Labels:
     # A study fills in these two: its policies that are not built in, and the log of each seed.
     own_policies: Sequence[str] = ()
     seed_names: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def shares(self) -> set[str]:
+        """The metrics that are shares, and the curves that are, each with the `@` of its points."""
+        metrics = {name for name, metric in self.metrics.items() if metric.limits == SHARE}
+        return metrics | {f"{name}@" for name, c in self.curves.items() if c.limits == SHARE}

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +17,6 @@ from overwinter.sweep.check import check_policy
 from overwinter.systems import harness
 from overwinter.systems.adapters.langgraph_store import LangGraphStore
 from overwinter.systems.adapters.mem0 import USER, Mem0
-from overwinter.systems.scratch import scratch_folder
 from overwinter.worlds.cases.explanation import explain
 from overwinter.worlds.cases.schedules.log import Log
 from overwinter.worlds.cases.simulation import Cases
@@ -221,13 +219,6 @@ def test_after_an_error_it_is_closed_and_its_folder_is_gone():
     with pytest.raises(ZeroDivisionError):
         metrics(arm)
     assert (closed, arm.folder.exists()) == ([True], False)
-
-
-def test_a_killed_cells_folder_is_deleted_by_the_next_and_a_live_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    (tmp_path / "killed.overwinter-system" / "index").mkdir(parents=True)
-    with scratch_folder() as first, scratch_folder() as second:
-        assert set(tmp_path.iterdir()) == {first, second}
 
 
 MINE = """\

@@ -90,10 +90,8 @@ def test_simulated_acquisition_takes_as_long_as_the_chain_says():
 
 
 def test_the_break_even_budget_is_where_the_two_formulas_meet():
-    budget = laws.break_even_budget(Settings(), visit=25, cycles=6)
-    assert budget == pytest.approx(2630, abs=5)
-    owning = laws.overall_if_owning(Settings(), budget, visit=25, cycles=6)
-    assert owning == pytest.approx(laws.overall_if_forgetting(Settings(), visit=25))
+    below, above = (laws.overall_if_owning(Settings(), b, visit=25, cycles=6) for b in (2625, 2635))
+    assert below < laws.overall_if_forgetting(Settings(), visit=25) < above
 
 
 def test_the_break_even_formulas_are_null_off_strict_turns():

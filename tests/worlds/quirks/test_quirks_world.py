@@ -132,7 +132,7 @@ def test_a_studys_settings_reach_the_server_and_its_replies_replay_it(stub, tmp_
     recorded.write_replies(tmp_path / "replies.jsonl", replies)
     monkeypatch.delenv("OVERWINTER_MODEL_URL")
     monkeypatch.setenv("OVERWINTER_MODEL_CACHE", str(tmp_path / "empty"))
-    with recorded.answering_from(tmp_path / "replies.jsonl"):
+    with recorded.recording(tmp_path / "replies.jsonl"):
         assert simulate_study(path)[0].metrics == first.metrics
 
 

@@ -57,12 +57,13 @@ def run(layout: Layout, name: str) -> None:
 def judge(settings: StudySettings, runs: pd.DataFrame, curves: Path) -> Judgement:
     axes, gates, comparisons = settings.axes, settings.gates, settings.comparisons
     runs = with_pooled(runs, axes, settings.pooled)
+    shares = settings.labels.shares
     metrics = [m for m in metrics_in(runs, axes, settings.metrics) if not is_measured_time(m)]
-    summary = as_csv(summarise(runs, axes, metrics, settings.shares), "%.10g")
+    summary = as_csv(summarise(runs, axes, metrics, shares), "%.10g")
 
     gated = {metric for gate in gates.values() for metric in gate.metrics}
     runs = with_curve_points(runs, axes, curves, gated)
-    tests = apply_gates(runs, axes, gates, comparisons, settings.about["alpha"], settings.shares)
+    tests = apply_gates(runs, axes, gates, comparisons, settings.about["alpha"], shares)
 
     def registration(rows: list[dict[str, Any]]) -> dict[str, Any]:
         return registration_of(settings.registration, summary, rows)

@@ -6,7 +6,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds
 from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
@@ -92,7 +91,7 @@ def _keep_to_observed(axes: Axes, values: "pd.Series[float]") -> None:
 
 def _means(curve: str, points: pd.DataFrame, data: StudyData) -> pd.DataFrame:
     """A point that under half of the seeds reach is left out: it would be mostly noise."""
-    table = across_seeds(points, [*data.axes, "x"], "y", limits_of(data.description.curves[curve]))
+    table = across_seeds(points, [*data.axes, "x"], "y", data.description.curves[curve].limits)
     lines = table.groupby(list(data.axes), sort=False)
     table = table.assign(line=lines.ngroup())[table["n"] * 2 >= lines["n"].transform("max")]
     return table.sort_values(["line", "x"]).drop(columns="line")

@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
-from overwinter.analysis.limits import ANY, Limits, limits_of
 from overwinter.analysis.summary import across_seeds, error_bars
 from overwinter.report.canvas import Canvas, Drawing, say_if_empty
 from overwinter.report.data import StudyData, selected
 from overwinter.report.quantities import listed, over_seeds
 from overwinter.study.figures import Figure
+from overwinter.worlds.labels import ANY, Limits
 
 _ROW, _COLUMN = 0.2, 0.215  # inches
 _MOST_NUMBERED = 30  # columns of a panel
@@ -39,7 +39,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     runs, (metric,) = selected(data.runs, figure.where), figure.y
     about = data.description.metrics[metric]
     signed = runs.assign(**{metric: -runs[metric]}) if about.lower_is_better else runs
-    table, name = gaps(signed, data.axes, metric, limits_of(about)), about.label
+    table, name = gaps(signed, data.axes, metric, about.limits), about.label
     in_points = name.endswith("(share)")
     if in_points:
         table[["mean", "se", "ci_low", "ci_high"]] *= 100

@@ -12,6 +12,7 @@ from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
 from overwinter.report.quantities import listed, mid_sentence, without_unit
 from overwinter.study.figures import SEED, Figure
+from overwinter.worlds.labels import SHARE
 
 _LOG_SPAN = 8
 _MOST_TICKS = 6
@@ -53,7 +54,7 @@ def _canvas(
         return Canvas(panels, columns=columns, share_y=columns is None)
     series = 1 if figure.x in (figure.by, SEED) else runs[figure.by].nunique()
     # Shares get one scale, since narrow scales side by side make small gaps look large.
-    are_shares = all(data.description.metrics[name].is_share for name in figure.y)
+    are_shares = all(data.description.metrics[name].limits == SHARE for name in figure.y)
     return Canvas(
         panels,
         columns=columns,

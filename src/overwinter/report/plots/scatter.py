@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from overwinter.analysis.limits import limits_of
 from overwinter.analysis.summary import across_seeds, error_bars
 from overwinter.report.canvas import Canvas, Drawing, label, say_if_empty
 from overwinter.report.data import StudyData, selected
@@ -23,7 +22,7 @@ def draw(figure: Figure, data: StudyData) -> Drawing:
     canvas = Canvas(len(panels), size=(4.2, 3.2), share_x=True, share_y=True)
     named = []
     for axes, (title, rows) in zip(canvas.axes, panels, strict=False):
-        xs, ys = (across_seeds(rows, [figure.by], name, limits_of(m)) for name, m in metrics)
+        xs, ys = (across_seeds(rows, [figure.by], name, m.limits) for name, m in metrics)
         points = []
         for at, (x, y) in enumerate(zip(xs.to_dict("records"), ys.to_dict("records"), strict=True)):
             if x["n"] and y["n"]:

@@ -113,28 +113,16 @@ def overall_if_forgetting(settings: Settings, visit: int) -> float:
 def overall_if_owning(settings: Settings, budget: int, visit: int, cycles: float) -> float:
     """Law 5 for owned memory, which never evicts one family's skills for anything else.
 
-    If the skills do not all fit, the families that come last are locked out for good.
+    If the skills do not all fit, the families that come last are locked out for good. For the
+    defaults it then meets the formula above at 2,630 tokens, or 91% of all the skills, so NicheMem
+    loses at 2,400 as published. The cause is mostly the lock-out, and not the lost episodes. This
+    law is an approximation, which assumes strict turns, and that retrieval finds what is held.
     """
     values = visit_values(settings, visit)
-    housed = min(1.0, budget / _all_skill_tokens(settings))
-    spare_episodes = max(budget - _all_skill_tokens(settings), 0) // settings.episode_tokens
+    all_skills = settings.families * settings.rules * settings.skill_tokens
+    housed = min(1.0, budget / all_skills)
+    spare_episodes = max(budget - all_skills, 0) // settings.episode_tokens
     recalled = min(1.0, spare_episodes / FOLLOW_UP_REACH)
     later_visit = housed * values.skills + recalled * values.episodes
     total = housed * values.cold + (cycles - 1) * later_visit
     return settings.p_without + total / (cycles * visit)
-
-
-def break_even_budget(settings: Settings, visit: int, cycles: float) -> float:
-    """Law 5: the budget at which the two formulas above meet, if not all skills fit there.
-
-    For the defaults that is 2,630 tokens, or 91% of all the skills, so NicheMem loses at 2,400 as
-    published. The cause is mostly the lock-out, and not the lost episodes. This law is an
-    approximation, which assumes strict turns, and that retrieval finds what is held.
-    """
-    values = visit_values(settings, visit)
-    housed = cycles * values.cold / (values.cold + (cycles - 1) * values.skills)
-    return housed * _all_skill_tokens(settings)
-
-
-def _all_skill_tokens(settings: Settings) -> int:
-    return settings.families * settings.rules * settings.skill_tokens
