@@ -9,6 +9,7 @@ rule finish_study:
     deletes that stamp if anything is stale.
     """
     input:
+        FILES.settings,
         receipts_of,
     output:
         touch(FILES.stamp("finish")),

@@ -46,6 +46,7 @@ def run(layout: Layout, name: str) -> None:
         keys = write_tables(settings.manifest, settings.folders, layout, files)
         # What a cell uses is known only once it has run. The next plan will have these same keys.
         settings.manifest = replace(settings.manifest, keys=keys)
+        settings.write(files.settings)
         settings.gathered(files).record()
     if last != "gather" and not settings.judged(files).is_current():
         _write_verdict(settings, files)
@@ -80,6 +81,7 @@ def _write_verdict(settings: StudySettings, files: StudyFiles) -> None:
         # A first confirming run goes into the lock, so the next plan will have this status.
         status = settings.registration.after_run(summary, verdict["comparisons"])
         settings.registration = status
+        settings.write(files.settings)
         try:
             if status.numbers:
                 record_numbers(Path(status.lock), status.hash, status.numbers)
