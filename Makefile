@@ -73,7 +73,7 @@ bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/release.py
 
 lock: setup ## After a change to the dependencies in pyproject.toml
-	$(COMPILE) pyproject.toml --extra models --extra langgraph --extra mem0 --extra postgres --group dev --generate-hashes -o envs/requirements.lock
+	$(COMPILE) pyproject.toml --extra models --extra langgraph --extra mem0 --extra postgres --extra mcp --group dev --generate-hashes -o envs/requirements.lock
 	$(COMPILE) --group executors --no-deps --generate-hashes -o envs/executors.lock
 	$(COMPILE) pyproject.toml --extra models -c envs/requirements.lock -o .venv/pins.txt
 	sed '/- pip:$$/q' envs/overwinter.yaml > .venv/overwinter.yaml

@@ -9,7 +9,7 @@ import typer
 
 from overwinter.cli.authoring import check, init, list_, schema
 from overwinter.cli.logs import advise, explain, regimes, validate_stream
-from overwinter.cli.memory import memory
+from overwinter.cli.memory import mcp, memory
 from overwinter.cli.running import prune, replay, run, serve, status, tune
 from overwinter.cli.verdicts import power, register, verdict, verify
 from overwinter.errors import require_unix
@@ -31,6 +31,7 @@ app.command()(power)
 app.command()(advise)
 app.command()(explain)
 app.command()(memory)
+app.command()(mcp)
 app.command()(register)
 app.command()(verdict)
 app.command()(verify)

@@ -14,7 +14,7 @@ _NOTE = "key, text, cue, {since_format_2}, kind, tokens, state, written_time"
 _HISTORY = "size, state, reason, used_time, helped_time, moved_time, uses, helps"
 _DAMAGED = (ValueError, TypeError, LookupError, OverflowError, OSError, ZeroDivisionError)
 _STATES = {"spared": "would be evicted", "waiting": "held"}  # only format 1 has the second
-_LET_GO = {
+LET_GO = {
     "evicted": "to make room, the policy let it go",
     "declined": "the policy declined it as it was written",
     "duplicate": "the policy declined it, as it held a note that says the same",
@@ -88,11 +88,15 @@ def notes(rows: Rows, rest: str, *, whole: bool) -> dict[int, Note]:
     return dict(_select(rows, shown, "id, size, text_tokens", rest))
 
 
-def brief(rows: Rows, most: int) -> str:
-    """The held notes in the order of their arrival, so that a new one changes only the end."""
+def at_hand(rows: Rows) -> list[Note]:
+    """Pinned and then held notes, by their arrival, so that a new one changes only the end."""
     rest = "AND state IN ('held', 'pinned') ORDER BY state DESC, moved_step, id"
+    return list(notes(rows, rest, whole=False).values())
+
+
+def brief(rows: Rows, most: int) -> str:
     parts = []
-    for note in notes(rows, rest, whole=False).values():
+    for note in at_hand(rows):
         if note.tokens <= most:
             most -= note.tokens
             parts.append(as_block(note))
@@ -137,7 +141,7 @@ def _account(note: Note, size: int, state: str, why: str, *rest: Any) -> Account
     shown, helped, moved = (t and datetime.fromtimestamp(t, UTC) for t in times)
     is_let_go = state in ("archived", "spared")
     if is_let_go:
-        reason = _LET_GO[why]
+        reason = LET_GO[why]
     elif note.pinned:
         reason = "it is never evicted"
     else:

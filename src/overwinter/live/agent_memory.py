@@ -1,29 +1,29 @@
 """The memory that an agent calls."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from datetime import datetime
+from itertools import islice
 from numbers import Real
 from typing import Any, Self, TypeVar
 
-import numpy as np
-
 from overwinter.errors import OverwinterError
-from overwinter.live import accounts
+from overwinter.live import accounts, drafts, limits, reading
 from overwinter.live.accounts import Account
-from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice, makers, names
+from overwinter.live.choosing import EmbedderChoice, PolicyChoice, SearchChoice
 from overwinter.live.database import Address, connect
-from overwinter.live.embedding import Embedding
+from overwinter.live.drafts import checked_key
+from overwinter.live.erasing import erase_namespace
 from overwinter.live.limits import (
     LONGEST_NAME,
     LONGEST_TEXT,
     checked_count,
+    checked_flag,
     checked_metadata,
     checked_text,
 )
-from overwinter.live.namespace import Namespace
-from overwinter.live.notes import Draft, Metadata, Note, Recalled, to_bytes
-from overwinter.live.rows import open_rows
-from overwinter.live.settings import UNBOUNDED, Settings
+from overwinter.live.notes import Metadata, Note, Recalled, to_bytes
+from overwinter.live.opening import configured, open_namespace
 from overwinter.memory.entry import Kind
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class AgentMemory:
     Args:
         path: An SQLite file, which is made if need be; a `postgresql://` address; or None, for a
             memory that is not stored.
-        budget: The most tokens that the notes may take.
+        budget: The most tokens that the held notes may take, or None for no bound.
         policy: A name, a mapping such as `{"type": "ttl", "days": 7}`, a subclass of `Policy`,
             or an instance of one, which is copied. By default "evergreen", searched by "hybrid".
         search: "nearest", "distinct", "hybrid" or a `Search`, given as a policy is. A policy that
@@ -82,34 +82,34 @@ class AgentMemory:
         journal: float | None = None,
     ) -> None:
         namespace = checked_text("the namespace", namespace, LONGEST_NAME)
-        make_policy, make_search = makers(policy, search)
-        embedding = self._embedding = Embedding(embedder, has_search=make_search() is not None)
-        settings = Settings(
-            budget=UNBOUNDED if budget is None else budget,
-            make_policy=make_policy,
-            make_search=make_search,
-            merge=_flag("merge", merge) or False,
-            embedder=embedding.name,
-            check_vectors=lambda rows: embedding.check(embedding.sample(rows), rows.database.name),
+        self._embedding, settings = configured(
+            budget,
+            embedder,
+            policy,
+            search,
+            merge,
+            watch,
             top_k=top_k,
-            names=names(policy, search),
-            watch=_flag("watch", watch) or False,
             archive=archive,
             journal=journal,
         )
-        self._database = connect(path)
+        self._budget, self._database = settings.budget, connect(path)
         try:
-            rows = open_rows(self._database, namespace)
-            if rows.read(rows.settings).get("of_store"):  # which erases notes that are no item's
-                raise OverwinterError(
-                    f"the namespace {namespace!r} of {self._database.name} is a BoundedStore's."
-                )
-            if reembed:
-                rows.write(lambda: embedding.embed_again(rows))
-            self._namespace = Namespace(self._database, namespace, settings)
+            self._namespace = open_namespace(
+                self._database, namespace, self._embedding, settings, reembed
+            )
         except BaseException:
             self._database.close()
             raise
+
+    def brief(self, max_tokens: int | None = None) -> str:
+        """The held notes as text for a prompt, within the budget or else within `max_tokens`.
+
+        Pinned notes come first, and the others in the order of their arrival. So the text mostly
+        changes at its end, and a prompt cache stays warm.
+        """
+        most = self._budget if max_tokens is None else checked_count("max_tokens", max_tokens, 1)
+        return self._namespace.transact(lambda: accounts.brief(self._namespace.rows, most))
 
     def recall(
         self,
@@ -139,7 +139,7 @@ class AgentMemory:
             self._namespace.settings.top_k if top_k is None else checked_count("top_k", top_k, 1)
         )
         options: dict[str, Any] = {
-            "archived": _flag("archived", archived),
+            "archived": checked_flag("archived", archived),
             "where": None if where is None else checked_metadata("where", where),
             "min_score": float(min_score),
             "max_tokens": None
@@ -173,14 +173,14 @@ class AgentMemory:
             raise OverwinterError("`report` needs `helped`, or `success`, or both.")
         if isinstance(helped, str) or not isinstance(helped, Iterable | None):
             raise OverwinterError(f"`helped` must be a list of keys, not {helped!r:.60}.")
-        keys = None if helped is None else list(map(_key, helped))
+        keys = None if helped is None else list(map(checked_key, helped))
         shown = [note.key for note in recall.notes]
         for key in keys or ():
             if key not in shown:
                 raise OverwinterError(
                     f"{key!r:.80} is not the key of a note that this recall gave."
                 )
-        return self._namespace.report(recall.task, keys, _flag("success", success))
+        return self._namespace.report(recall.task, keys, checked_flag("success", success))
 
     def remember(
         self,
@@ -215,24 +215,40 @@ class AgentMemory:
         Returns:
             Its key.
         """
-        text = checked_text("the note", text, LONGEST_TEXT)
-        if cue is not None:
-            cue = checked_text("the cue", cue, LONGEST_TEXT, may_be_blank=True)
-            cue = cue if cue.strip() else None  # or nothing could find the note
-        if answer is not None:
-            answer = checked_text("the answer", answer, LONGEST_TEXT)
-        if kind not in (None, "skill", "episode"):
-            raise OverwinterError(f"`kind` is 'skill' or 'episode', not {kind!r:.60}.")
-        if thread is not None:
-            thread = checked_text("the thread", thread, LONGEST_NAME)
-        if not isinstance(written, datetime | None):
-            raise OverwinterError(f"`written` must be a datetime, not {written!r:.60}.")
-        key, pinned = None if key is None else _key(key), _flag("pinned", pinned)
-        vector, count = self._embedding.vector(cue or text), self._embedding.tokens
-        said = text, vector, count(text), cue, count(cue) if cue else 0
-        place = self._embedding.passages(text, cue), thread, written
-        metadata = None if metadata is None else checked_metadata("metadata", metadata)
-        return self._namespace.write([Draft(*said, key, answer, kind, pinned, *place, metadata)])[0]
+        given = text, cue, key, answer, pinned, kind, thread, written, metadata
+        note = drafts.checked(dict(zip(drafts.FIELDS, given, strict=True)))
+        return self._namespace.write(drafts.embedded(self._embedding, [note]))[0]
+
+    def remember_many(self, notes: Iterable[str | Mapping[str, Any]]) -> list[str]:
+        """Remember all these in one commit, or none. One too large for the budget is archived.
+
+        Args:
+            notes: Texts, or mappings of the arguments of `remember`, oldest first.
+
+        Returns:
+            Their keys.
+        """
+        if isinstance(notes, str | Mapping) or not isinstance(notes, Iterable):
+            raise OverwinterError(f"`notes` must be a list, not {notes!r:.60}.")
+        given, checked = list(islice(notes, limits.MOST_NOTES + 1)), []
+        limits.check_batch(len(given))
+        for place, each in enumerate(given):
+            try:
+                checked.append(
+                    drafts.checked(each if isinstance(each, Mapping) else {"text": each})
+                )
+            except OverwinterError as error:
+                raise OverwinterError(
+                    f"notes[{place}]: {error}" if given[1:] else str(error)
+                ) from None
+        return self._namespace.write(drafts.embedded(self._embedding, checked), must_fit=False)
+
+    def similar(self, key: str) -> list[Note]:
+        """The few notes, held or archived, that the note `key` may repeat or correct.
+
+        Each one's `score` is its cosine with that note. This is no task, and teaches nothing.
+        """
+        return self._namespace.similar(checked_key(key))
 
     def forget(self, *keys: str) -> bool:
         """Erase notes for good, from the archive and the journal too.
@@ -246,7 +262,7 @@ class AgentMemory:
             Whether there was anything to erase.
         """
         self._embedding.vector.cache_clear()
-        return self._namespace.forget(list(map(_key, keys)))
+        return self._namespace.forget(list(map(checked_key, keys)))
 
     def restore(self, key: str, *, pinned: bool = False) -> None:
         """Bring a note back from the archive. Others are evicted if it needs the room.
@@ -255,10 +271,10 @@ class AgentMemory:
             key: The note's key.
             pinned: Pin it too, even if it was never evicted.
         """
-        self._namespace.restore(_key(key), bool(_flag("pinned", pinned)))
+        self._namespace.restore(checked_key(key), bool(checked_flag("pinned", pinned)))
 
     def notes(self) -> list[Note]:
-        """Return all the notes that a recall can find, oldest first."""
+        """The held and pinned notes, oldest first."""
         return self._namespace.notes()
 
     @property
@@ -276,14 +292,32 @@ class AgentMemory:
         return [each.note for each in self._accounts("AND state = 'spared'")]
 
     def why(self, key: str) -> Account:
-        """Say when a note last helped, and why it is kept or was evicted.
+        """Say when a note last helped, why it is kept or was evicted, and what it replaced.
 
         Args:
             key: The key of a note that is held or archived.
         """
-        for account in self._accounts("AND key = ?", to_bytes(_key(key))):
+        for account in self._accounts("AND key = ?", to_bytes(checked_key(key))):
             return account
         raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
+
+    @staticmethod
+    def namespaces(path: Address) -> list[str]:
+        """The names of the namespaces at `path`."""
+        with closing(connect(path, inspects=True)) as database:
+            return list(reading.namespaces_of(database))
+
+    @staticmethod
+    def erase(path: Address, namespace: str) -> bool:
+        """Erase a whole `namespace` of `path` for good, with its queries and what it has learned.
+
+        Returns:
+            Whether there was one. A memory that still has it open fails from then on.
+        """
+        name = checked_text("the namespace", namespace, LONGEST_NAME)
+        connect(path, inspects=True).close()  # so that a mistyped path is an error
+        with closing(connect(path)) as database:
+            return erase_namespace(database, name)
 
     async def arecall(self, query: str, **options: Any) -> Recalled:
         """The async form of `recall`. Give the `query`, and the other `options` as keywords."""
@@ -316,16 +350,6 @@ class AgentMemory:
         return self._namespace.transact(
             lambda: accounts.accounts(self._namespace.rows, rest, *values)
         )
-
-
-def _key(given: object) -> str:
-    return checked_text("a key", given.key if isinstance(given, Note) else given, LONGEST_NAME)
-
-
-def _flag(name: str, value: object) -> bool | None:
-    if not isinstance(value, bool | np.bool_ | None):
-        raise OverwinterError(f"`{name}` must be True or False, not {value!r:.60}.")
-    return None if value is None else bool(value)
 
 
 async def _in_thread(function: Callable[..., T], *arguments: Any, **options: Any) -> T:

@@ -34,27 +34,42 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.lock = threading.RLock()  # held for the whole of a transaction
+        self._is_in_transaction = False
         with _registering:
             _databases.add(self)
 
     def transact(
         self, work: Callable[[], T], space: int | None = None, *, writes: bool = True
     ) -> T:
-        """Run `work` in a transaction, so that all of it is committed or none."""
+        """Run `work` in a transaction, so that all of it is committed or none.
+
+        Inside another transaction, it becomes part of that one.
+        """
         with self.lock:
+            if self._is_in_transaction:
+                if writes:
+                    self.lock_space(space)
+                return work()
             try:
-                self.begin(space, writes=writes)
+                self._is_in_transaction = True
+                self.begin(writes=writes)
+                if writes:
+                    self.lock_space(space)
                 result = work()
                 self.run("COMMIT")
             except self.failures as error:
                 raise self.explain(error) from None
             finally:
+                self._is_in_transaction = False
                 self.end()
             return result
 
     @abstractmethod
-    def begin(self, space: int | None, *, writes: bool) -> None:
-        """A writer waits for the lock on `space`, or with no space for the lock on creating one."""
+    def begin(self, *, writes: bool) -> None: ...
+
+    @abstractmethod
+    def lock_space(self, space: int | None) -> None:
+        """Wait for the lock on `space`, or with no space for the lock on creating one."""
 
     @abstractmethod
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]: ...

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Self, TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ T = TypeVar("T")
 A_FUNCTION = "a function"  # the name that is stored for any embedder of a user's
 _BATCH = 64
 _SAME = 0.99  # the least cosine for "the same vector", since services round differently
+_loaded: set[str] = set()  # the built-in embedders that have worked in this process
 
 
 class OtherEmbedderError(OverwinterError):
@@ -53,6 +55,12 @@ class Embedding:
         self._lock = nullcontext if is_safe else PerProcess(threading.Lock)
         self.vector = lru_cache(256)(self._vector)  # a note's cue is mostly a recent query
 
+    def load(self) -> None:
+        """Have a built-in embedder load now, or fail. A function may know only its own texts."""
+        if not self._is_users and self.name not in _loaded:
+            self._vector("ready")
+            _loaded.add(self.name)
+
     def tokens(self, text: str) -> int:
         return self._guarded(lambda: self._embedder.count_tokens(_encodable(text)))
 
@@ -64,7 +72,17 @@ class Embedding:
             yield from vectors
 
     def passages(self, text: str, cue: str | None = None) -> list[Vectors]:
-        return list(self.vectors(further_texts(text, cue) if self._has_search else []))
+        return list(self.vectors(self._further(text, cue)))
+
+    def of_notes(self, notes: Sequence[tuple[str, str | None]]) -> list[list[Vectors]]:
+        """For each text and cue, the vector that it is found by, and then those of its passages."""
+        if len(notes) == 1:
+            text, cue = notes[0]
+            return [[self.vector(cue or text), *self.passages(text, cue)]]
+        texts = [[cue or text, *self._further(text, cue)] for text, cue in notes]
+        by_length = sorted(dict.fromkeys(chain(*texts)), key=len)  # which batches best
+        vectors = dict(zip(by_length, self.vectors(by_length), strict=True))
+        return [[vectors[text] for text in own] for own in texts]
 
     def sample(self, rows: Rows) -> tuple[str, Floats] | None:
         """A stored note's text and vector, by which to `check` a user's function."""
@@ -93,8 +111,7 @@ class Embedding:
         """
         found = rows.select("id, text, cue, vector", "notes", f"AND {CURRENT}")
         notes = [(n, to_text(text), to_text(cue or b""), old) for n, text, cue, old in found]
-        firsts = self.vectors([cue or text for _, text, cue, _ in notes])
-        vectors = [[next(firsts), *self.passages(text, cue)] for _, text, cue, _ in notes]
+        vectors = self.of_notes([(text, cue) for _, text, cue, _ in notes])
         widths, stored = {len(vector) for own in vectors for vector in own}, rows.settings()
         if len(widths) > 1:
             raise OverwinterError(f"the embedder {self._embedder.name} gave vectors of two widths.")
@@ -122,6 +139,9 @@ class Embedding:
         rows.change_settings({"embedder": self.name, "width": width, "embedding": times})
         rows.delete("questions")
         rows.outdate_state()
+
+    def _further(self, text: str, cue: str | None) -> list[str]:
+        return further_texts(text, cue) if self._has_search else []
 
     def _vector(self, text: str) -> Vectors:
         return next(self.vectors([text]))

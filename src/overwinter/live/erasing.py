@@ -1,13 +1,15 @@
-"""Take a note out of everything that a namespace stores, inside a transaction."""
+"""Take notes, or a whole namespace, out of everything that is stored."""
 
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from overwinter.live import journal
+from overwinter.live.database import Database
 from overwinter.live.notes import to_bytes, to_text
 from overwinter.live.replica import Replica
-from overwinter.live.rows import CURRENT
+from overwinter.live.rows import CURRENT, Rows
 from overwinter.memory.entry import checksum
 
 _TELLING = 12  # characters; a shorter text matches only as a whole, not inside another
@@ -65,6 +67,23 @@ def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
         replica.start_again()
         replica.checkpoint()
     return True
+
+
+def erase_namespace(database: Database, name: str) -> bool:
+    """Its number is never used again, or whoever has it open would see another user's notes."""
+    statement = "SELECT space FROM overwinter_spaces WHERE name = ?"
+    found = database.transact(lambda: database.run(statement, [to_bytes(name)]), writes=False)
+
+    def work(rows: Rows) -> None:
+        for table in "notes", "events", "questions", "steps", "states":
+            rows.delete(table)
+        nameless = _APART + b"%d" % rows.space
+        rows.set("spaces", "name = ?, settings = ?", "", nameless, json.dumps({"erased": True}))
+
+    for (space,) in found:
+        database.transact(partial(work, Rows(database, space)), space)
+    database.scrub()  # also with nothing to erase, in case the last call failed here
+    return bool(found)
 
 
 def _parts(text: bytes) -> list[bytes]:

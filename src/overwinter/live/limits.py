@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from overwinter.errors import OverwinterError
 
 LONGEST_TEXT = 100_000  # characters of a note, a cue or a query
@@ -27,6 +29,17 @@ def checked_text(name: str, value: object, longest: int, *, may_be_blank: bool =
     if not may_be_blank and not value.strip():
         raise OverwinterError(f"{name} is empty.")
     return str.__str__(value)  # a plain string, also of a subclass
+
+
+def checked_flag(name: str, value: object) -> bool | None:
+    if not isinstance(value, bool | np.bool_ | None):
+        raise OverwinterError(f"`{name}` must be True or False, not {value!r:.60}.")
+    return None if value is None else bool(value)
+
+
+def check_batch(notes: int) -> None:
+    if notes > MOST_NOTES:
+        raise OverwinterError(f"at most {MOST_NOTES:,} notes can be written at once.")
 
 
 def checked_metadata(name: str, given: object) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """One namespace of a live memory, on ready vectors: each call, from its event to its rows."""
 
+import heapq
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -34,6 +35,8 @@ from overwinter.live.settings import Settings
 from overwinter.live.tables import content_checksum
 from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
+
+_SIMILAR, _MOST_SIMILAR = 0.5, 3  # the least cosine, and the most notes
 
 
 class _Version(NamedTuple):
@@ -173,6 +176,22 @@ class Namespace:
                 self.rows.write(lambda: self.rows.change_settings({"has_remains": False}))
         return was_there
 
+    def similar(self, key: str) -> list[Note]:
+        def work() -> list[Note]:
+            replica = self.replica
+            if (found := self._version(key)) is None:
+                raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
+            notes, vector = replica.index.by_id, replica.fetch(found.id).vector
+            if replica.index.archive is None:
+                notes = notes | self.rows.notes(replica.width, "AND state = 'archived'")
+            cosines = ((vector.dot(note.vector), n) for n, note in notes.items() if n != found.id)
+            best = heapq.nlargest(_MOST_SIMILAR, cosines)
+            return self._scored(
+                {n: min(float(cosine), 1) for cosine, n in best if cosine >= _SIMILAR}
+            )
+
+        return self.transact(work)
+
     def notes(self) -> list[Note]:
         return self.transact(lambda: list(self._notes(f"AND {HERE} ORDER BY id").values()))
 
@@ -267,7 +286,7 @@ class Namespace:
     def _restore_duplicates(self, gone: Sequence[_Version]) -> None:
         """Where the note that stood for an answer has gone, its latest duplicate returns."""
         answers = [each.answer for each in gone if each.answer and each.state == "held"]
-        for answer in () if self.settings.of_store else answers:
+        for answer in answers:
             if self.replica.index.harness.answers.first_with(to_text(answer)):
                 continue
             rest = f"AND {CURRENT} AND reason = 'duplicate' AND answer = ? AND tokens <= ?"

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 from overwinter.errors import OverwinterError
 from overwinter.live import limits, tables
@@ -25,7 +26,7 @@ except ImportError as error:
 
 # The first halves of advisory locks' keys. The namespace is the second.
 _TRANSACTION_LOCKS, _LASTING_LOCKS = 0x4F565752, 0x4F565753
-_MOST_LOCKS = 8  # each takes a connection, and a pooler must have one left for the work itself
+_MOST_CONNECTIONS = 8  # for work, and as many for a BoundedStore's locks
 _ONE_LOGIN = re.compile(r"\w+://([^@/]*@)?[^@?]*(\?.*)?", re.DOTALL)
 # So that a host that has vanished, at either end, is noticed within about a minute.
 _PATIENCE = {
@@ -78,70 +79,103 @@ class _Connection:
                 driver.close()
 
 
+class _Pool:
+    """A few connections, which all the memories of a process at one address share."""
+
+    def __init__(self, parameters: dict[str, Any]) -> None:
+        self._parameters = parameters
+        self._idle: PerProcess[list[_Connection]] = PerProcess(list)
+        self._places = PerProcess(lambda: threading.Semaphore(_MOST_CONNECTIONS))
+
+    def take(self) -> _Connection:
+        self._places().acquire()
+        try:
+            return self._idle().pop()
+        except IndexError:
+            return _Connection(self._parameters)
+
+    def give_back(self, connection: _Connection) -> None:
+        connection.end()
+        self._idle().append(connection)
+        self._places().release()
+
+    def __del__(self) -> None:
+        for connection in self._idle():
+            connection.close()
+
+
+_pools: "WeakValueDictionary[tuple[str, str], _Pool]" = WeakValueDictionary()
+
+
 class Postgres(Database):
     failures = (psycopg.Error,)
     sql_words = {"bytes": "BYTEA", "clustered": ""}
 
     def __init__(self, address: str, inspects: bool) -> None:
         super().__init__()
-        parameters = self._parameters = _parameters(address)
+        parameters = _parameters(address)
         self.name = _name(parameters)
-        self._main = PerProcess(lambda: _Connection(parameters))
-        self._idle: PerProcess[list[_Connection]] = PerProcess(list)  # for `locked`
-        self._lock_places = PerProcess(lambda: threading.Semaphore(_MOST_LOCKS))
+        # Locks have their own, or their holders could leave none for the work itself.
+        self._pools = {
+            use: _pools.setdefault((address, use), _Pool(parameters)) for use in ("work", "locks")
+        }
+        self._connection: Any = None  # during a transaction
         try:
             self.transact(lambda: self._prepare(inspects), writes=not inspects)
         except BaseException:
             self.close()
             raise
 
-    def begin(self, space: int | None, *, writes: bool) -> None:
+    def begin(self, *, writes: bool) -> None:
+        self._connection = self._pool("work").take()
         # A writer must see what was committed while it waited, whatever the server's default.
-        self._main().begin("READ COMMITTED" if writes else "REPEATABLE READ")
-        if writes:
-            self._main().lock(_TRANSACTION_LOCKS, space or 0)
+        self._connection.begin("READ COMMITTED" if writes else "REPEATABLE READ")
+
+    def lock_space(self, space: int | None) -> None:
+        self._connection.lock(_TRANSACTION_LOCKS, space or 0)
 
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
-        cursor = self._main().driver.execute(statement.replace("?", "%s"), values, binary=True)
+        cursor = self._connection.driver.execute(statement.replace("?", "%s"), values, binary=True)
         rows: list[Any] = cursor.fetchall() if cursor.description else []
         return rows
 
     def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._main().driver.cursor().executemany(statement.replace("?", "%s"), rows)
+        self._connection.driver.cursor().executemany(statement.replace("?", "%s"), rows)
 
     def end(self) -> None:
-        self._main().end()
+        connection, self._connection = self._connection, None
+        if connection:
+            self._pool("work").give_back(connection)
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
-        with self._lock_places():
+        connection = (pool := self._pool("locks")).take()
+        try:
             try:
-                connection = self._idle().pop()
-            except IndexError:
-                connection = _Connection(self._parameters)
-            try:
-                try:
-                    connection.begin("READ COMMITTED")
-                    connection.lock(_LASTING_LOCKS, zlib.crc32(ascii(name).encode()) >> 1)
-                except psycopg.Error as error:
-                    raise self.explain(error) from None
-                yield
-            finally:
-                connection.end()
-                self._idle().append(connection)
+                connection.begin("READ COMMITTED")
+                connection.lock(_LASTING_LOCKS, zlib.crc32(ascii(name).encode()) >> 1)
+            except psycopg.Error as error:
+                raise self.explain(error) from None
+            yield
+        finally:
+            pool.give_back(connection)
 
     def scrub(self) -> None:
         """Do nothing. Only the server decides how long deleted rows stay in its files."""
 
     def close(self) -> None:
-        for connection in self._main(), *self._idle():
-            connection.close()
+        self._pools = {}  # the last memory to let go of them closes the connections
 
     def explain(self, error: Exception) -> OverwinterError:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         is_passing = isinstance(error, psycopg.OperationalError)
         hint = " All earlier calls are safe, and the next one connects again." if is_passing else ""
         return OverwinterError(f"cannot use {self.name}: {cause}.{hint}")
+
+    def _pool(self, use: str) -> _Pool:
+        if not self._pools:
+            raise OverwinterError(f"{self.name} has been closed.")
+        return self._pools[use]
 
     def _prepare(self, inspects: bool) -> None:
         is_there = self.run(

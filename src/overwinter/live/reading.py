@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.live import choosing
-from overwinter.live.database import connect, is_server
+from overwinter.live.database import Database, connect, is_server
 from overwinter.live.journal import read as read_journal
 from overwinter.live.notes import to_text
 from overwinter.live.rows import Rows
@@ -36,15 +36,18 @@ def is_memory(address: str) -> bool:
 @contextmanager
 def namespaces(address: str) -> Iterator[dict[str, Rows]]:
     with closing(connect(address, inspects=True)) as database:
-        statement = "SELECT name, space FROM overwinter_spaces WHERE settings LIKE ? ORDER BY name"
-        found = database.transact(lambda: database.run(statement, ['%"budget"%']), writes=False)
-        try:
-            named = {to_text(name): Rows(database, space) for name, space in found}
-        except (ValueError, TypeError):
-            raise database.damaged("a namespace's name cannot be read") from None
-        if not named:
+        if not (named := namespaces_of(database)):
             raise OverwinterError(f"{database.name} has no namespace yet.")
         yield named
+
+
+def namespaces_of(database: Database) -> dict[str, Rows]:
+    statement = "SELECT name, space FROM overwinter_spaces WHERE settings LIKE ? ORDER BY name"
+    found = database.transact(lambda: database.run(statement, ['%"budget"%']), writes=False)
+    try:
+        return {to_text(name): Rows(database, space) for name, space in found}
+    except (ValueError, TypeError):
+        raise database.damaged("a namespace's name cannot be read") from None
 
 
 def chosen(found: dict[str, Rows], namespace: str | None) -> str:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from overwinter.arrays import Floats, frozen, on_grid, unit
+from overwinter.errors import OverwinterError
 from overwinter.live import limits
 from overwinter.live.database import Database
 from overwinter.live.notes import (
@@ -36,6 +37,10 @@ _SAID = (
     "entry_key, key, text, cue, answer, thread, metadata, first_time, checksum, tokens, text_tokens"
 )
 _FIXED = f"space, id, {_SAID}, content_checksum, vector, used_task, written_time, uses, helps"
+
+
+class ErasedError(OverwinterError):
+    """Another opener has erased the namespace."""
 
 
 class LoggedCall(NamedTuple):
@@ -115,6 +120,8 @@ class Rows:
             stored = dict(json.loads(self.select("settings", "spaces")[0][0]))
         except (ValueError, TypeError, IndexError):
             raise self.database.damaged("a namespace's settings cannot be read") from None
+        if stored.get("erased"):
+            raise ErasedError(f"this namespace of {self.database.name} has been erased.")
         return stored if self.database.format > 1 else without_old_defaults(stored)
 
     def change_settings(self, changes: Mapping[str, Any]) -> None:

@@ -4,14 +4,19 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from overwinter.arrays import Floats
 from overwinter.live.notes import Metadata, StoredNote
 from overwinter.memory.entry import Entry, Kind, answer_or_key
 from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
 from overwinter.memory.search import Match
+from overwinter.memory.searches.hybrid import Hybrid
 from overwinter.memory.store import Store
 from overwinter.memory.task import Task
+
+_SURE_COSINE = 0.2  # below it, a note cannot have a full score
 
 
 class Selection(Store):
@@ -71,7 +76,15 @@ class Showing(Harness):
         for entry in found:
             lower = (n for n, each in enumerate(shown) if scores[each] < scores[entry])
             shown.insert(next(lower, len(shown)), entry)
+        if isinstance(self.search, Hybrid):
+            return {entry: min(scores[entry], _most_score(task, entry)) for entry in shown}
         return {entry: scores[entry] for entry in shown}
+
+
+def _most_score(task: Task, entry: Entry) -> float:
+    """`hybrid` scores how far a note stands out, as the one odd note does for any odd query."""
+    asked, own = np.array([task.query, *task.passages]), np.array([entry.vector, *entry.passages])
+    return float(asked.dot(own.T).max()) / _SURE_COSINE
 
 
 def within(

@@ -48,9 +48,12 @@ class Sqlite(Database):
         except (*self.failures, ValueError) as error:
             raise self.explain(error) from None
 
-    def begin(self, space: int | None, *, writes: bool) -> None:
+    def begin(self, *, writes: bool) -> None:
         self._connection = self._connection or self._connect()
         self.run("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def lock_space(self, space: int | None) -> None:
+        """Do nothing, since a writer has locked the whole file."""
 
     def run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
         assert self._connection

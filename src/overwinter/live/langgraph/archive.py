@@ -10,11 +10,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from langgraph.store.base import GetOp, Item, PutOp
+from langgraph.store.memory import InMemoryStore
 
 from overwinter.errors import OverwinterError
 from overwinter.live.langgraph.inner import HIDDEN, Inner, Labels
 
 _AT_ONCE = 500  # items in a batch: the SQL stores make one statement of it
+
+
+class NotArchivedError(OverwinterError):
+    """The item is neither held nor archived."""
 
 
 class Archive:
@@ -47,10 +52,13 @@ class Archive:
         for start in range(0, len(keys), _AT_ONCE):
             part = keys[start : start + _AT_ONCE]
             found = self._inner.get([(n, key) for key in part for n in self._both()])
-            copies, deletions = [], []
+            copies, deletions, ttls = [], [], self._inner.ttls(self._namespace, part)
             for item, record in zip(found[::2], found[1::2], strict=True):
                 if item:
                     put = self._as_put(item.key, item.value, record)
+                    ttl = ttls.get(item.key, put.ttl)  # PostgreSQL has it in whole minutes
+                    if not record and (ttl is None or abs(ttl - (put.ttl or 0)) >= 1):
+                        put = put._replace(ttl=ttl)  # it was adopted, with one of its own
                     times = {"created_at": item.created_at.isoformat(), "evicted_at": now}
                     copy = {"index": put.index, "ttl": put.ttl, "value": item.value, **times}
                     copy["budget"] = self._budget
@@ -65,18 +73,31 @@ class Archive:
         if item:
             return None
         if not record or "value" not in record.value:
-            raise OverwinterError(f"the archive of {self._namespace} has no item {key!r:.80}.")
+            raise NotArchivedError(f"the archive of {self._namespace} has no item {key!r:.80}.")
         return self._as_put(key, record.value["value"], record)
 
     def items(self) -> list[Item]:
         """The archived items, latest first."""
         return [_as_item(record) for record in self._kept(self._inner.items(self._hidden))]
 
-    def lacked_room(self) -> list[PutOp]:
+    def puts(self, under_budget: float = math.inf) -> list[PutOp]:
         """The puts that restore the items which a smaller budget evicted, latest first."""
         records = self._kept(self._inner.items(self._hidden))
-        cut = [each for each in records if each.value.get("budget", math.inf) < self._budget]
+        cut = [each for each in records if each.value.get("budget", 2**62) < under_budget]
         return [self._as_put(each.key, each.value["value"], each) for each in cut]
+
+    def matches(self, filter: dict[str, Any] | None) -> list[Item]:
+        """The archived items that pass a filter, as LangGraph applies it."""
+        items, scratch = {item.key: item for item in self.items()}, InMemoryStore()
+        scratch.batch([PutOp(self._namespace, key, item.value) for key, item in items.items()])
+        return [items[each.key] for each in scratch.search((), filter=filter, limit=len(items))]
+
+    def clear(self) -> None:
+        """Delete all the namespace's items, held or archived."""
+        for namespace in self._both():
+            keys = list(self._inner.items(namespace))
+            for start in range(0, len(keys), _AT_ONCE):
+                self._inner.batch([PutOp(namespace, k, None) for k in keys[start:][:_AT_ONCE]])
 
     def survey(self) -> tuple[list[PutOp], set[str]]:
         """The items as they were put, oldest first, and the archived keys. It also tidies."""

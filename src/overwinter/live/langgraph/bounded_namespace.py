@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
@@ -14,13 +14,14 @@ from overwinter.errors import OverwinterError
 from overwinter.live import limits
 from overwinter.live.database import Database
 from overwinter.live.embedding import OtherEmbedderError
+from overwinter.live.erasing import erase_namespace
 from overwinter.live.forking import PerProcess
-from overwinter.live.langgraph.archive import Archive
+from overwinter.live.langgraph.archive import Archive, NotArchivedError
 from overwinter.live.langgraph.indexing import Description, Indexing, item_key, note_key
 from overwinter.live.langgraph.inner import Inner, Labels
 from overwinter.live.namespace import Namespace
 from overwinter.live.notes import Draft, StoredNote, to_text
-from overwinter.live.rows import Rows, open_rows
+from overwinter.live.rows import ErasedError, Rows, open_rows
 from overwinter.live.settings import Settings
 
 
@@ -35,6 +36,25 @@ class Setup:
     archive: float | None  # the bound on the store's archive, if it is not the one in the database
     rescan: float
     reembed: bool
+    searches_archive: bool
+
+
+class _Held(Mapping[str, StoredNote]):
+    """The notes in RAM that are not archived, by key."""
+
+    def __init__(self, notes: Mapping[str, StoredNote]) -> None:
+        self._notes = notes
+
+    def __getitem__(self, key: str) -> StoredNote:
+        if (note := self._notes[key]).state == "archived":
+            raise KeyError(key)
+        return note
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key, note in self._notes.items() if note.state != "archived")
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class BoundedNamespace:
@@ -51,11 +71,12 @@ class BoundedNamespace:
         self.is_open = self._was_scanned = False
         self._scan_at = -math.inf  # when to scan next
         self._leaving: dict[str, None] = {}  # the keys of notes that were evicted or shortened
+        self._returning: dict[str, None] = {}  # and of those that may have left the archive
         self._evictions = 0  # since the last scan
 
     @property
     def held(self) -> Mapping[str, StoredNote]:
-        return self.notes.replica.index.by_key
+        return _Held(self.notes.replica.index.by_key)
 
     @contextmanager
     def in_step(self, *, scan: bool = False) -> Iterator[None]:
@@ -75,7 +96,8 @@ class BoundedNamespace:
                     self.scan()
                 yield
                 self._archive(self._departures())
-            except BaseException:
+            except BaseException as error:
+                self.is_open &= not isinstance(error, ErasedError)
                 self._scan_at = -math.inf  # the store and the notes may now differ
                 raise
 
@@ -113,6 +135,11 @@ class BoundedNamespace:
             self.notes.restore(note_key(key), is_pinned=False)
             self._setup.inner.batch([put, self.archive.beside(put)])
 
+    def erase(self) -> None:
+        self.archive.clear()
+        self.is_open, self._leaving, self._returning, self._scan_at = False, {}, {}, -math.inf
+        erase_namespace(self._setup.database, self._name)
+
     def scan(self) -> None:
         """Bring the notes in step with the store."""
         notes, indexing, budget = self.notes, self._setup.indexing, self.settings.budget
@@ -138,10 +165,17 @@ class BoundedNamespace:
             too_large = []
         unpinned = [k for k, n in self.held.items() if n.state == "pinned" and k in items]
         unpinned = [key for key in unpinned if not items[key].pinned]
-        if leaving := [k for k in self.held if k not in items or k in too_large or k in unpinned]:
+        absent = set(self.held) - items.keys() - (self._returning.keys() & map(note_key, archived))
+        if leaving := [k for k in self.held if k in absent or k in too_large or k in unpinned]:
             notes.evict(leaving)
         self._leaving = {key: None for key in self._leaving if key in items and key not in unpinned}
         self._leaving |= dict.fromkeys(too_large)
+        if self._setup.searches_archive and set(map(note_key, archived)) - known:
+            found = map(indexing.describe, reversed(self.archive.puts()))
+            drafts = indexing.drafts(
+                [i for i in found if i.key not in known and i.key not in items]
+            )
+            notes.write([replace(d, way="archived", pinned=False) for d in drafts], must_fit=False)
         staying = [item for key, item in items.items() if key not in self._leaving]
         self._write(indexing.drafts([i for i in self.fitted(staying) if not self._has(i)]))
         # An earlier opening may have shortened notes while it only watched.
@@ -190,6 +224,9 @@ class BoundedNamespace:
         rows.write(unpin)
         self.notes = Namespace(setup.database, self._name, self.settings, self._observe)
         rows.write(lambda: rows.change_settings({"of_store": True}))  # and no AgentMemory's
+        if setup.searches_archive:
+            self.notes.transact(self.notes.replica.open_archive)
+        self._returning = {}
         stored_bound = rows.read(lambda: rows.bound("archive"))
         self.archive.size = stored_bound if setup.archive is None else setup.archive
         self.is_open = True
@@ -207,7 +244,7 @@ class BoundedNamespace:
     def _taken_back(self, items: Mapping[str, Description]) -> dict[str, Description]:
         """Put back what a smaller budget evicted, as far as it fits beside `items`."""
         room, taken = self.settings.budget - sum(item.tokens for item in items.values()), {}
-        for put in self.archive.lacked_room():
+        for put in self.archive.puts(under_budget=self.settings.budget):
             item = self._setup.indexing.describe(put)
             if item.key not in items and item.tokens <= room:
                 self._setup.inner.batch([put, self.archive.beside(put)])
@@ -224,12 +261,15 @@ class BoundedNamespace:
         if len(drafts) > 1:
             drafts = [replace(d, way="adopted") for d in sorted(drafts, key=lambda d: not d.pinned)]
         if drafts:
-            self.notes.write(drafts)
+            for key in self.notes.write(drafts):
+                self._returning.pop(key, None)
 
     def _observe(self, changed: list[StoredNote]) -> None:
         for note in changed:
             if note.state == "archived" or note.entry.tokens < note.tokens:
                 self._leaving[note.key] = None
+            elif note.state == "held":
+                self._returning[note.key] = None
 
     def _departures(self) -> list[str]:
         """The keys of the items to archive. An item cannot be shortened, so such a one goes."""
@@ -241,6 +281,11 @@ class BoundedNamespace:
         return [item_key(key) for key in self._leaving if key not in self.held]
 
     def _archive(self, keys: Sequence[str]) -> None:
-        self._leaving = {}
+        """Move these items to the archive, and bring back those whose notes are held again."""
+        returning, self._leaving, self._returning = self._returning, {}, {}
         self.archive.take_in(keys)
+        for key in returning:
+            with suppress(NotArchivedError):  # it has expired, as the next scan finds
+                if key in self.held and (put := self.archive.put_back(item_key(key))):
+                    self._setup.inner.batch([put, self.archive.beside(put)])
         self._evictions += len(keys)

@@ -30,7 +30,7 @@ from overwinter.live.forking import PerProcess
 from overwinter.live.langgraph.archive import get_archived
 from overwinter.live.langgraph.bounded_namespace import BoundedNamespace, Setup
 from overwinter.live.langgraph.gathering import Gathering
-from overwinter.live.langgraph.indexing import Indexing, Pinned, note_key
+from overwinter.live.langgraph.indexing import Indexing, Pinned, item_key, note_key
 from overwinter.live.langgraph.inner import Inner, Labels
 from overwinter.live.langgraph.namespaces import Budget, Namespaces
 from overwinter.live.langgraph.searching import Searches
@@ -61,6 +61,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
             with the same answer. By default no two items count as the same.
         pinned: A function of a namespace and a key, which is true for items never to evict.
         watch: Evict nothing and leave searches as they are, but record what the policy would do.
+        search_archive: Searches with a query find evicted items too, and a good match comes back.
         rescan: Seconds between scans of a namespace, for changes made directly to your store.
         reembed: Allow another embedder than the one that `path` was made with.
         archive: As for `AgentMemory`, in each namespace. By default no evicted item is deleted.
@@ -90,6 +91,7 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         answer: str | None = None,
         pinned: Pinned | None = None,
         watch: bool = False,
+        search_archive: bool = False,
         rescan: float = 60,
         reembed: bool = False,
         archive: float | None = None,
@@ -99,9 +101,8 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
             raise OverwinterError(f"give one of LangGraph's stores to bound, not {store!r:.60}.")
         if not isinstance(rescan, int | float) or not rescan >= 0:
             raise OverwinterError(f"`rescan` must be a number of seconds, not {rescan!r:.60}.")
-        for name, flag in ("watch", watch), ("merge", merge):
-            if not isinstance(flag, bool):
-                raise OverwinterError(f"`{name}` must be True or False, not {flag!r:.60}.")
+        for name, flag in ("watch", watch), ("merge", merge), ("search_archive", search_archive):
+            limits.checked_flag(name, flag)
         self.store, self._inner = store, Inner(store)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
         make_policy, make_search = makers(policy, search)
@@ -122,8 +123,11 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         )
         if path is None:
             archive = math.inf if archive is None else archive
-            settings = replace(settings, archive=_RECORDS_IN_RAM, journal=0)
-        setup = Setup(self._inner, indexing, connect(path), settings, archive, rescan, reembed)
+            settings = replace(
+                settings, archive=None if search_archive else _RECORDS_IN_RAM, journal=0
+            )
+        options = archive, rescan, reembed, search_archive
+        setup = Setup(self._inner, indexing, connect(path), settings, *options)
         self._namespaces = Namespaces(setup, budget)
         self._searches = Searches(self._namespaces)
         # Not the loop's own threads: an async store may need one of those while ours wait for it.
@@ -214,6 +218,13 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         with self._in_step(namespace) as bounded:
             return bounded.notes.tokens()
 
+    def brief(self, namespace: Labels) -> list[Item]:
+        """The items of `namespace` for a prompt: pinned ones first, then in a steady order."""
+        with self._in_step(namespace) as bounded:
+            notes = bounded.notes.transact(lambda: accounts.at_hand(bounded.notes.rows))
+            places = [(bounded.labels, item_key(note.key)) for note in notes]
+            return list(filter(None, self._inner.get(places)))
+
     def archived(self, namespace: Labels) -> list[Item]:
         """The items evicted from `namespace`, latest first. Their `updated_at` says when."""
         with self._in_step(namespace) as bounded:
@@ -238,6 +249,11 @@ class BoundedStore(BaseStore):  # type: ignore[misc]
         with self._in_step(namespace) as bounded:
             bounded.put([PutOp(bounded.labels, str(key), None) for key in keys], drafts=[])
             bounded.notes.forget([])
+
+    def erase(self, namespace: Labels) -> None:
+        """Delete all of `namespace`: its items, archive and queries, and what it has learned."""
+        with self._in_step(namespace) as bounded:
+            bounded.erase()
 
     async def areport(self, namespace: Labels, query: str, **outcome: Any) -> bool:
         """The async form of `report`. Give `namespace`, `query`, and the `outcome` as keywords."""

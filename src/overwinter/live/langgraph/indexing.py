@@ -56,6 +56,7 @@ class Indexing:
             self.queries = embedding(inner.embed_queries, is_thread_safe=True)
         else:
             self.documents = self.queries = embedding(embedder or "lexical")
+            self.documents.load()
         self.store_can_rank = shares_embedder and not fields
         self.is_cosine = config.get("distance_type", "cosine") == "cosine"
 

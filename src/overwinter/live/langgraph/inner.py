@@ -26,6 +26,7 @@ Labels = tuple[str, ...]  # a namespace's name, as LangGraph has it
 Place = tuple[Labels, str]  # of an item: its namespace and its key
 
 HIDDEN = "overwinter-archive"  # the first label of our namespaces
+_MARKS = {"BaseSqliteStore": "?", "BasePostgresStore": "%s"}  # for a value in SQL
 _ALL = 2**31 - 1  # one page for all: paging the SQL stores can skip items with equal times
 
 
@@ -83,6 +84,28 @@ class Inner:
 
     def get(self, places: Sequence[Place], *, refresh_ttl: bool = False) -> list[Item | None]:
         return self.batch([GetOp(*place, refresh_ttl) for place in places])
+
+    def ttls(self, namespace: Labels, keys: Sequence[str]) -> dict[str, float | None]:
+        """Items' times to live, which only the table of one of LangGraph's SQL stores tells."""
+        bases = {cls.__name__ for cls in type(self.store).__mro__}
+        mark = next((_MARKS[name] for name in bases & _MARKS.keys()), None)
+        if not (mark and keys and self.store.ttl_config):
+            return {}
+        wanted = f"prefix = {mark} AND key IN ({', '.join([mark] * len(keys))})"
+        query = f"SELECT key, ttl_minutes FROM store WHERE {wanted}", [".".join(namespace), *keys]
+        opened = self.store._cursor()  # noqa: SLF001 (the one way that all four have)
+
+        async def fetched() -> Any:
+            async with opened as cursor:
+                await cursor.execute(*query)
+                return await cursor.fetchall()
+
+        if hasattr(opened, "__aenter__"):
+            rows = asyncio.run_coroutine_threadsafe(fetched(), self.store._loop).result()  # noqa: SLF001
+        else:
+            with opened as cursor:
+                rows = cursor.execute(*query).fetchall()
+        return {key: ttl for key, ttl in (r.values() if isinstance(r, dict) else r for r in rows)}  # noqa: C416
 
     def matches(self, prefix: Labels, filter: dict[str, Any] | None = None) -> list[SearchItem]:
         return self.search(SearchOp(prefix, filter, _ALL, refresh_ttl=False))

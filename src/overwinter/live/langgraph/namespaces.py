@@ -70,6 +70,11 @@ class Namespaces:
                     self._adopted.add(labels)
         return namespaces
 
+    def open_under(self, prefix: Labels) -> list[BoundedNamespace]:
+        with self._lock():
+            found = [each for labels, each in self._open.items() if labels[: len(prefix)] == prefix]
+        return [each for each in found if each.is_open]
+
     def notice(self, prefix: Labels) -> None:
         """Find what others have just put under a prefix. The SQL stores list the newest first."""
         grouped: dict[Labels, list[Item]] = {}

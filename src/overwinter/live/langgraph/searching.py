@@ -4,12 +4,13 @@ import threading
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 
-from langgraph.store.base import Item, SearchItem, SearchOp
+from langgraph.store.base import GetOp, Item, SearchItem, SearchOp
 
 from overwinter.live.forking import PerProcess
+from overwinter.live.langgraph.archive import get_archived
 from overwinter.live.langgraph.bounded_namespace import BoundedNamespace
 from overwinter.live.langgraph.indexing import NOT_INDEXED, item_key, note_key
-from overwinter.live.langgraph.inner import Labels, Place, place_of
+from overwinter.live.langgraph.inner import Inner, Labels, Place, place_of
 from overwinter.live.langgraph.namespaces import Namespaces, keep_recent
 from overwinter.live.limits import LONGEST_TEXT
 from overwinter.models.embedding import Vectors
@@ -21,6 +22,7 @@ class Searches:
     def __init__(self, namespaces: Namespaces) -> None:
         self._namespaces = namespaces
         self._inner, self._indexing = namespaces.setup.inner, namespaces.setup.indexing
+        self._searches_archive = namespaces.setup.searches_archive
         self._lock = PerProcess(threading.Lock)
         self._first_pages: OrderedDict[tuple[Labels, str], set[Place]] = OrderedDict()
 
@@ -60,13 +62,15 @@ class Searches:
 
     def _chosen(self, op: SearchOp, bounded: BoundedNamespace) -> list[SearchItem]:
         """The policy's choice, sorted by score, since callers sort and cut results by that."""
-        recalled = bounded.notes.recall(op.query[:LONGEST_TEXT], self._vectors(op), op.limit)
+        asked = op.query[:LONGEST_TEXT], self._vectors(op), op.limit
+        recalled = bounded.notes.recall(*asked, archived=self._searches_archive)
         keys = [item_key(note.key) for note in recalled.notes if note.cue != NOT_INDEXED]
-        items = self._inner.get([(bounded.labels, k) for k in keys], refresh_ttl=op.refresh_ttl)
+        gets = [GetOp(bounded.labels, key, op.refresh_ttl) for key in keys]
+        items = (get_archived if self._searches_archive else Inner.batch)(self._inner, gets)
         if not all(items):
             bounded.scan()
         found = self._scored(op, bounded, [item for item in items if item])
-        if len(found) < min(op.limit, len(bounded.held)):
+        if len(found) < min(op.limit, len(bounded.notes.replica.index.by_key)):
             found += self._nearest(
                 op._replace(limit=op.limit - len(found)), set(map(place_of, found))
             )
@@ -90,6 +94,16 @@ class Searches:
         return self._nearest(op._replace(offset=op.offset - len(first)), first)
 
     def _nearest(self, op: SearchOp, without: Collection[Place] = ()) -> list[SearchItem]:
+        if not self._searches_archive:
+            return self._nearest_held(op, without)
+        found = self._nearest_held(op._replace(offset=0, limit=op.offset + op.limit), without)
+        for bounded in self._namespaces.open_under(op.namespace_prefix):
+            others = {*without, *map(place_of, found)}
+            items = [i for i in bounded.archive.matches(op.filter) if place_of(i) not in others]
+            found += self._scored(op, bounded, items)
+        return _best_first(found)[op.offset : op.offset + op.limit]
+
+    def _nearest_held(self, op: SearchOp, without: Collection[Place]) -> list[SearchItem]:
         if self._indexing.store_can_rank:
             return self._inner.search(op, without)
         grouped: dict[Labels, list[SearchItem]] = {}
@@ -110,7 +124,7 @@ class Searches:
         """Score items by cosine similarity, as LangGraph does."""
         query, scored = self._indexing.queries.vector(op.query), []
         for item in items:
-            note = bounded.held.get(note_key(item.key))
+            note = bounded.notes.replica.index.by_key.get(note_key(item.key))
             score = float(query.dot(note.vector)) if note and note.cue != NOT_INDEXED else None
             times = item.created_at, item.updated_at
             scored.append(SearchItem(item.namespace, item.key, item.value, *times, score))
