@@ -67,6 +67,7 @@ bench: setup ## Speed, as ratios within one run
 	.venv/bin/python benchmarks/cases.py
 	.venv/bin/python benchmarks/search.py
 	.venv/bin/python benchmarks/live.py
+	.venv/bin/python benchmarks/scale.py
 	.venv/bin/python benchmarks/sweep.py
 	.venv/bin/python benchmarks/regimes.py 100000
 	.venv/bin/python benchmarks/advise.py

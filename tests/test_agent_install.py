@@ -47,7 +47,7 @@ class Environment:
         self.run(BIN / "uv", "venv", "--python", sys.executable, "env")
 
     def run(self, *command):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, input="")
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -77,7 +77,8 @@ def test_pip_installs_it_with_numpy_and_little_else(tmp_path):
         "pystemmer",
         "regex",
     }
-    assert "Held" in environment.python(first_example("agent-memory.md"))
+    example = first_example("agent-memory.md").replace("4_800", '4_800, embedder="lexical"')
+    assert "score=0." in environment.python(example)
     names = sorted(set(module_names("overwinter.memory.policies")) - {"regime_banks"})  # SciPy
     environment.python(EVERY_POLICY.format(names=names))
 
@@ -85,7 +86,7 @@ def test_pip_installs_it_with_numpy_and_little_else(tmp_path):
 @pytest.mark.integration
 def test_from_git_with_the_default_embedder_and_langgraph(tmp_path):
     environment = Environment(tmp_path)
-    source = f"overwinter[minilm] @ git+{ROOT.as_uri()}#subdirectory=envs/agent"
+    source = f"overwinter[minilm,mcp] @ git+{ROOT.as_uri()}#subdirectory=envs/agent"
     environment.pip("install", source, "langgraph")
     assert not environment.packages() & {"matplotlib", "pandas", "scipy", "snakemake"}
     assert "helped once" in environment.python(first_example("langgraph.md"))
@@ -96,3 +97,6 @@ def test_from_git_with_the_default_embedder_and_langgraph(tmp_path):
         "print(memory.recall('a sick puppy').notes[0].text)"
     )
     assert found == "My dog is ill.\n"
+    (tmp_path / "MEMORY.md").write_text("- The roof leaks.")
+    environment.run("env/bin/overwinter", "memory", "agent.db", "--import", "MEMORY.md")
+    assert environment.run("env/bin/overwinter", "mcp", "agent.db") == ""
