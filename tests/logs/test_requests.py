@@ -133,12 +133,14 @@ def test_nor_is_it_in_a_proxy_s_log(saved, injected):
 
 REMINDER = element("system-reminder")
 TYPED = {"type": "user_message", "message": FIX}
+TYPED_LATELY = {"type": "UserMessage", "content": [{"type": "text", "text": FIX}]}
 
 
 @pytest.mark.parametrize(
     ("session", "text"),
     [
-        (claude(f"{REMINDER}\n{FIX}\n\n{REMINDER}"), FIX),
+        (claude(f"{REMINDER}\n{FIX}\n\n{REMINDER}\n{REMINDER}"), FIX),
+        (claude(f"Is <system-reminder> ours?\n{REMINDER}"), "Is <system-reminder> ours?"),
         (claude({"content": "Summary", "isCompactSummary": True}, FIX), FIX),
         (claude({"content": "Explore", "isSidechain": True}, FIX), FIX),
         (claude(command("/model", "opus"), element("local-command-stdout"), FIX), FIX),
@@ -151,6 +153,7 @@ TYPED = {"type": "user_message", "message": FIX}
         (claude("<my-card>a</my-card> is blank", FIX), "<my-card>a</my-card> is blank"),
         (claude("<bug_report>No date</bug_report>"), "<bug_report>No date</bug_report>"),
         (codex("Something new that is put first", FIX, TYPED), FIX),
+        (codex("Something new", {"type": "item_completed", "item": TYPED_LATELY}), FIX),
         (codex(["<image name=[Image #1]>", "</image>", FIX]), FIX),
         (codex(f"# Context from my IDE setup:\n\n## Tabs\n\n## My request for Codex:\n{FIX}"), FIX),
         ([each["payload"] for each in codex(INJECTED[0], FIX)], FIX),  # as early releases wrote it
@@ -316,12 +319,18 @@ def test_a_table_of_spans_is_read_in_any_format(tmp_path, spans, form):
     assert tasks(path) == tasks(tmp_path) == [(FIX, "grep, read")]
 
 
+def test_a_warehouse_s_capitals_in_the_header_change_nothing(saved):
+    spans = pd.DataFrame(phoenix()).rename(columns=str.upper)
+    assert tasks(saved(spans.to_csv())) == [(FIX, "grep, read")]
+
+
 @pytest.mark.parametrize(
     "content",
     [
         '[{"id": 1, "turns": [{"speaker": "me", "said": "Hello", "text": "a", "answer": "b"}]}]',
         '{"type": "phone_call", "call_id": "1"}\n{"type": "phone_call", "call_id": "2"}',
         '{"role": "admin", "name": "a"}\n{"role": "user", "name": "b"}',
+        '{"span_id": "2", "root_span_id": "1", "input": [{"role": "user", "content": "Hello"}]}',
         "trace_id,prompt,tool\n1,a,b",
     ],
 )

@@ -17,7 +17,8 @@ from overwinter.logs.table import LogError
 _ORDERS = {"day_first": "%d %m %y", "month_first": "%m %d %y", "year_first": "%y %m %d"}
 _LANGUAGES = (
     *("en", "bg", "ca", "cs", "da", "de", "de_AT", "el", "es", "et", "fi", "fr", "hr", "hu", "id"),
-    *("it", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "tr", "uk", "zh"),
+    *("it", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "tr", "uk"),
+    *("ko", "zh"),
 )
 _JIRA = re.compile(r"\d\d?/\w*[^\W\d]\.?/\d\d")  # its day always stands first
 _WORD = re.compile(r"[^\W\d_]+(?:-feira)?")

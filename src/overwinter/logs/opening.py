@@ -70,7 +70,7 @@ def _parsed(path: Path, options: LogOptions, parse: Callable[..., Any], _version
 
 @contextmanager
 def _opened(path: Path, options: LogOptions) -> Iterator[Table]:
-    if path.is_dir() or is_index(path):
+    if path.is_dir() or (path.is_file() and is_index(path)):
         yield _runs_of(exports_in(path) if path.is_dir() else indexed(path), options)
     else:
         with _source(path, options) as source:

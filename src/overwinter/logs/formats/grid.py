@@ -68,8 +68,9 @@ def grid_source(
             yield number, record
 
     def values() -> Iterator[dict[str, Any]]:
+        keys = {name: tidy(name) if tidy(name)[:1].islower() else identity(name) for name in header}
         for _, record in records():
-            yield {tidy(name): None if is_unset(str(v)) else v for name, v in record.items()}
+            yield {keys[name]: None if is_unset(str(v)) else v for name, v in record.items()}
 
     return Source(records, size, noun, values, header, notes)
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from itertools import dropwhile
 from math import isfinite
-from typing import Any
 
 from overwinter.logs.fields import decoded
 from overwinter.logs.runs.injected import may_be_injected, slash_command, without_injected
@@ -53,25 +52,25 @@ def steps_of_transcripts(records: Iterable[Record]) -> Iterator[RunStep]:
         run = object() if text else runs.get(earlier, object())
         if "output" in response and (name := word(response, "id")):
             runs[name] = run
-        said = [messages, record.get("response"), record.get("output")]
-        step = _step("chat", run, record, [part(record, "metadata"), response, *messages[:3]], said)
-        yield step._replace(request=UserRequest(text, _FIRST) if text else None)
+        tools = tools_in([messages, record.get("response"), record.get("output")])
+        yield _step("chat", run, UserRequest(text, _FIRST), tools, record, response, *messages[:3])
 
 
 def steps_of_messages(records: Iterable[Record]) -> Iterator[RunStep]:
     """A message's run is the session that it names, or else all of these messages."""
     unnamed, start, command = object(), 0.0, ""
     for record in dropwhile(lambda each: not is_conversation([each]), records):
-        export = "Claude Code" if "isSidechain" in record else "chat"
-        run = word(record, *_SESSIONS) or unnamed
-        step = _step(export, run, record, [part(record, "metadata")], record)
-        start, request = moment(step.time) or start, _request(record)
+        request = _request(record)
         # A slash command is a request if the model answers it, as it does not answer /model.
         if role_of(record) == "assistant" and command:
             request = UserRequest(command, _FIRST, doubt=int(" " not in command))
-        if (blocks := user_blocks(record)) or request or record.get("subtype") == "local_command":
+        blocks = user_blocks(record)
+        if blocks or request.text or record.get("subtype") == "local_command":
             command = slash_command("".join(blocks))
-        yield step._replace(order=(start, 0), request=request)
+        export = "Claude Code" if "isSidechain" in record else "chat"
+        step = _step(export, word(record, *_SESSIONS) or unnamed, request, tools_in(record), record)
+        start = step.order[0] or start  # a message with no time follows the one before
+        yield step._replace(order=(start, 0))
 
 
 def steps_of_codex(records: Iterable[Record]) -> Iterator[RunStep]:
@@ -79,29 +78,24 @@ def steps_of_codex(records: Iterable[Record]) -> Iterator[RunStep]:
     run: Hashable = object()
     is_sub_agent = False
     for record in records:
-        item, said = record["payload"], None
-        if record["type"] == "session_meta":
-            source = part(item, "source")
-            parent = item | part(source.get("subagent"), "thread_spawn")
-            is_sub_agent = "subagent" in source
-            run = (
-                (is_sub_agent and word(parent, "parent_thread_id")) or word(item, "id") or object()
-            )
+        kind, item = record["type"], record["payload"]
+        if kind == "session_meta":
+            is_sub_agent = "subagent" in (source := part(item, "source"))
+            parent = word(item | part(source.get("subagent"), "thread_spawn"), "parent_thread_id")
+            run = (is_sub_agent and parent) or word(item, "id") or object()
             continue
-        if record["type"] == "response_item":
-            request, said = _request(item, doubt=1), item
-        else:  # an event, which holds only what the user typed
-            typed = word(item, "message") if item.get("type") == "user_message" else ""
-            request = UserRequest(text, _FIRST) if (text := without_injected(typed)) else None
-        step = _step("Codex", run, record, [], said)
-        yield step._replace(order=(moment(step.time), 0), request=None if is_sub_agent else request)
+        request, event = _request(item, doubt=1), part(item, "item") or item
+        if event.get("type") in ("user_message", "UserMessage"):  # only what the user typed
+            typed = {"role": "user", "content": event.get("message") or event.get("content")}
+            request = UserRequest(said_by_user(typed), _FIRST)
+        tools = tools_in(item) if kind == "response_item" else ()
+        yield _step("Codex", run, None if is_sub_agent else request, tools, record)
 
 
-def _request(message: Record, doubt: int = 0) -> UserRequest | None:
+def _request(message: Record, doubt: int = 0) -> UserRequest:
     blocks = list(filter(None, map(without_injected, user_blocks(message))))
-    if typed := [block for block in blocks if not may_be_injected(block)]:
-        return UserRequest(" ".join(typed), _FIRST, doubt)
-    return UserRequest(" ".join(blocks), _FIRST, doubt=2) if blocks else None
+    typed = [block for block in blocks if not may_be_injected(block)]
+    return UserRequest(" ".join(typed or blocks), _FIRST, doubt if typed else 2)
 
 
 def steps_of_chatgpt(records: Iterable[Record]) -> Iterator[RunStep]:
@@ -119,9 +113,8 @@ def steps_of_chatgpt(records: Iterable[Record]) -> Iterator[RunStep]:
             elif author.get("role") == "tool" and not (is_called or is_hidden):
                 tools.append(word(author, "name"))  # some results are exported without their call
         tools = [tool for tool in tools if tool != "a8km123"]  # the model's own reasoning
-        request = UserRequest(text, _FIRST) if text else None
         run = word(record, "conversation_id", "id") or object()
-        yield _step("ChatGPT", run, record, [], None)._replace(request=request, tools=tools)
+        yield _step("ChatGPT", run, UserRequest(text, _FIRST), tools, record)
 
 
 def _shown_branch(conversation: Record) -> list[Record]:
@@ -137,12 +130,16 @@ def _shown_branch(conversation: Record) -> list[Record]:
     return branch[::-1]
 
 
-def _step(export: str, run: Hashable, record: Record, timed: list[Record], said: Any) -> RunStep:
-    """`timed` are further places to look for a time, and `said` is where tools were called."""
-    times = ((each[key], key) for each in (record, *timed) for key in _TIMES if word(each, key))
-    time, key = next(times, ("", ""))
-    tools = list(tools_in(said))
-    return RunStep(export, run, time, (0, 0), record, None, tools, _outcome(record), f"`{key}`")
+def _step(
+    export: str, run: Hashable, request: UserRequest | None, tools: Iterable[str], *timed: Record
+) -> RunStep:
+    """`timed` is the record, and then further places to look for its time."""
+    record, *others = timed
+    holders = (record, part(record, "metadata"), *others)
+    times = ((each[key], f"`{key}`") for each in holders for key in _TIMES if word(each, key))
+    time, source = next(times, ("", ""))
+    order, outcome = (moment(time), 0), _outcome(record)
+    return RunStep(export, run, time, order, record, request, list(tools), outcome, source)
 
 
 def _outcome(record: Record) -> float | None:

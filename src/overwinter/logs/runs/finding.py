@@ -23,6 +23,7 @@ _INDEX_START = b'{\n  "overwinter_folder"'
 _WRAPPERS = {*WRAPPERS, "resource_spans", "resource_logs", "spans", "observations", "trace"}
 _WRAPPERS |= {"traces", "runs", "sessions", "conversations", "chats", "transcripts"}
 _OF_CODEX = ("session_meta", "response_item", "event_msg")
+_OF_SPANS = {"span_id", "spanId", "root_span_id", "parent_span_id", "parentSpanId"}
 _DEEPEST = 5  # arrays and wrappers
 _SNIFFED = 1000  # records
 _ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".parquet")
@@ -31,8 +32,8 @@ _ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".parquet")
 def steps_in(values: Iterable[Any], most: int | None = None) -> Iterator[RunStep]:
     """The steps in a file's values, or in its first `most` records."""
     found = islice((each for value in values for each in _records(value, None)), most)
-    for (reader, _), group in groupby((e for e in found if e[0]), key=lambda each: each[:2]):
-        assert reader
+    known = ((reader, chat, record) for reader, chat, record in found if reader)
+    for (reader, _), group in groupby(known, key=lambda each: each[:2]):
         yield from reader(record for _, _, record in group)
 
 
@@ -71,7 +72,8 @@ def _reader_of(record: Record) -> Reader | None:
     if any("message" in node for node in objects([*part(record, "mapping").values()])):
         return chats.steps_of_chatgpt
     if not is_conversation([record]) and chats.messages_of(record):
-        return chats.steps_of_transcripts
+        # The span of an unknown tracer is only a part of a run.
+        return None if record.keys() & _OF_SPANS else chats.steps_of_transcripts
     return chats.steps_of_messages if role_of(record) else None
 
 

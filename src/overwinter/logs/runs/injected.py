@@ -27,13 +27,15 @@ _BEFORE = re.compile(
     r"|# AGENTS\.md instructions.*?</INSTRUCTIONS>|(?:# .*?\n)?## My request for Codex:))+",
     re.DOTALL | re.IGNORECASE,
 )
-_AFTER = re.compile(rf"(?:\n<(?:{_TAGS})>|<system-reminder>).*</(?:{_TAGS})>\Z", re.DOTALL)
-_ELEMENT = re.compile(r"<(\w+[-_][\w-]+|goal)(?: [^>]*)?>.*</\1>", re.DOTALL)
+_END = re.compile(rf"</({_TAGS})>\Z")
+_ELEMENT = re.compile(r"<([a-z]+[-_][\w-]+|goal|INSTRUCTIONS)(?: [^>]*)?>.*</\1>", re.DOTALL)
 
 
 def without_injected(text: str) -> str:
     text = _BEFORE.sub("", text.strip()).strip()
-    return "" if text.startswith(_NOTICES) else _AFTER.sub("", text).strip()
+    while (end := _END.search(text[-60:])) and (start := text.rfind(f"\n<{end[1]}>")) > 0:
+        text = text[:start].rstrip()
+    return "" if text.startswith(_NOTICES) else text
 
 
 def may_be_injected(text: str) -> bool:
