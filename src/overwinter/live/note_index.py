@@ -1,21 +1,20 @@
-"""The notes of one namespace in RAM, and the events that change them.
+"""The events that change the notes of one namespace in RAM.
 
 The process that makes a call, all that replay it, and the `questions` world run this same code.
 Time counts tasks: each question is one, and so is each note that no question led to.
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
 
 from overwinter.arrays import Floats
 from overwinter.live.days import Days
 from overwinter.live.notes import Metadata, Reason, State, StoredNote
+from overwinter.live.placement import Placement
 from overwinter.live.settings import Settings
-from overwinter.live.showing import Selection, Showing, matches, within
+from overwinter.live.showing import Selection, matches, within
 from overwinter.memory.entry import Entry, Kind
-from overwinter.memory.ledger import Ledger
 from overwinter.memory.policy import Truth
-from overwinter.memory.store import Layout, Store
+from overwinter.memory.store import Store
 from overwinter.memory.task import Task
 from overwinter.signals.clustering import OnlineClusters
 
@@ -23,23 +22,7 @@ _NEEDED = 0.5  # the score at which an evicted note that comes first is offered 
 CLUSTERING = 0.2, 256  # the threshold and the most labels, as in the `cases` world
 
 
-class _Departures(list[Entry]):
-    """The entries that have left the policy's stores. Some may have come back."""
-
-    def add(self, note: Entry) -> None:
-        pass
-
-    def remove(self, note: Entry) -> None:
-        self.append(note)
-
-
-class NoteIndex:
-    """Runs the harness on a namespace's notes, and records in `changed` what became of each.
-
-    Pinned notes, and evicted ones that are still searched, are set aside: recalls find them, but
-    the policy never sees them. The policy's budget is what the pinned notes leave.
-    """
-
+class NoteIndex(Placement):
     def __init__(
         self,
         settings: Settings,
@@ -48,44 +31,13 @@ class NoteIndex:
         seed: int = 0,
         truth: Truth | None = None,
     ) -> None:
-        self.settings, self.days, self.tasks = settings, days, tasks
-        self._left = _Departures()
-        policy, search = settings.make_policy(), settings.make_search()
-        self.harness = Showing(
-            policy,
-            budget=settings.budget,
-            seed=seed,
-            truth=truth,
-            top_k=settings.top_k,
-            days=cast(Any, days),
-            search=search,
-            merge=settings.merge,
-            shorten=self._shorten,
-            trusts_kinds=True,
-            listener=self._left,
-        )
-        self._aside_ledger = Ledger(listeners=[] if search is None else [search])
-        self.aside = Store(self._aside_ledger)  # pinned and spared notes
-        self.archive: Store | None = None  # until a recall first searches it
+        super().__init__(settings, days, seed, truth)
+        self.days, self.tasks, policy = days, tasks, self.harness.policy
         self.scores: dict[StoredNote, float] = {}  # of the notes that the latest recall showed
-        self.by_key: dict[str, StoredNote] = {}
-        self.by_id: dict[int, StoredNote] = {}
-        self.by_entry: dict[Entry, StoredNote] = {}
-        self.changed: dict[StoredNote, None] = {}  # since the rows were last written
-        self.pinned_tokens = 0
         self.latest_task: int | None = None  # the number of the one that the harness opened last
         self.clusters: OnlineClusters | None = None
         is_built_in = type(policy).__module__.startswith("overwinter.")
         self._needs_labels = "labels" in policy.requires or not is_built_in
-
-    @property
-    def tokens(self) -> int:
-        return self.harness.memory.tokens + self.aside.tokens
-
-    @property
-    def room(self) -> int:
-        """The policy's budget."""
-        return self.settings.budget - self.pinned_tokens
 
     def recall(
         self,
@@ -169,15 +121,6 @@ class NoteIndex:
         self._enter(note, kind, None)
         self.let_go(note, "evicted")
 
-    def open_archive(self, notes: Sequence[StoredNote]) -> None:
-        """From now on, keep evicted notes searchable. These are the ones so far, with entries."""
-        self.archive = Store(self._aside_ledger)
-        for note in notes:
-            was_changed = note in self.changed
-            self.set_aside(note, "archived", note.reason)
-            if not was_changed:
-                del self.changed[note]
-
     def adopt(self, notes: Sequence[StoredNote], refusal: Reason = "declined") -> None:
         """Offer notes that have their entries, and belong to no task."""
         self.by_entry.update((note.entry, note) for note in notes)
@@ -232,38 +175,6 @@ class NoteIndex:
         self.clusters = self.clusters or OnlineClusters(len(vector), *CLUSTERING)
         return self.clusters.assign(vector)
 
-    def set_aside(self, note: StoredNote, state: State, reason: Reason = "") -> None:
-        old = note.entry
-        self.by_entry.pop(old, None)
-        self._aside_ledger.offers = [note.enter(old.kind, old.label, old.written_at)]
-        store = self.archive if state == "archived" else self.aside
-        assert store is not None
-        store.add(note.entry)
-        self.place(note, state, reason)
-
-    def set_aside_layouts(self, aside: Layout, archive: Layout | None = None) -> None:
-        """Restore the set-aside notes, whose search has them in its own saved state."""
-        self.aside.set_layout(aside)
-        self._aside_ledger.held = dict.fromkeys(aside[0])
-        if archive is not None:
-            self.archive = Store(self._aside_ledger)
-            self.archive.set_layout(archive)
-            self._aside_ledger.held |= dict.fromkeys(archive[0])
-
-    def place(self, note: StoredNote, state: State, reason: Reason = "") -> None:
-        """List a note whose entry is in a store."""
-        note.state, note.reason, self.changed[note] = state, reason, None
-        self.by_key[note.key] = self.by_id[note.id] = self.by_entry[note.entry] = note
-        if state == "pinned":
-            self.pinned_tokens += note.tokens
-
-    def let_go(self, note: StoredNote, reason: Reason) -> None:
-        self._unlist(note, "archived", reason)
-        if self.settings.watch:
-            self.set_aside(note, "spared", reason)
-        elif self.archive is not None:
-            self.set_aside(note, "archived", reason)
-
     def _write(self, note: StoredNote, kind: Kind, label: int | None) -> None:
         old = self.by_key.get(note.key)
         is_too_large = note.tokens > self.room  # the policy might evict all else for nothing
@@ -288,48 +199,6 @@ class NoteIndex:
             if note.tokens <= self.room and note.reason != "duplicate":
                 self.take_back(note, note.entry.kind)
         return evicted
-
-    def take_out(self, note: StoredNote, state: State, reason: Reason = "") -> None:
-        was = note.state
-        self._unlist(note, state, reason)
-        if was == "held":
-            self.harness.remove(note.entry)
-        elif note.entry.store is not None:
-            note.entry.store.remove(note.entry)
-        if was == "pinned":
-            self.pinned_tokens -= note.tokens
-            self.harness.ledger.budget = self.room
-        self._settle()
-
-    def _unlist(self, note: StoredNote, state: State, reason: Reason = "") -> None:
-        if self.by_id.pop(note.id, None):
-            del self.by_key[note.key]
-        self.by_entry.pop(note.entry, None)
-        note.state, note.reason, self.changed[note] = state, reason, None
-
-    def _settle(
-        self,
-        offers: Sequence[StoredNote] = (),
-        refusal: Reason = "declined",
-        eviction: Reason = "evicted",
-    ) -> None:
-        """Bring the notes into line with what the policy has just done."""
-        for new in offers:
-            if old := self.by_key.get(new.key):
-                self._unlist(old, "replaced")
-                self.harness.remove(old.entry)
-        for new in offers:
-            if new.entry.held:
-                self.place(new, "held")
-        for entry in self._left:
-            note = self.by_entry.get(entry)
-            if note and note.state == "held" and not entry.held:
-                self.let_go(note, "too large" if entry.tokens > self.room else eviction)
-        self._left.clear()
-        for new in offers:
-            if new.id not in self.by_id:
-                is_duplicate = self.harness.answers.first_with(new.answer)
-                self.let_go(new, "duplicate" if is_duplicate else refusal)
 
     def _join(self, task: int | None, time: float) -> int | None:
         """Return the open task's label if it is this `task`. Else end it.
@@ -367,8 +236,3 @@ class NoteIndex:
         number, self.tasks = self.tasks, self.tasks + 1
         self.days.add(number, time)
         return number
-
-    def _shorten(self, entry: Entry, tokens: int) -> tuple[str | None, str]:
-        note = self.by_entry[entry]
-        self.changed[note] = None
-        return note.shortened(tokens)

@@ -31,6 +31,7 @@ HERE = "state IN ('held', 'pinned', 'spared')"  # what every recall can find
 CURRENT = "state != 'replaced'"
 LATEST_FIRST = "ORDER BY moved_step DESC, id DESC"
 _STORED = np.dtype("<f4")
+_AT_ONCE = 200  # notes
 _PART = 64 << 20  # bytes of saved state in one row
 _MOVED = "state, reason, kind, label, size, written_task, moved_step, moved_time"
 _SAID = (
@@ -135,7 +136,13 @@ class Rows:
         return math.inf if bound is None else bound
 
     def notes(self, width: int, rest: str, *values: Any) -> dict[int, StoredNote]:
-        rows = self.select(f"vector, id, {_SAID}", "notes", rest, *values)
+        """Read a few at a time, or their bytes and every step of decoding would all be in RAM."""
+        ids = [str(number) for (number,) in self.select("id", "notes", rest, *values)]
+        parts = (", ".join(ids[at : at + _AT_ONCE]) for at in range(0, len(ids), _AT_ONCE))
+        return {n: note for part in parts for n, note in self._notes(width, part).items()}
+
+    def _notes(self, width: int, ids: str) -> dict[int, StoredNote]:
+        rows = self.select(f"vector, id, {_SAID}", "notes", f"AND id IN ({ids})")
         try:
             with np.errstate(all="ignore"):
                 vectors = vectors_of(b"".join(row[0] for row in rows), width or 1)
@@ -263,7 +270,8 @@ def _stored_note(vectors: Floats, number: int, entry_key: int, *rest: Any) -> St
         raise ValueError
     texts = to_text(key), to_text(text), text_or_none(cue), text_or_none(answer)
     sizes = int(tokens), int(text_tokens)
-    note = StoredNote(number, int(entry_key), *texts, *sizes, vectors[0], tuple(vectors[1:]))
+    note = StoredNote(number, int(entry_key), *texts, *sizes, vectors[0])
+    note.passages = tuple(vectors[1:]) if len(vectors) > 1 else ()
     note.thread, note.date = text_or_none(thread), datetime.fromtimestamp(first_time, UTC).date()
     note.metadata = metadata and json.loads(metadata)
     return note

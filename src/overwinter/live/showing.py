@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from overwinter.arrays import Floats
 from overwinter.live.notes import Metadata, StoredNote
-from overwinter.memory.entry import Entry, Kind, answer_or_key
+from overwinter.memory.entry import Entry
 from overwinter.memory.harness import Harness
 from overwinter.memory.policy import Policy
 from overwinter.memory.search import Match
@@ -24,25 +23,13 @@ class Selection(Store):
 
     def __init__(self, entries: Iterable[Entry], harness: Harness) -> None:
         super().__init__(harness.ledger)
-        self._entries = dict.fromkeys(entries)
-        self._by_row = list(self._entries)
-        self._by_key = {entry.key: entry for entry in self._entries}
+        self._by_row = list(entries)
+        self._by_key = {entry.key: entry for entry in self._by_row}
+        for row, entry in enumerate(self._by_row):
+            self._rows[entry.kind][entry] = row
 
     def __contains__(self, entry: object) -> bool:
-        return entry in self._entries
-
-    def search(
-        self, query: Floats, count: int | None = None, kind: Kind | None = None
-    ) -> list[Entry]:
-        nearest = sorted(self, key=lambda entry: (query.dot(entry.vector), entry.written_at))
-        found = [entry for entry in reversed(nearest) if kind in (None, entry.kind)]
-        return found[: self._ledger.top_k if count is None else count]
-
-    def search_distinct(self, query: Floats, count: int | None = None) -> list[Entry]:
-        nearest: dict[object, Entry] = {}
-        for entry in self.search(query, len(self)):
-            nearest.setdefault(answer_or_key(entry), entry)
-        return list(nearest.values())[: self._ledger.top_k if count is None else count]
+        return isinstance(entry, Entry) and self._by_key.get(entry.key) is entry
 
 
 class Showing(Harness):

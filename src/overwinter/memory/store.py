@@ -36,7 +36,7 @@ class Store:
             "episode": OrderedDict(),
         }
         self._by_row: list[Entry] = []
-        self._matrix: Floats = np.empty((0, 0))
+        self._matrix: Floats | None = None  # until it is searched, which a `Search` may never do
 
     @property
     def tokens(self) -> int:
@@ -72,6 +72,8 @@ class Store:
         if not self._by_row:
             return []
         count = self._ledger.top_k if count is None else count
+        if self._matrix is None:
+            self._matrix = self._vectors()
         scores = self._matrix[: len(self._by_row)].dot(query)
         if kind is not None:
             rows = np.fromiter(self._rows[kind].values(), int)
@@ -82,6 +84,8 @@ class Store:
     def search_distinct(self, query: Floats, count: int | None = None) -> list[Entry]:
         """As `search`, but the nearest note to the `query` for each of `count` answers."""
         reach = count = self._ledger.top_k if count is None else count
+        if self._matrix is None:
+            self._matrix = self._vectors()
         scores = self._matrix[: len(self)].dot(query) if self else np.empty(0)
         nearest: dict[Hashable, Entry] = {}
         while self and count > 0:
@@ -112,9 +116,10 @@ class Store:
         if key in self._by_key:
             self.remove(self._by_key[key])
         row = len(self._by_row)
-        if row == len(self._matrix):
-            self._matrix = np.resize(self._matrix, (2 * row + 32, len(entry.vector)))
-        self._matrix[row] = entry.vector
+        if (matrix := self._matrix) is not None:
+            if row == len(matrix):
+                matrix = self._matrix = np.resize(matrix, (2 * row + 32, len(entry.vector)))
+            matrix[row] = entry.vector
         self._by_row.append(entry)
         self._by_key[key], queue[entry], ledger.held[entry] = entry, row, None
         self._tokens += tokens
@@ -147,7 +152,8 @@ class Store:
         row, last = self._rows[entry.kind].pop(entry), self._by_row.pop()
         if last is not entry:
             self._by_row[row], self._rows[last.kind][last] = last, row
-            self._matrix[row] = last.vector
+            if self._matrix is not None:
+                self._matrix[row] = last.vector
         del self._by_key[entry.key], ledger.held[entry]
         entry.store = entry.queue = None
         self._tokens -= (tokens := entry.tokens)
@@ -174,7 +180,8 @@ class Store:
         for listener in self._ledger.listeners:
             listener.remove(entry)
         entry.set_vector(vector)
-        self._matrix[self._rows[entry.kind][entry]] = vector
+        if self._matrix is not None:
+            self._matrix[self._rows[entry.kind][entry]] = vector
         for listener in self._ledger.listeners:
             listener.add(entry)
 
@@ -197,8 +204,10 @@ class Store:
             entry.queue[entry] = row
         self._by_key = {self._by_row[row].key: self._by_row[row] for row in by_age}
         self._tokens = sum(entry.tokens for entry in self._by_row)
-        if self._by_row:
-            self._matrix = np.array([entry.vector for entry in self._by_row])
+        self._matrix = None
+
+    def _vectors(self) -> Floats:
+        return np.array([entry.vector for entry in self._by_row], float)
 
 
 def _highest(entries: Sequence[Entry], scores: Floats, count: int) -> list[Entry]:

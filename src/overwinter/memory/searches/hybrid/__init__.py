@@ -34,7 +34,7 @@ _LEAST_MOVE, _MOST_MOVE = 0.1, 0.49  # under a half, so that opposite vectors ca
 _RECENTLY_GONE = 64  # histories that are kept, for a note that is replaced or changes its store
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Group:
     """The notes of one store that have the same answer. The first stands for them all."""
 
@@ -53,6 +53,8 @@ class Hybrid(Search):
     that match a task's content tend to be recent. Of notes with the same answer,
     it shows one.
     """
+
+    state_version = 2
 
     words: bool = True  # match words, identifiers and a leading label
     dates: bool = True  # match the day on which a note was written
@@ -118,23 +120,25 @@ class Hybrid(Search):
         self._ranking = None
 
     def get_state(self) -> dict[str, Any]:
-        """The indexes are large, so only what cannot be rebuilt from the notes is saved."""
-        index = self._features
-        parts = index.notes, index.free, index.vectors.mean, index.vectors.changes
-        return super().get_state() | {
-            "_features": (*parts, index.threads.agreement),
-            "_ranking": None,
+        """Most groups are one note that has not moved, and the features tell all of those."""
+        special = {
+            answer: by_store
+            for answer, by_store in self._groups.items()
+            if isinstance(answer, str) or any(g.vector is not None for g in by_store.values())
         }
+        parts = {"_groups": special, "_features": self._features.get_state(), "_ranking": None}
+        return super().get_state() | parts
 
     def set_state(self, state: dict[str, Any]) -> None:
         index = self._features
         super().set_state(state | {"_features": index})
-        notes, index.free, index.vectors.mean, changes, index.threads.agreement = state["_features"]
-        index.notes = [None] * len(notes)
-        for row, note in enumerate(notes):
-            if note is not None:
-                self._index(self._group_of(note), row)
-        index.vectors.changes = changes
+        index.set_state(state["_features"])
+        vectors, (_, needed_at, needs) = {}, index.history.astype(int).tolist()
+        for note, row in index.rows.items():
+            by_store = self._groups.setdefault(answer_or_key(note), {})
+            group = by_store.setdefault(note.store, Group([note], needed_at[row], needs[row]))
+            vectors[row] = note.vector if group.vector is None else group.vector, *note.passages
+        index.vectors.fill(vectors)
 
     def _ranked(self, task: Task) -> Ranking:
         if self._ranking is None or self._ranking.task is not task:
@@ -161,9 +165,9 @@ class Hybrid(Search):
             group.vector = unit((1 - share) * vector + share * task.query)
             self._features.set_vector(note, group.vector)
 
-    def _index(self, group: Group, row: int | None = None) -> None:
+    def _index(self, group: Group) -> None:
         note, self._ranking = group.notes[0], None
-        self._features.add(note, row)
+        self._features.add(note)
         self._features.set_history(note, group.needed_at, group.needs)
         if group.vector is not None:
             self._features.set_vector(note, group.vector)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -30,15 +31,30 @@ class Features:
         self.free: list[int] = []
         self.vectors, self.threads = VectorIndex(), Threads()
         self._words = {part: words.WordIndex() for part in (BODY, CUE, CODES, LABEL, DATE)}
-        self._history = np.zeros((3, 0))  # when written, when last needed, and how often
+        self.history = np.zeros((3, 0))  # when written, when last needed, and how often
 
-    def add(self, note: Entry, row: int | None = None) -> None:
-        if row is None:
-            row = self.free.pop() if self.free else len(self.notes)
+    def get_state(self) -> tuple[Any, ...]:
+        """The words are saved, since they are slow to find again. The vectors are the notes'."""
+        learned = self.history, self.vectors.mean, self.vectors.changes, self.threads.agreement
+        return self.notes, self.free, [each.get_state() for each in self._words.values()], *learned
+
+    def set_state(self, state: tuple[Any, ...]) -> None:
+        """Restore all but the vectors."""
+        self.notes, self.free, saved_words, *learned = state
+        self.history, self.vectors.mean, self.vectors.changes, self.threads.agreement = learned
+        self.rows = {note: row for row, note in enumerate(self.notes) if note is not None}
+        for index, saved in zip(self._words.values(), saved_words, strict=True):
+            index.set_state(*saved)
+        for note, row in self.rows.items():
+            if note.thread is not None:
+                self.threads.add(row, note.thread, note.written_at, note.key)
+
+    def add(self, note: Entry) -> None:
+        row = self.free.pop() if self.free else len(self.notes)
         self.notes += [None] * (row + 1 - len(self.notes))
         self.notes[row], self.rows[note] = note, row
-        if row >= self._history.shape[1]:
-            self._history = np.pad(self._history, [(0, 0), (0, row + 16)])
+        if row >= self.history.shape[1]:
+            self.history = np.pad(self.history, [(0, 0), (0, row + 16)])
         self.vectors.add(row, [note.vector, *note.passages])
         body, cue = note.body or "", note.cue or ""
         self._words[BODY].add(row, words.words_of(body))
@@ -59,7 +75,7 @@ class Features:
             index.remove(row)
 
     def set_history(self, note: Entry, needed_at: int, needs: int) -> None:
-        self._history[:, self.rows[note]] = note.written_at, needed_at, needs
+        self.history[:, self.rows[note]] = note.written_at, needed_at, needs
 
     def set_vector(self, note: Entry, vector: Floats) -> None:
         self.vectors.remove(self.rows[note])
@@ -91,7 +107,7 @@ class Features:
         if lent := self.threads.lend(own_match(table)):
             table[BEFORE : THREAD + 1] = lent
 
-        written_at, needed_at, needs = self._history[:, :size]
+        written_at, needed_at, needs = self.history[:, :size]
         table[AGE] = -np.log(np.maximum(task.now - written_at, 0) + 2)
         table[SILENCE] = -np.log(np.maximum(task.now - needed_at, 0) + 2)
         table[NEEDS] = np.log1p(needs)

@@ -15,6 +15,7 @@ from overwinter.memory.task import Task
 
 _MATCH, _HISTORY = slice(f.AGE), slice(f.AGE, None)
 _LEADERS = 24  # the notes that are sorted at first, and among which corrections are looked for
+_SMALL_SHARE = 50  # a store with under one note in so many is sorted by itself
 _NEAR_COPY = 0.85  # a cosine
 _SLACK = 0.15  # a longer note scores a little less for the same words
 
@@ -34,6 +35,8 @@ class Ranking:
     def best(self, store: Store, count: int) -> list[Match]:
         """The best match by content gets the last place, however long it has been silent."""
         notes, rows = self._index.notes, self._in_order(self._scores)
+        if len(store) * _SMALL_SHARE < len(notes):  # its best may be far down among all
+            rows = iter(self._sorted([self._index.rows[n] for n in store if n in self._index.rows]))
         chosen = list(islice((row for row in rows if notes[row] in store), count))
         by_content = int(self._match.astype(np.float32).argmax())
         if count > 2 and by_content not in chosen and notes[by_content] in store:
@@ -72,13 +75,17 @@ class Ranking:
 
     def _in_order(self, scores: Floats) -> Iterator[int]:
         """Rows in use, best first. Of equals, the later written comes first."""
-        notes, done, count = self._index.notes, 0, len(self._index.rows)
+        done, count = 0, len(self._index.rows)
         while done < count:
             least = np.partition(scores, -(reach := min(max(_LEADERS, 8 * done), count)))[-reach]
-            rows = np.flatnonzero(scores >= least).tolist()
-            keys = {r: (scores.item(r), n.written_at, n.key) for r in rows if (n := notes[r])}
-            yield from sorted(keys, key=keys.__getitem__, reverse=True)[done:]
-            done = len(keys)
+            rows = self._sorted(np.flatnonzero(scores >= least).tolist())
+            yield from rows[done:]
+            done = len(rows)
+
+    def _sorted(self, rows: list[int]) -> list[int]:
+        notes, scores = self._index.notes, self._scores
+        keys = {r: (scores.item(r), n.written_at, n.key) for r in rows if (n := notes[r])}
+        return sorted(keys, key=keys.__getitem__, reverse=True)
 
     def _put_corrections_first(self) -> None:
         """Let a leader change places with a later near-copy that has as many of the task's words.

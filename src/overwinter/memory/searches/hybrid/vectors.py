@@ -5,13 +5,15 @@ in a narrow cone. Cosines about the notes' mean ignore both.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from overwinter.arrays import Floats, on_grid
 
 _BITS = 11  # rounded to these, vectors have exact products in single precision
+_AT_ONCE = 128  # vectors, which then stay in the processor's cache
 _PRIOR_NOTES = 8  # the mean of fewer notes is mostly their own content, so it is shrunk
 _HANDICAP = 0.03  # times the log of a note's vectors, since the best of many is lucky
 
@@ -25,7 +27,7 @@ class VectorIndex:
         self._matrix = np.zeros((0, 0), np.float32)
         self._owners = np.zeros(0, int)  # each vector's row, or -1 where a place is free
         self._scales = self._handicaps = np.zeros(0)
-        self._places: dict[int, list[int]] = {}
+        self._places: dict[int, Sequence[int]] = {}
         self._free: list[int] = []
         self._used = 0
 
@@ -38,6 +40,20 @@ class VectorIndex:
         self._scales[places] = _inverse_lengths(rounded - self.mean)
         self._handicaps[places] = _HANDICAP * math.log(len(places))
         self.changes += 1
+
+    def fill(self, by_row: Mapping[int, Sequence[Floats]]) -> None:
+        """Add all rows to an empty index that has its mean. That is faster than one by one."""
+        vectors, counts = list(chain(*by_row.values())), list(map(len, by_row.values()))
+        spans = zip(by_row, pairwise(accumulate(counts, initial=0)), strict=True)
+        self._places = {row: range(*span) for row, span in spans}
+        self._owners, self._used = np.array(list(by_row), int).repeat(counts), len(vectors)
+        self._handicaps = np.repeat([_HANDICAP * math.log(count) for count in counts], counts)
+        self._matrix = np.empty((self._used, len(self.mean)), np.float32)
+        self._scales = np.empty(self._used)
+        for start in range(0, self._used, _AT_ONCE):
+            part = slice(start, start + _AT_ONCE)
+            rounded = self._matrix[part] = on_grid(np.array(vectors[part]), _BITS)
+            self._scales[part] = _inverse_lengths(rounded - self.mean)
 
     def remove(self, row: int) -> None:
         places = self._places.pop(row)
@@ -66,7 +82,8 @@ class VectorIndex:
             return self._free.pop()
         if self._used == len(self._owners):
             size = self._used + self._used // 4 + 16
-            self._matrix = np.resize(self._matrix, (size, width))
+            old, self._matrix = self._matrix, np.empty((size, width), np.float32)
+            self._matrix[: len(old)] = old.reshape(-1, width)  # the rest takes no RAM until used
             self._owners = np.resize(self._owners, size)
             self._scales = np.resize(self._scales, size)
             self._handicaps = np.resize(self._handicaps, size)

@@ -106,6 +106,22 @@ class WordIndex:
         self._lengths = np.zeros(0)
         self._total_length = 0
 
+    def get_state(self) -> tuple[np.ndarray, ...]:
+        """The words, how many rows each has, and those rows."""
+        words = np.frombuffer("\n".join(self._rows).encode(), np.uint8)
+        counts = np.array(list(map(len, self._rows.values())), int)
+        return words, counts, np.frombuffer(b"".join(self._rows.values()), np.intc)
+
+    def set_state(self, text: np.ndarray, counts: np.ndarray, rows: np.ndarray) -> None:
+        words = [intern(word) for word in text.tobytes().decode().split("\n") if word]
+        spans = zip(words, pairwise([0, *counts.cumsum().tolist()]), strict=True)
+        self._rows = {word: array("i", rows[start:end].tobytes()) for word, (start, end) in spans}
+        lengths = np.bincount(rows)
+        by_row = tuple(np.array(words, object).repeat(counts)[rows.argsort()].tolist())
+        places = enumerate(pairwise([0, *lengths.cumsum().tolist()]))
+        self._words = {row: by_row[start:end] for row, (start, end) in places if end > start}
+        self._lengths, self._total_length = lengths.astype(float), len(rows)
+
     def add(self, row: int, words: Iterable[str]) -> None:
         if distinct := tuple(dict.fromkeys(map(intern, words))):
             if row >= len(self._lengths):
