@@ -24,12 +24,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     }
     if present := [str(path) for path in sources if path.exists()]:
         raise OverwinterError(f"this would overwrite {', '.join(present)}. Choose another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, source in sources.items():
-            shutil.copyfile(source, path)
-    except OSError as error:
-        raise OverwinterError(f"cannot write to {folder}: {error.strerror}.") from None
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, source in sources.items():
+        shutil.copyfile(source, path)
     print(f"Wrote {', '.join(map(str, sources))}. Next:")
     print(f"  cd {shlex.quote(str(folder))}\n  overwinter run study.yaml")
 

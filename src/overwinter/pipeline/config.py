@@ -28,12 +28,8 @@ class Config(StrictModel):
     quick_seeds: int = Field(default=3, ge=1, le=1000)
     job_seconds: float | None = Field(default=None, gt=0)  # if unset, each depends on the executor
     job_size: int | None = Field(default=None, ge=1)
-    max_calls: int = Field(
-        default=10_000, ge=0
-    )  # to a real model, in one run; cached replies are free
-    cell_seconds: float | None = Field(
-        default=None, gt=0, le=1e8
-    )  # by default, from the cell's estimate
+    max_calls: int = Field(default=10_000, ge=0)  # to a real model; cached replies are free
+    cell_seconds: float | None = Field(default=None, gt=0, le=1e8)  # if unset, from its estimate
 
     @property
     def layout(self) -> Layout:

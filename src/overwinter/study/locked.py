@@ -5,9 +5,7 @@ from typing import Any
 
 from overwinter.files import canonical, digest
 from overwinter.plugins.fingerprint import fingerprint
-from overwinter.study.lock import (
-    Lock,
-)
+from overwinter.study.lock import Lock
 from overwinter.study.study import Study
 from overwinter.study.validation import as_list
 

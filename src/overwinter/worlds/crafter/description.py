@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from overwinter.arrays import Floats
 from overwinter.models.chat import Message
 from overwinter.models.endpoint import Model
 from overwinter.plugins.catalog import Catalog
-from overwinter.worlds.crafter.across_seeds import deviation, official_score
 from overwinter.worlds.crafter.context import LEAST_BUDGET
 from overwinter.worlds.crafter.game_rules import GOALS
 from overwinter.worlds.crafter.policy import Adviser
@@ -43,6 +45,15 @@ def _evidence(world: Crafter, schedule: Episode, policy: Adviser) -> str:
     if world.agent == "model":
         return "Real model plays"
     return "Real model keeps the bank" if policy.most_calls(schedule.steps) else "Scripted agent"
+
+
+def official_score(unlocked: Floats) -> float:
+    """The geometric mean of the achievements' success rates, in percent, each offset by 1."""
+    return float(np.expm1(np.log1p(100 * unlocked.mean(axis=0)).mean()))
+
+
+def deviation(values: Floats) -> float:
+    return float(values.std(ddof=1)) if len(values) > 1 else np.nan
 
 
 DESCRIPTION = Description(

@@ -4,7 +4,7 @@ Most of the gain is from plain numbers, which are several times faster than NumP
 """
 
 import random
-from functools import lru_cache, partial
+from functools import partial
 from types import FunctionType
 from typing import Any, Self
 from unittest.mock import patch
@@ -12,11 +12,6 @@ from unittest.mock import patch
 import crafter
 import numpy as np
 from opensimplex import internals
-
-from overwinter.arrays import Mask
-from overwinter.worlds.crafter.game_rules import Place
-
-_UPDATE_RANGE = 18  # the game updates objects within 17 tiles, and the player may move first
 
 
 def new_env(seed: int) -> Any:
@@ -72,13 +67,6 @@ class _World(crafter.engine.World):  # type: ignore[misc]
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_masks": {}}
 
-    @property
-    def objects(self) -> list[Any]:
-        """Only those that a step might update, in the game's order. The player is the first."""
-        x, y = self._objects[1].pos.tolist()
-        near = self._obj_map[_in_update_range(x, y, self.area)]
-        return [self._objects[index] for index in sorted(near[near > 0].tolist())]
-
     def __getitem__(self, pos: Any) -> tuple[Any, Any]:
         x, y = pos.tolist() if type(pos) is np.ndarray else pos
         if not (0 <= x < self.area[0] and 0 <= y < self.area[1]):
@@ -90,28 +78,12 @@ class _World(crafter.engine.World):  # type: ignore[misc]
         if self._masks:
             self._masks.pop(self.chunk_key(pos), None)
 
-    def move(self, obj: Any, pos: Any) -> None:
-        old, new = tuple(obj.pos.tolist()), tuple(np.asarray(pos).tolist())
-        (x, y), (to_x, to_y), (width, height) = old, new, self._chunk_size
-        if obj.removed or x // width != to_x // width or y // height != to_y // height:
-            super().move(obj, pos)
-        else:
-            self._obj_map[old], self._obj_map[new] = 0, self._obj_map.item(old)
-            obj.pos = np.asarray(pos)
-
     def mask(self, left: int, right: int, top: int, bottom: int, material: str) -> _CountedMask:
         known = self._masks.setdefault((left, right, top, bottom), {})
         if material not in known:
             known[material] = super().mask(left, right, top, bottom, material).view(_CountedMask)
             known[material].count = int(np.count_nonzero(known[material]))
         return known[material]
-
-
-@lru_cache(maxsize=256)
-def _in_update_range(x: int, y: int, area: Place) -> Mask:
-    across, down = np.ogrid[: area[0], : area[1]]
-    in_range: Mask = abs(across - x) + abs(down - y) <= _UPDATE_RANGE
-    return in_range
 
 
 class _Env(crafter.Env):  # type: ignore[misc]

@@ -8,7 +8,6 @@ import random
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from overwinter.worlds.crafter.agents.belief import Belief, believe
 from overwinter.worlds.crafter.agents.skills import Skills, explore
@@ -29,18 +28,13 @@ class Scripted:
     foresight: int  # tiles searched for a route
 
     def __call__(self, context: Context) -> str:
-        return _choose(self, context)
-
-
-@lru_cache(maxsize=4096)  # policies give the same contexts until they first differ
-def _choose(agent: Scripted, context: Context) -> str:
-    # Seeded by the observation, so that two policies share their luck until their games differ.
-    dice = random.Random(zlib.crc32(context.current.encode()))
-    if dice.random() < agent.slips:
-        return ACTIONS[int(dice.random() * len(ACTIONS))]
-    belief = believe(context)
-    actions = map(Skills(belief, agent.foresight).pursue, _agenda(belief, dice.random()))
-    return next(filter(None, actions), None) or explore(belief, dice)
+        # Seeded by the observation, so that two policies share their luck until their games differ.
+        dice = random.Random(zlib.crc32(context.current.encode()))
+        if dice.random() < self.slips:
+            return ACTIONS[int(dice.random() * len(ACTIONS))]
+        belief = believe(context)
+        actions = map(Skills(belief, self.foresight).pursue, _agenda(belief, dice.random()))
+        return next(filter(None, actions), None) or explore(belief, dice)
 
 
 SETTINGS = {"weak": Scripted(0.85, 1), "capable": Scripted(0.25, 12), "strong": Scripted(0, 60)}
