@@ -20,7 +20,6 @@ EmbedderName = Annotated[str, EMBEDDERS]
 class TextsToEmbed(NamedTuple):
     embedder: str
     source: Hashable  # the same for cells that have the same texts
-    label: str  # for the line of progress
     read: Callable[[], Sequence[str]]
 
     def drop_if_changed(self, most: int | None = SAMPLE) -> bool:

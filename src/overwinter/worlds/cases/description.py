@@ -138,18 +138,15 @@ def _provides(world: Cases, _schedule: Schedule) -> list[str]:
 def _texts(world: TextWorld[Any], schedule: Schedule) -> TextsToEmbed:
     if not isinstance(schedule, Recorded):
         source = tuple(log.name for log in world.logs())
-        label = world.pool.name if world.pool else "generated text"
         return TextsToEmbed(
             world.embedder,
             (world.pool_options, source, bool(world.search)),
-            label,
             lambda: world.all_texts(None),
         )
     files = schedule.files
     return TextsToEmbed(
         world.embedder,
         (tuple(log.name for log in schedule.logs()), bool(world.search)),
-        files[0].name if len(files) == 1 else f"{len(files)} logs",
         lambda: [text for path in files for text in world.all_texts(schedule.read(path))],
     )
 

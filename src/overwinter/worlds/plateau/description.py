@@ -43,7 +43,7 @@ def _texts(world: Plateau, schedule: PlateauSchedule) -> TextsToEmbed | None:
     if not isinstance(schedule, Log):
         return None
     source = schedule.path, schedule.text_column, schedule.sheet
-    return TextsToEmbed("minilm", source, schedule.path.name, schedule.texts)
+    return TextsToEmbed("minilm", source, schedule.texts)
 
 
 DESCRIPTION = Description(
