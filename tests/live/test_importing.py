@@ -22,6 +22,7 @@ MEMORY = """\
 
 To release:
 1. Tag it.
+2. Push.
 
 Run this
 first.
@@ -43,7 +44,7 @@ Bob likes coffee.
 NOTES = [
     "Build: Use pnpm,\nnever npm.\n- Not yarn either.",
     "Build: [Ports](ports.md) are listed",
-    "Build / To release: 1. Tag it.",
+    "Build / To release: 1. Tag it.\n2. Push.",
     "Build: Run this\nfirst.\n\n```sh\n# not a heading\n\nmake all\n```",
     "People: Ann likes tea.",
     "People: Bob likes coffee.",

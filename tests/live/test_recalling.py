@@ -47,6 +47,7 @@ def test_an_archived_note_is_found_on_request_and_then_held_again(opened, search
     assert roof not in keys(other.recall("roof leaks above the server").notes)
     assert other.recall("roof leaks above the server", archived=True).notes[0].key == roof
     assert (ROOF in memory.brief(), memory.why(roof).state) == (True, "held")
+    assert memory.brief().startswith(ROOF)  # before any later note that may correct it
     assert memory.tokens <= 20
     assert len({*keys(memory.notes()), *keys(memory.archived())}) == 11
 

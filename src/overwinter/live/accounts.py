@@ -89,8 +89,8 @@ def notes(rows: Rows, rest: str, *, whole: bool) -> dict[int, Note]:
 
 
 def at_hand(rows: Rows) -> list[Note]:
-    """Pinned and then held notes, by their arrival, so that a new one changes only the end."""
-    rest = "AND state IN ('held', 'pinned') ORDER BY state DESC, moved_step, id"
+    """Pinned and then held notes, oldest first, so that a correction follows what it corrects."""
+    rest = "AND state IN ('held', 'pinned') ORDER BY state DESC, id"
     return list(notes(rows, rest, whole=False).values())
 
 

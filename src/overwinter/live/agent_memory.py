@@ -105,8 +105,8 @@ class AgentMemory:
     def brief(self, max_tokens: int | None = None) -> str:
         """The held notes as text for a prompt, within the budget or else within `max_tokens`.
 
-        Pinned notes come first, and the others in the order of their arrival. So the text mostly
-        changes at its end, and a prompt cache stays warm.
+        Pinned notes come first, and then the others as they were written. A recall moves none, and
+        a new one goes at the end, so a prompt cache stays warm up to the first that was evicted.
         """
         most = self._budget if max_tokens is None else checked_count("max_tokens", max_tokens, 1)
         return self._namespace.transact(lambda: accounts.brief(self._namespace.rows, most))

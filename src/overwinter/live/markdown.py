@@ -14,6 +14,7 @@ from overwinter.live.drafts import Fields
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:[\w-]+:.*\n(?:[ \t#-].*\n|\n)*?)+?)---[ \t]*(?:\n|$)")
 _PROPERTY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _MARK = re.compile(r"^ *([-*+]|#{1,6})(\s+|$)")  # of an item or a heading
+_MOST_STEPS = 12  # a numbered list of no more is one note, since half a procedure misleads
 _COMMENT = re.compile(r"<!--((?!-->).)*-->", re.DOTALL)
 
 
@@ -65,7 +66,10 @@ def _blocks(lines: list[str], has_title: bool) -> list[_Block]:
         elif node.type.endswith("_list"):
             if last and before and before.type == "paragraph" and _leads_in(last, lines):
                 labels.append(lines[blocks.pop().start].rstrip(":"))
-            blocks += [_Block(*_span(item), labels) for item in node.children]
+            is_procedure = node.type == "ordered_list" and len(node.children) <= _MOST_STEPS
+            blocks += [
+                _Block(*_span(n), labels) for n in ([node] if is_procedure else node.children)
+            ]
         elif node.type == "paragraph":
             ends = [n for n in range(start + 1, end) if _starts_a_note(lines[n - 1], lines[n])]
             blocks += [_Block(*span, labels) for span in pairwise([start, *ends, end])]

@@ -36,7 +36,7 @@ from overwinter.live.tables import content_checksum
 from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
 
-_SIMILAR, _MOST_SIMILAR = 0.5, 3  # the least cosine, and the most notes
+_SIMILAR, _MOST_SIMILAR = 0.35, 3  # the least cosine, and the most notes
 
 
 class _Version(NamedTuple):
