@@ -51,8 +51,11 @@ class Harness:
         truth: Truth | None = None,
         shorten: Shorten | None = None,
         trusts_kinds: bool = False,
+        has_text: bool = True,
         listener: Listener | None = None,
     ) -> None:
+        if search is None and has_text:
+            search = policy.own_search()
         self.policy, self.search = policy, search
         # Taken before `start` adds state. Saved state holds only for the same ones.
         self.parameters = [_parameters(policy), search and _parameters(search), merge]

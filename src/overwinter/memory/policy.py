@@ -9,6 +9,7 @@ import numpy as np
 from overwinter.memory.entry import Entry
 from overwinter.memory.ledger import PolicyError
 from overwinter.memory.memory import Memory
+from overwinter.memory.search import Search
 from overwinter.memory.store import Store
 from overwinter.memory.task import Outcome as Outcome
 from overwinter.memory.task import Task as Task
@@ -116,6 +117,10 @@ class Policy(ABC):
     def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
         """The policy's own search of a `store` for a `task`, unless a `Search` is given."""
         return store.search(task.query)
+
+    def own_search(self) -> Search | None:
+        """A new `Search` to use on text where none is given, in place of `search_in`."""
+        return None
 
     def merges_answers(self) -> bool:
         """Whether it merges notes with the same answer itself, so that the harness need not."""

@@ -90,6 +90,7 @@ def harness_for(
         days=draws.stream.day.tolist(),
         halving_fidelity=settings.halving_fidelity,
         truth=CycleTruth(draws),
+        has_text=False,
     )
 
 

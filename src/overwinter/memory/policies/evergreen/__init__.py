@@ -1,196 +1,121 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from overwinter.memory.entry import Entry
-from overwinter.memory.policies.evergreen.answers import Answers
-from overwinter.memory.policies.evergreen.crowding import Crowding
-from overwinter.memory.policies.evergreen.ranking import FIT_EVERY, Ranking, moved
-from overwinter.memory.policies.perennial.eviction import Evictor
-from overwinter.memory.policies.perennial.life_table import Found
-from overwinter.memory.policies.perennial.needs import likely_needs
+from overwinter.memory.entry import Entry, checksum
+from overwinter.memory.merging import HeldAnswers
+from overwinter.memory.policies.evergreen.content import Content
+from overwinter.memory.policies.evergreen.eviction import Histories
+from overwinter.memory.policies.evergreen.evidence import Evidence, how_found
+from overwinter.memory.policies.evergreen.forecast import needed, written
+from overwinter.memory.policies.evergreen.search import NarrowingHybrid
+from overwinter.memory.policies.perennial.searching import with_few_episodes
 from overwinter.memory.policy import Outcome, Policy, Task
+from overwinter.memory.search import Search
 from overwinter.memory.store import Store
-
-_PROBATION = 3  # tasks in which a note that was never needed may displace one that was
-_LEAST_EVIDENCE = 0.1  # the share of tasks that must show a need, for the life table to learn
-_SMOOTHING = 0.01  # the latest task's weight in that share
 
 
 @dataclass
 class Evergreen(Policy):
-    """Learns which note each task needed, and from that how to find notes and which to keep.
+    """Keeps the notes that it expects to be needed most, for their tokens.
 
-    Each parameter switches one part on, and docs/methods/policies.md explains them. Eviction is
-    `perennial`'s, but after three tasks, an episode or a skill that was never needed goes before
-    any skill that was. An episode that helps where no skill does becomes a skill. Where a `Search`
-    is given, only `merge` and `life_table` have any effect.
+    A note's forecast starts from its content, and rises each time that a task needs it. How fast
+    both fade is learned from the work. A need shows in a report, in a repeated answer, or else in a
+    note's coming first for a recall. docs/methods/policies.md explains it.
 
-    It makes one call a task. Its state is a row and the words of each held note, `perennial`'s
-    histories, and a few numbers.
+    It makes one call a task. Its state is ten numbers for each held note and for six times as many
+    evicted ones, and a count for each of the latest words.
     """
 
-    merge: bool = True  # a new note that repeats a held one counts as a need of that one
-    move: bool = True  # a note's vector moves towards the tasks that needed it
-    words: bool = True  # the task's words are matched to what each note says
-    history: bool = True  # notes that were needed often or lately rank higher
-    fit: bool = True  # the ranking's weights are learned
+    content: bool = True  # a new note is judged by what it says
+    recalls: bool = True  # with no report, the note that came first may have been needed
+    merge: bool = True  # a new note with a held note's answer counts as a need of that one
+    ghosts: bool = True  # a note that comes back gets its history back
+    adapt: bool = True  # how fast worth fades is learned
+    life_table: bool = True  # it learns which long silences end on time, or outdate a note
+
+    # These are parts of its own search, and have no effect where a `Search` is given.
+    words: bool = True  # as in `hybrid`
+    history: bool = True  # as in `hybrid`
+    move: bool = True  # as in `hybrid`
+    fit: bool = True  # as in `hybrid`
     reserve: bool = True  # the best match by content is shown, however long it was silent
     narrow: bool = True  # one skill is shown alone, where more would distract the agent
-    life_table: bool = True  # eviction learns which silences end; else it goes by recency
+
+    state_version = 2
 
     def start(self) -> None:
-        self._evictor = Evictor(self.memory, self.store, _PROBATION)
-        self._ranking = Ranking(self.words, self.history)
-        self._answers = Answers()
-        self._crowding = Crowding()
-        self._has_kinds = self.memory.trusts_kinds
-        self._does_search = not self.memory.has_search
-        self._outcomes, self._usual_quality = 0, 0.0
-        self._evidence, self._sure_tasks = _LEAST_EVIDENCE, 0
+        self._histories = Histories(self.memory, self.store, self.adapt)
+        self._answers = HeldAnswers()
+        self._content, self._evidence = Content(self.content), Evidence(self.recalls, self.merge)
 
     def merges_answers(self) -> bool:
         return self.merge
 
+    def own_search(self) -> Search:
+        switches = ("words", "history", "move", "fit", "reserve", "narrow")
+        return NarrowingHybrid(**{name: getattr(self, name) for name in switches})
+
     def search_in(self, store: Store, task: Task) -> Sequence[Entry]:
-        context = self._ranking.best(task, self.memory.top_k, self.reserve, store)
-        skills = self._skills(context) if self._crowding.has_evidence else []
-        if len(skills) > 1 and self._crowding.first_alone_is_better(self._ranking.odds(skills)):
-            return [note for note in context if note not in skills[1:]]
-        return context
+        """Where there is no text."""
+        return with_few_episodes(store, task, self.memory.top_k, self._histories.episodes)
 
     def learn(self, task: Task, outcome: Outcome) -> None:
-        twins, offers = self._split(outcome.offers)
-        went_well = self._judge(outcome)
-        # If the agent never marks episodes, a note after a success is treated as one.
-        keeps_skills = self._has_kinds or not went_well
-        lessons = [e for e in offers if e.kind == "skill"] if offers and keeps_skills else []
-
-        needed = self._surely_needed(twins, outcome, task.now)
-        needs: dict[int, Found] = {note.key: "sound" for note in needed}
-        shown, guesses = self._skills(outcome.context), not needed and outcome.helped is None
-        if guesses:
-            shown.sort(key=lambda note: -task.query.dot(note.vector))
-        if lessons or guesses:
-            needs |= likely_needs(task, guesses and went_well, shown, lessons, self._evictor)
-        if self.narrow and outcome.quality_known and shown:
-            if twins and twins[0] in shown:  # after a failure, it was there and was overlooked
-                self._crowding.count(len(shown), outcome.quality)
-            elif went_well:
-                self._crowding.count(len(shown), 1)
-
-        self._count(needs, lessons, outcome.quality, task.now)
-        for note in needed if self.move and self._does_search else ():
-            self._move(note, task)
-        for offer in offers:
-            self._keep(offer, offer in lessons, task.now, needs=0)
-        trusts_counts = self.life_table and self._evidence >= _LEAST_EVIDENCE
-        self._unlist(self._evictor.end_task(task.now, trusts_counts))
+        histories, now = self._histories, task.now
+        twins = {offer: twin for offer in outcome.offers if (twin := self._twin(offer))}
+        new = [offer for offer in outcome.offers if offer not in twins]
+        needs = self._evidence.needs(task, outcome, list(twins.values()), histories.episodes)
+        needs |= {old: 1 for offer in new if (old := self.store.get(offer.key))}
+        found = [how_found(note, outcome.context, new) for note in needs]
+        for (note, chance), how in zip(needs.items(), found, strict=True):
+            histories.count(note, now, chance, how)
+            histories.episodes.pop(note, None)
+        if outcome.quality_known:
+            if any(offer.kind == "skill" and not self.store.get(offer.key) for offer in new):
+                found.append("missing")
+            histories.returns.table.count_task(found, outcome.quality)
+        self._keep(new, now)
+        if self.life_table:
+            self._evict([note for note in histories.outdated(now) if note not in new], now)
 
     def adopt(self, entry: Entry) -> None:
-        """Take in an entry. A skill counts as needed once, when it was last shown or written."""
-        self._keep(entry, entry.kind == "skill", entry.used_at, needs=1)
-        self._unlist(self._evictor.make_room(entry.used_at))
+        self._keep([entry], entry.used_at)
 
     def on_removed(self, entry: Entry) -> None:
-        self._evictor.forget(entry)
-        self._unlist([entry])
+        self._answers.remove(entry)
+        self._histories.remove(entry)
 
-    def get_state(self) -> dict[str, Any]:
-        """Save only the ranking's order and weights, since its large arrays can be rebuilt."""
-        ranking = self._ranking
-        return super().get_state() | {"_ranking": (ranking.notes, ranking.weights)}
+    def _twin(self, offer: Entry) -> Entry | None:
+        """The held note that an offer repeats. One with another note's key must replace that."""
+        twin = self._answers.first_with(offer.answer) if self.merge else None
+        return twin if self.store.get(offer.key) in (None, twin) else None
 
-    def set_state(self, state: dict[str, Any]) -> None:
-        super().set_state(state | {"_ranking": self._ranking})
-        notes, self._ranking.weights = state["_ranking"]
+    def _keep(self, notes: Sequence[Entry], now: int) -> None:
+        histories = self._histories
         for note in notes:
-            self._rank(note)
-
-    def _split(self, offers: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
-        """The held notes that offers repeat, and the offers that are new."""
-        twins, new = [], []
-        for offer in offers:
-            twin = self._answers.twin(offer)
-            # An offer under another held note's key must still replace that note.
-            if twin and self.store.get(offer.key) in (None, twin):
-                twins.append(twin)
+            if old := self.store.get(note.key):
+                self._answers.remove(old)
+                histories.add(note, needed(histories.remove(old), now, 1))
+            elif history := histories.take_ghost(self._identity(note), now):
+                histories.add(note, history)
             else:
-                new.append(offer)
-                self._has_kinds |= offer.kind == "episode"
-        return twins, new
+                while_new, lasting, restated = self._content.judge(note, self.store)
+                history = written(now, while_new, lasting)
+                # Only a note from before a restart has been shown already.
+                histories.add(note, needed(history, now, 1) if note.uses else history, restated)
+            self.store.add(note)
+            self._answers.add(note)
+        if self.memory.excess:
+            self._evict(histories.weakest(notes, now), now)
 
-    def _judge(self, outcome: Outcome) -> bool:
-        """Whether the task is known to have gone at least as well as this agent's average."""
-        if not outcome.quality_known:
-            return bool(outcome.helped)
-        self._outcomes += 1
-        self._usual_quality += (outcome.quality - self._usual_quality) / self._outcomes
-        return outcome.quality >= self._usual_quality and outcome.quality > 0
-
-    def _surely_needed(self, twins: list[Entry], outcome: Outcome, now: int) -> list[Entry]:
-        """Return the skills that were repeated or that helped, and fit the ranking to them.
-
-        Guesses are not used, since they would teach the ranking its own mistakes.
-        """
-        evictor, helped = self._evictor, outcome.helped or ()
-        self._sure_tasks += bool(twins or helped)
-        if self.fit and self._does_search and self._sure_tasks % FIT_EVERY == 0:
-            if twins:
-                self._ranking.fit(twins[0])
-            elif helped and helped[0] in outcome.context:
-                self._ranking.fit(helped[0], among=outcome.context)
-        needed = list(twins)
-        for note in helped:
-            if note not in needed and note not in evictor.episodes:
-                needed.append(note)
-        if helped and not needed:  # an episode did what no skill could
-            evictor.promote(helped[0], now)
-            self._list_answer(helped[0])
-            return [helped[0]]
-        return needed
-
-    def _skills(self, notes: Sequence[Entry]) -> list[Entry]:
-        episodes = self._evictor.episodes
-        return [note for note in notes if note not in episodes] if episodes else list(notes)
-
-    def _count(
-        self, needs: dict[int, Found], lessons: list[Entry], quality: float, now: int
-    ) -> None:
-        evictor = self._evictor
-        for lesson in lessons:
-            if lesson.key in needs:
-                self._answers.pass_on_history(lesson, evictor.ghosts)
-        is_evidence = not evictor.skills.keys().isdisjoint(needs)
-        self._evidence += _SMOOTHING * (is_evidence - self._evidence)
-        evictor.count(needs, quality, now)
-        for key in needs:
-            if note := self.store.get(key):
-                self._ranking.record(note, *evictor.skills[key])
-
-    def _move(self, note: Entry, task: Task) -> None:
-        needs = self._evictor.skills[note.key].needs
-        self.memory.set_vector(note, moved(note.vector, task.query, needs))
-        self._ranking.set_vector(note, note.vector)
-
-    def _keep(self, note: Entry, is_skill: bool, now: int, needs: int) -> None:
-        if replaced := self.store.get(note.key):
-            self._unlist([replaced])
-        self._evictor.keep(note, is_skill, now, needs)
-        self._rank(note)
-        if is_skill:
-            self._list_answer(note)
-
-    def _rank(self, note: Entry) -> None:
-        self._ranking.add(note)
-        if note not in self._evictor.episodes:
-            self._ranking.record(note, *self._evictor.skills[note.key])
-
-    def _list_answer(self, skill: Entry) -> None:
-        if self.merge:
-            self._answers.add(skill)
-
-    def _unlist(self, notes: list[Entry]) -> None:
+    def _evict(self, notes: Sequence[Entry], now: int) -> None:
         for note in notes:
-            self._ranking.remove(note)
-            self._answers.remove(note, self._evictor.ghosts)
+            can_return = note.kind == "skill" or note.answer is not None
+            self._answers.remove(note)
+            history = self._histories.remove(note)
+            self.memory.drop(note)
+            if self.ghosts and can_return:
+                self._histories.add_ghost(self._identity(note), history, now)
+
+    def _identity(self, note: Entry) -> int:
+        """What a note has in common with one that brings it back."""
+        return checksum(note.answer) if self.merge and note.answer is not None else note.key

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from overwinter.arrays import Floats
+from overwinter.arrays import Floats, Ints
 
 # How a task found a skill that it needed. A task as a whole counts as its worst.
 Found = Literal["sound", "stale", "missing"]
@@ -39,6 +39,12 @@ class History(NamedTuple):
         return level if level < _LEVELS else _LEVELS - 1, band if band < _BANDS else _BANDS - 1
 
 
+def bands_of(silences: Ints) -> Ints:
+    """As `History.cell` gives them."""
+    bands: Ints = np.minimum(np.frexp(silences // 2)[1], _BANDS - 1)
+    return bands
+
+
 class LifeTable:
     """Counts how silences ended, by level and band. Its size is fixed."""
 
@@ -49,6 +55,8 @@ class LifeTable:
         self._tasks = dict.fromkeys(self._ended, 0)
         self._quality = dict.fromkeys(self._ended, 0.0)
         self._worth: list[list[float]] = []
+        # Hits per task, by level, by band, and by the band at which the skill would be given up.
+        self.rates = np.empty((_LEVELS, _BANDS, _BANDS))
         self.refit([], 0, 1)
 
     def worth(self, history: History, now: int) -> float:
@@ -79,8 +87,8 @@ class LifeTable:
         time = reached * _WIDTHS * (1 - chance / 2)
         # From each band, the best rate over every band at which the skill could be given up.
         gains, times = ((each[:, np.newaxis] * _ONWARD).cumsum(axis=2) for each in (gain, time))
-        rates = np.divide(gains, times, out=np.full_like(gains, -np.inf), where=times > 0)
-        self._worth = rates.max(axis=2).tolist()
+        self.rates = np.divide(gains, times, out=np.full_like(gains, -np.inf), where=times > 0)
+        self._worth = self.rates.max(axis=2).tolist()
 
     def _chance_of_need(self, waiting: Collection[History], now: int) -> Floats:
         """The hazard: the chance that a silence which reaches a band ends there. One that is
