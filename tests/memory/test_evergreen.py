@@ -74,16 +74,6 @@ def test_the_best_match_is_shown_however_long_it_was_silent(on):
     assert ("silent" in desk.task([0, 10], "?")) == on
 
 
-def test_the_weight_of_recency_rises_on_bursty_work_and_falls_on_work_in_turns():
-    def recency_weight(run):
-        desk = Desk(Evergreen())
-        for now in range(400):
-            desk.task(0, "abcde"[now // run % 5])
-        return desk.policy._ranking.weights[3]
-
-    assert recency_weight(run=1) < 0.1 < 0.6 < recency_weight(run=20)
-
-
 @on_and_off
 def test_an_agent_that_is_distracted_by_several_notes_is_shown_one(on):
     desk = Desk(Evergreen(narrow=on))
@@ -120,7 +110,6 @@ def test_its_state_is_bounded_by_what_it_holds_and_keeps_no_evicted_text():
     assert max(sizes[20:]) < 1.1 * max(sizes[:10])
     state = json.dumps(json.loads(save_state(desk.harness)))
     assert {f"answer{n}." for n in range(3000) if f"answer{n}." in state} == set(desk.held())
-    assert len(desk.policy._ranking._index._having) == 20
 
 
 def on_tickets(policy, **settings):

@@ -87,7 +87,7 @@ def policy_maker(choice: PolicyChoice) -> Callable[[], Policy]:
 
 def _search_maker(choice: SearchChoice | None, policy: Policy) -> Callable[[], Search | None]:
     if choice is None:
-        return lambda: None
+        return policy.own_search
     try:
         check_takes_search(type(policy))
     except PolicyError as error:

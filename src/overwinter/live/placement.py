@@ -33,7 +33,7 @@ class Placement:
     def __init__(self, settings: Settings, days: Days, seed: int, truth: Truth | None) -> None:
         self.settings = settings
         self._left = _Departures()
-        policy, search = settings.make_policy(), settings.make_search()
+        policy = settings.make_policy()
         self.harness = Showing(
             policy,
             budget=settings.budget,
@@ -41,12 +41,13 @@ class Placement:
             truth=truth,
             top_k=settings.top_k,
             days=cast(Any, days),
-            search=search,
+            search=settings.make_search(),
             merge=settings.merge,
             shorten=self._shorten,
             trusts_kinds=True,
             listener=self._left,
         )
+        search = self.harness.search
         self._aside_ledger = Ledger(listeners=[] if search is None else [search])
         self.aside = Store(self._aside_ledger)  # pinned and spared notes
         self.archive: Store | None = None  # until a recall first searches it

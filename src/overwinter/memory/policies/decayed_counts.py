@@ -1,3 +1,4 @@
+import math
 from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +9,7 @@ from overwinter.memory.policy import Outcome, Task
 from overwinter.memory.scored import ScoredPolicy
 
 _MULTIPLES = (1 / 15, 1, 7)  # of `half_life`
+_SPARED = 0.125  # the share of the budget up to which a new note is always let in
 _REMEMBERED = 10  # counts, for each note held
 
 
@@ -29,6 +31,8 @@ class DecayedCounts(ScoredPolicy):
         self._counts: OrderedDict[int, tuple[int, list[float]]] = OrderedDict()  # with their time
 
     def score(self, entry: Entry, now: int) -> float:
+        if entry.written_at == now and entry.tokens <= _SPARED * self.memory.budget:
+            return math.inf
         fast, middle, slow = self._faded(_identity(entry), now)
         return (self.fast * fast + middle + self.slow * slow) / entry.tokens**self.size_power
 

@@ -9,7 +9,9 @@ from overwinter.memory.task import Outcome, Task
 
 _SMOOTHING = 0.02  # the latest task's weight in the usual cosine
 _LEAST_VARIANCE = 1e-6
-_USUAL_LOG_ODDS = 0.5  # that the first note was needed, if it is as near as usual
+# The log odds that the first note was needed: if it is as near as usual, for each standard
+# deviation nearer, and at most.
+_USUAL, _SLOPE, _SUREST = 1, 2, 6
 _NEAR = 0.25  # the top share of the shown notes' range of cosines
 
 
@@ -55,7 +57,8 @@ class Evidence:
         share = max(1 / self._recalls, _SMOOTHING)
         self._mean += share * gap
         self._variance = (1 - share) * (self._variance + share * gap * gap)
-        return 0.5 + 0.5 * math.tanh((_USUAL_LOG_ODDS + max(deviations, -3)) / 2)
+        log_odds = min(max(_USUAL + _SLOPE * deviations, -_SUREST), _SUREST)
+        return 1 / (1 + math.exp(-log_odds))
 
 
 def how_found(note: Entry, context: Sequence[Entry], offers: Sequence[Entry]) -> Found:

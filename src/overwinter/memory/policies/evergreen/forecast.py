@@ -4,6 +4,7 @@ Every event leaves a trace at each of five time scales, which fades at that scal
 weighted sum of a note's traces, as in a Hawkes process. Online EM fits the weights to the needs.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from overwinter.memory.entry import Entry
 
 # Traces are laid out as [event, scale]. A scale is the tasks in which a trace fades to 1/e.
 WRITTEN, NEEDED = 0, 1
-_SCALES = np.array([4.0, 32, 256, 4096, 65536])
-_PRIOR = np.array([[5, 2.5, 0.4, 0.02, 0.15], [10, 3, 2, 6, 1]])
-_PRIOR_NEEDS = 0.3  # so that a few needs outweigh the prior
+_SCALES = np.array([2.0, 24, 256, 4096, 65536])
+_PRIOR = np.array([[5, 2.5, 0.6, 0.003, 0.01], [10, 3, 2, 6, 1]])
+_PRIOR_NEEDS = 0.2  # so that a few needs outweigh the prior
 _PERSISTENCE = 0.999  # of the evidence for the weights, at each need
 _BURST = 0.01  # of a scale. At that scale, needs that come this close together count as one.
-_LEAST_PACE, _PACE_SCALE = 2, 2  # questions lately, at which a note's age counts by half
+_LATELY = 256  # tasks
+_UNASKED, _ROUTINE = 0.15, 2  # the weight of content with no recalls, and with one for each note
+_ROUTINE_RATES = 0.12, 0.25  # guessed needs per task, between which recalls become routine
 LIKELY = 0.5  # the chance at which a guess counts as a need
 _FAINTEST = -40  # the log of a trace's least share, above where arithmetic gets slow
 
@@ -42,7 +45,8 @@ class Forecast:
         self.weights = _PRIOR.copy()
         self._explained, self._expected = np.zeros((2, *_PRIOR.shape))  # needs, by trace
         self._total = History(np.zeros(_PRIOR.shape), 0)  # over the notes held
-        self._pace = History(np.zeros(len(_SCALES)), 0)  # the trace of the tasks with a need
+        self._needs = self._guesses = 0.0  # lately, as of `_counted_at`
+        self._counted_at = 0
         self.notes: list[Entry] = []
         self._rows: dict[Entry, int] = {}
         self._traces = np.zeros((0, *_PRIOR.shape), np.float32)
@@ -82,14 +86,13 @@ class Forecast:
         after = needed(before, now, chance)
         self._traces[row], self._times[row] = after
         self._total = _summed(self._total, History(after.traces - traces, now))
-        self._pace = History(_faded(self._pace, now) + chance, now)
+        needs, guesses = self._lately(now)
+        self._needs, self._guesses = needs + chance, guesses + (chance if chance < 1 else 0)
+        self._counted_at = now
 
     def shares(self, now: int) -> Floats:
         """For each of `notes`, the share of the next needs that it is expected to get."""
-        # Only questions show that new notes matter. Without them, as in an import, content decides.
-        pace, weights = _faded(self._pace, now)[_PACE_SCALE], self.weights.copy()
-        weights[WRITTEN, :-1] *= pace / (pace + _LEAST_PACE)
-        count = len(self.notes)
+        count, weights = len(self.notes), self._trusted_weights(now)
         left = np.exp(np.maximum(np.outer(self._times[:count] - now, 1 / _SCALES), _FAINTEST))
         by_scale = np.einsum("nes,es->ns", self._traces[:count], weights)
         shares: Floats = np.einsum("ns,ns->n", by_scale, left)
@@ -104,6 +107,25 @@ class Forecast:
         """The rows of the notes that were ever needed, and when each last was."""
         rows = np.flatnonzero(self._traces[: len(self.notes), NEEDED, -1] >= LIKELY)
         return rows, self._times[rows]
+
+    def _trusted_weights(self, now: int) -> Floats:
+        """Content decides where recalls do not show that a note's age matters.
+
+        That is so with no recalls, as in an import. It is partly so where one comes before every
+        write, since it then finds the last few notes whether or not they are wanted.
+        """
+        needs, guesses = self._lately(now)
+        trust, weights = needs**2 / (needs**2 + 1), self.weights.copy()
+        weights[WRITTEN] *= trust
+        weights[WRITTEN, -1] += (1 - trust) * _UNASKED
+        if routine := np.interp(guesses / _LATELY, _ROUTINE_RATES, (0, _ROUTINE)):
+            by_age, by_use = self._explained.sum(axis=1) + _PRIOR_NEEDS
+            weights[WRITTEN, -1] += routine * (by_age / (by_age + by_use)) ** 2
+        return weights
+
+    def _lately(self, now: int) -> tuple[float, float]:
+        left = math.exp((self._counted_at - now) / _LATELY)
+        return left * self._needs, left * self._guesses
 
     def _fit(self, traces: Floats, total: Floats, chance: float) -> None:
         """Raise the weight of a trace that explains more needs than its size would lead one to."""

@@ -10,6 +10,9 @@ from overwinter.memory.policies.perennial.life_table import History, LifeTable, 
 
 _REVIEW = 4  # tasks between refits, as a multiple of the root of the notes held
 _EVIDENCE_LIFE = 32  # the counts fade to 1/e in this many tasks for each open silence
+_CLEAR_RISE = 2.5  # times the rate at a shorter silence. Chance alone gives smaller rises.
+_LEAST_RETURNS = 4  # after a silence of one length, below which its rate is mostly the prior
+_LONG = slice(4, None)  # the bands from 16 tasks. A shorter silence is the agent's own rhythm.
 _WEIGHT = 8  # beside the traces, which would evict each note just before its turn
 
 
@@ -30,8 +33,10 @@ class Returns:
         self.table.refit(waiting, now, persistence=math.exp((self._refitted_at - now) / life))
         self._refitted_at, rates = now, self.table.rates[1]
         worths = rates.max(axis=1)
-        # It is 0 if the rate only ever falls with silence, as it does on most work.
-        rise = (worths.clip(0) - np.minimum.accumulate(rates.diagonal().clip(0))).max()
+        # It is 0 if the rate only falls with silence, as it does on most work.
+        present = rates.diagonal()[_LONG].clip(0)
+        rises = present - _CLEAR_RISE * np.minimum.accumulate(present)
+        rise = rises.max(initial=0, where=self.table.ended[1, _LONG] >= _LEAST_RETURNS)
         self._ahead, self._harms = _WEIGHT * worths.clip(0, rise), worths < 0
 
     def ahead(self, silences: Ints) -> Floats:

@@ -59,6 +59,11 @@ class LifeTable:
         self.rates = np.empty((_LEVELS, _BANDS, _BANDS))
         self.refit([], 0, 1)
 
+    @property
+    def ended(self) -> Floats:
+        """The silences that have ended in a need, by level and band."""
+        return self._sound + self._stale + self._missing
+
     def worth(self, history: History, now: int) -> float:
         """A skill's expected hits per task that it is kept. Below 0, keeping it does harm."""
         level, band = history.cell(now)
@@ -96,7 +101,7 @@ class LifeTable:
         cells = [level * _BANDS + band for level, band in (each.cell(now) for each in waiting)]
         going_on = np.bincount(cells, minlength=_LEVELS * _BANDS).reshape(_LEVELS, _BANDS)
         cut_short = self._forgotten + going_on
-        ended = self._sound + self._stale + self._missing
+        ended = self.ended
         at_risk = (ended + cut_short)[:, ::-1].cumsum(axis=1)[:, ::-1] - cut_short / 2
         # Shrink each level's hazard towards the pooled hazard, and that towards 0.5.
         pooled = ended[1:].sum(axis=0) + _EVEN_ODDS_WEIGHT / 2

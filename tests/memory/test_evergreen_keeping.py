@@ -1,0 +1,125 @@
+"""What `evergreen` keeps for an agent that writes in its own words, and reports nothing."""
+
+import numpy as np
+import pytest
+
+from overwinter import AgentMemory
+from overwinter.memory.policies.evergreen import Evergreen
+
+TOPICS = ("billing", "search", "onboarding", "mobile", "hiring", "pricing", "security", "design")
+RUNBOOK = "To fail over the payments database, drain the queue and promote the replica."
+FAILOVER = "how do I fail over the payments database?"
+on_and_off = pytest.mark.parametrize("on", [True, False])
+
+
+def memory_of(budget, **parts):
+    return AgentMemory(None, budget, policy=Evergreen(**parts), search="hybrid", embedder="lexical")
+
+
+def held(memory):
+    return [note.text for note in memory.notes()]
+
+
+def passing(number):
+    return f"The {TOPICS[number % 8]} review of week {number} has moved."
+
+
+def babble(seed):
+    """Notes that all look equally new, so that content cannot tell them apart."""
+    rng = np.random.default_rng(1000 + seed)
+    while True:
+        yield " ".join("".join(rng.choice(list("bdfgklmnprtvz"), 5)) + "a" for _ in range(8))
+
+
+@on_and_off
+def test_a_note_that_recalls_keep_finding_outlasts_newer_ones(on):
+    memory, notes = memory_of(300, recalls=on, content=False), babble(0)
+    memory.remember(RUNBOOK)
+    for number in range(120):
+        if number % 5 == 0:
+            memory.recall(FAILOVER)
+        memory.remember(next(notes))
+    assert (RUNBOOK in held(memory)) == on
+
+
+def test_a_runbook_that_was_used_outlasts_a_long_silence_full_of_other_recalls():
+    memory, notes = memory_of(600), babble(1)
+    memory.remember(RUNBOOK)
+    for number in range(700):
+        if number in (2, 10, 30, 60):
+            memory.recall(FAILOVER)
+        memory.remember(text := next(notes))
+        if number % 4 == 0:
+            memory.recall(text[:14])
+    assert RUNBOOK in held(memory)
+
+
+@on_and_off
+@pytest.mark.parametrize(
+    ("fact", "chatter"),
+    [
+        ("The forklift's brakes must be replaced before use.", "Thanks, that sounds great, {}!"),
+        ("Die Bremsen des Gabelstaplers sind defekt.", "Danke, das klingt wirklich gut, {}!"),
+        ("Тормоза погрузчика нужно заменить.", "Спасибо, звучит отлично, {}!"),
+        ("叉车的刹车必须在使用前更换。", "谢谢，听起来很不错，{}！"),  # noqa: RUF001
+    ],
+)
+def test_a_fact_that_was_never_asked_for_outlasts_small_talk(fact, chatter, on):
+    memory = memory_of(200, content=on)
+    for number in range(90):
+        memory.remember(fact if number == 30 else chatter.format("ABC"[number % 3]), key=f"{number}")
+    assert (fact in held(memory)) == on
+
+
+def test_an_agent_that_recalls_before_every_turn_keeps_the_facts_of_a_conversation():
+    memory, facts, kept = memory_of(400), babble(2), []
+    for number in range(160):
+        text = next(facts) if number % 16 == 0 else f"Yes, thanks, good idea, {TOPICS[number % 8]}."
+        kept += [text] if number % 16 == 0 else []
+        memory.recall(text)
+        memory.remember(text, key=f"{number}", thread=f"day {number // 20}")
+    assert set(kept) <= set(held(memory))
+
+
+def test_an_import_neither_evicts_what_is_in_use_nor_keeps_only_its_own_end():
+    memory, facts = memory_of(600), babble(3)
+    memory.remember(RUNBOOK)
+    for number in range(20):
+        memory.recall(FAILOVER)
+        memory.remember(passing(number))
+    texts = [next(facts) if n % 200 == 0 else passing(n) for n in range(100, 2100)]
+    memory.remember_many(texts)
+    assert {RUNBOOK, *texts[100::200]} <= set(held(memory))
+
+
+def test_a_correction_is_never_evicted_before_the_fact_that_it_corrects():
+    memory, notes = memory_of(300), babble(4)
+    old, middle, new = (f"The API rate limit is {n} requests a minute." for n in (100, 300, 500))
+    memory.remember(old)
+    for _ in range(5):
+        memory.recall("what is the API rate limit?")
+    memory.remember(middle)
+    memory.remember(new)
+    for _ in range(150):
+        memory.remember(next(notes))
+        assert new in held(memory) or old not in held(memory)
+    assert old in held(memory)
+
+
+def test_a_full_memory_takes_in_a_new_note_however_dull():
+    memory, notes = memory_of(300), babble(5)
+    for _ in range(60):
+        memory.remember(next(notes))
+        memory.remember(dull := "ok ok ok", key=next(notes))
+        assert dull in held(memory)
+
+
+def test_a_huge_note_does_not_flush_the_notes_in_use():
+    memory, notes = memory_of(400), babble(6)
+    used = [next(notes) for _ in range(10)]
+    for text in used:
+        memory.remember(text)
+    for text in used * 3:
+        memory.recall(text)
+    memory.remember(" ".join(next(notes) for _ in range(22)))
+    assert set(used) <= set(held(memory))
