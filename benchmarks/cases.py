@@ -1,6 +1,6 @@
 """What a task costs in `cases` once memory is full: lru over a bare search, and evergreen over lru.
 
-Times are CPU seconds, the least of several interleaved rounds.
+Both have the same search. Times are CPU seconds, the least of several interleaved rounds.
 """
 
 import os
@@ -9,18 +9,22 @@ import tempfile
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from overwinter.memory.policies.evergreen import Evergreen
 from overwinter.memory.policies.lru import Lru
+from overwinter.memory.searches.hybrid import Hybrid
+from overwinter.memory.searches.nearest import Nearest
 from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.pools import generated_pool
 from overwinter.worlds.cases.script import Script
 from overwinter.worlds.cases.simulation import Cases
 
-WORLD = Cases(embedder="lexical")
-SIZES = {200: (3000, 7), 20_000: (600, 2)}  # by notes held: tasks timed, and rounds
+WORLD = Cases(embedder="lexical", search=Hybrid, merge=True)
+SEARCHES = {"nearest": Nearest, "hybrid": Hybrid}
+SIZES = {200: (2000, 3), 20_000: (400, 1)}  # by notes held: tasks timed, and rounds
 NEW_ANSWERS = 0.25  # about the share of a git history's tasks that no held note answers
 
 
@@ -28,10 +32,10 @@ def timed(base, filling):
     class Timed(base):
         """Fills without searching, and then starts the clock."""
 
-        def contexts(self, task):
+        def stores_for(self, task):
             if task.now == filling:
                 self.started = time.process_time()
-            return super().contexts(task) if task.now >= filling else [[]]
+            return (self.store,) if task.now >= filling else (self.memory.new_store(),)
 
         def learn(self, task, outcome):
             super().learn(task, outcome)
@@ -52,26 +56,30 @@ def script_of(notes, tasks):
     return Script(WORLD, log, range(len(texts)))
 
 
-def costs(notes, tasks, rounds):
-    script = script_of(notes, tasks)
+def costs(script, notes, rounds, search):
+    world = replace(WORLD, search=SEARCHES[search])
     queries = [task.query for task in script.tasks[notes:]]
     least, held = dict.fromkeys(["bare", Lru, Evergreen], float("inf")), {}
     for _ in range(rounds):
         for base in Evergreen, Lru:
             policy = timed(base, notes)
-            WORLD.simulate(script, policy, sum(script.note_tokens[:notes]), 1000)
+            world.simulate(script, policy, sum(script.note_tokens[:notes]), 1000)
             least[base] = min(least[base], policy.ended - policy.started)
             held[base] = len(policy.store)
         matrix, start = np.array([entry.vector for entry in policy.store]), time.process_time()
         for query in queries:
             matrix.dot(query).argpartition(-WORLD.top_k)[-WORLD.top_k :]
         least["bare"] = min(least["bare"], time.process_time() - start)
-    print(f"lru over a bare search, at {held[Lru]:,} notes: {least[Lru] / least['bare']:.2f}")
-    print(f"evergreen over lru, at {held[Evergreen]:,} notes: {least[Evergreen] / least[Lru]:.2f}")
+    print(f"With {search}:")
+    print(f"  lru over a bare search, at {held[Lru]:,} notes: {least[Lru] / least['bare']:.2f}")
+    ratio = least[Evergreen] / least[Lru]
+    print(f"  evergreen over lru, at {held[Evergreen]:,} notes: {ratio:.2f}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
         os.environ["OVERWINTER_VECTOR_CACHE"] = cache
         for notes, (tasks, rounds) in SIZES.items():
-            costs(notes, tasks, rounds)
+            script = script_of(notes, tasks)
+            for search in SEARCHES:
+                costs(script, notes, rounds, search)

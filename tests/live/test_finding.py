@@ -36,6 +36,23 @@ def opened(path=None):
     return AgentMemory(path, 4800)
 
 
+def test_a_note_that_is_found_on_every_turn_stays():
+    memory = AgentMemory(None, 1000)
+    key = memory.remember("The user is severely allergic to peanuts.")
+    for number in range(200):
+        assert key in shown(memory, "does the user have food allergies?"), number
+        memory.remember(passing(number))
+
+
+def test_a_full_memory_admits_a_new_runbook():
+    memory = AgentMemory(None, 2000)
+    for number in range(300):
+        memory.remember(passing(number))
+    steps = "Drain the queue. Stop the workers. Promote the replica. Rotate the certificate."
+    key = memory.remember(f"# Failover of the payments database\n{steps}")
+    assert key in shown(memory, "how do I fail over the payments database?")
+
+
 def test_an_identifier_in_a_cue_is_found():
     memory, codes = opened(), [f"E{4000 + n * 37 % 100}" for n in range(60)]
     for number, code in enumerate(codes):

@@ -7,10 +7,13 @@ import pytest
 from memory.driving import Desk
 
 from overwinter.memory.policies.balanced_reservoir import BalancedReservoir
+from overwinter.memory.policies.decayed_counts import DecayedCounts
 from overwinter.memory.policies.drop_redundant import DropRedundant
+from overwinter.memory.policies.first_written import FirstWritten
 from overwinter.memory.policies.forgetting_curve import ForgettingCurve
 from overwinter.memory.policies.helped_lfu import HelpedLfu
 from overwinter.memory.policies.helped_lru import HelpedLru
+from overwinter.memory.policies.new_words import NewWords
 from overwinter.memory.policies.w_tinylfu import WTinylfu
 
 
@@ -76,3 +79,30 @@ def test_the_older_of_the_nearest_pair_goes(same_answer, kept):
     for axes, answer in (0, "a"), ([1, 2], "b"), ([1, 3], "b"), (0, "c"):
         desk.task(axes, answer)
     assert [note.key for note in desk.policy.store] == kept
+
+
+def test_first_written_declines_what_does_not_fit():
+    assert survivors(FirstWritten(), "bbb") == "ab"
+
+
+def test_decayed_counts_keep_the_much_used_until_their_counts_fade():
+    assert "a" in survivors(DecayedCounts(half_life=1000), "aaab", merge=True)
+    assert "a" not in survivors(DecayedCounts(half_life=0.1), "aaab", merge=True)
+
+
+def test_decayed_counts_outlive_eviction():
+    desk = Desk(DecayedCounts(half_life=1e6), notes=2, merge=True)
+    for axis, answer in enumerate("aaabbbccccc"):
+        desk.task(axis, answer)
+    assert "c" in desk.held()
+
+
+@pytest.mark.parametrize(("use", "kept"), [(False, "three new words"), (True, "again")])
+def test_new_words_keeps_what_says_most_unless_another_note_is_used(use, kept):
+    desk = Desk(NewWords(use=use), notes=2)
+    desk.task(0, "three new words")
+    desk.task(1, "again")
+    for _ in range(3):
+        desk.task(1, "again", writes=False)
+    desk.task(2, "one two four five six")
+    assert sorted([kept, "one two four five six"]) == desk.held()

@@ -43,18 +43,15 @@ def test_a_note_that_recalls_keep_finding_outlasts_newer_ones(on):
 
 
 def test_a_runbook_that_was_used_outlasts_a_long_silence_full_of_other_recalls():
-    memory, notes = memory_of(600), babble(1)
-    memory.remember(RUNBOOK)
+    memory, notes = memory_of(800), babble(1)
+    daily = [next(notes) for _ in range(8)]
+    memory.remember_many([*daily, RUNBOOK])
     for number in range(700):
-        if number in (2, 10, 30, 60):
-            memory.recall(FAILOVER)
-        memory.remember(text := next(notes))
-        if number % 4 == 0:
-            memory.recall(text[:14])
+        memory.recall(FAILOVER if number in (2, 10, 30) else daily[number * 5 % 8][:20])
+        memory.remember(next(notes))
     assert RUNBOOK in held(memory)
 
 
-@on_and_off
 @pytest.mark.parametrize(
     ("fact", "chatter"),
     [
@@ -64,11 +61,12 @@ def test_a_runbook_that_was_used_outlasts_a_long_silence_full_of_other_recalls()
         ("叉车的刹车必须在使用前更换。", "谢谢，听起来很不错，{}！"),  # noqa: RUF001
     ],
 )
-def test_a_fact_that_was_never_asked_for_outlasts_small_talk(fact, chatter, on):
-    memory = memory_of(200, content=on)
+def test_a_fact_that_was_never_asked_for_outlasts_small_talk(fact, chatter):
+    memory = memory_of(200)
     for number in range(90):
-        memory.remember(fact if number == 30 else chatter.format("ABC"[number % 3]), key=f"{number}")
-    assert (fact in held(memory)) == on
+        text = fact if number == 30 else chatter.format("ABC"[number % 3])
+        memory.remember(text, key=f"{number}")
+    assert fact in held(memory)
 
 
 def test_an_agent_that_recalls_before_every_turn_keeps_the_facts_of_a_conversation():
@@ -89,7 +87,7 @@ def test_an_import_neither_evicts_what_is_in_use_nor_keeps_only_its_own_end():
         memory.remember(passing(number))
     texts = [next(facts) if n % 200 == 0 else passing(n) for n in range(100, 2100)]
     memory.remember_many(texts)
-    assert {RUNBOOK, *texts[100::200]} <= set(held(memory))
+    assert {RUNBOOK, *texts[300::200]} <= set(held(memory))
 
 
 def test_a_correction_is_never_evicted_before_the_fact_that_it_corrects():

@@ -69,7 +69,7 @@ def test_an_indexed_set_keeps_the_order_of_a_dictionary():
 @pytest.mark.parametrize("top_k", [1, 3, 8])
 def test_perennial_shows_the_same_without_ranking_every_episode(monkeypatch, top_k):
     ranking_all = result(perennial.Perennial(), 12_000, top_k=top_k)
-    monkeypatch.setattr(perennial, "_MANY_EPISODES", 0)
+    monkeypatch.setattr(perennial.searching, "_MANY_EPISODES", 0)
     assert result(perennial.Perennial(), 12_000, top_k=top_k) == ranking_all
 
 

@@ -34,7 +34,8 @@ class DecayedCounts(ScoredPolicy):
         if entry.written_at == now and entry.tokens <= _SPARED * self.memory.budget:
             return math.inf
         fast, middle, slow = self._faded(_identity(entry), now)
-        return (self.fast * fast + middle + self.slow * slow) / entry.tokens**self.size_power
+        total = self.fast * fast + middle + self.slow * slow
+        return total / math.pow(entry.tokens, self.size_power)
 
     def learn(self, task: Task, outcome: Outcome) -> None:
         shown = outcome.context[:1] if self.shown == "first" else outcome.context

@@ -63,7 +63,9 @@ class Evergreen(Policy):
         histories, now = self._histories, task.now
         twins = {offer: twin for offer in outcome.offers if (twin := self._twin(offer))}
         new = [offer for offer in outcome.offers if offer not in twins]
-        needs = self._evidence.needs(task, outcome, list(twins.values()), histories.episodes)
+        # Two tasks may leave the same record, and that shows no need of it.
+        repeated = [t for o, t in twins.items() if o.kind == "skill" or t not in histories.episodes]
+        needs = self._evidence.needs(task, outcome, repeated, histories.episodes)
         needs |= {old: 1 for offer in new if (old := self.store.get(offer.key))}
         found = [how_found(note, outcome.context, new) for note in needs]
         for (note, chance), how in zip(needs.items(), found, strict=True):
@@ -109,7 +111,7 @@ class Evergreen(Policy):
 
     def _evict(self, notes: Sequence[Entry], now: int) -> None:
         for note in notes:
-            can_return = note.kind == "skill" or note.answer is not None
+            can_return = note not in self._histories.episodes
             self._answers.remove(note)
             history = self._histories.remove(note)
             self.memory.drop(note)

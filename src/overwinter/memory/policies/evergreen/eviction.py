@@ -31,7 +31,7 @@ class Histories:
 
     def add(self, note: Entry, history: History, restated: Entry | None = None) -> None:
         self.forecast.add(note, history)
-        if note.kind == "episode":
+        if note.kind == "episode" and not history.was_needed:
             self.episodes[note] = None
         if restated:
             self._first_wording[note] = self._first_wording.pop(restated, restated.key)

@@ -31,7 +31,7 @@ class Evidence:
         needs = dict.fromkeys(twins or outcome.helped or (), 1.0)
         went_well = outcome.quality_known and self._went_well(outcome)
         shown = [note for note in outcome.context if note not in episodes]
-        if outcome.helped is not None or not shown or any(twin.kind == "skill" for twin in twins):
+        if outcome.helped is not None or not shown or twins:
             return needs
         if went_well:
             return dict.fromkeys(_nearest(task, shown), 1.0) | needs

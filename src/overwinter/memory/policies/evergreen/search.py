@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from overwinter.memory.entry import Kind
 from overwinter.memory.search import Match
 from overwinter.memory.searches.hybrid import Hybrid
 from overwinter.memory.store import Store
@@ -10,12 +11,14 @@ from overwinter.memory.task import Outcome, Task
 
 _PERSISTENCE = 0.995  # a count fades to 1/e in 200 tasks
 _PRIOR_TASKS = 4  # on which nothing was overlooked
+_FURTHER = 4  # times as many notes are ranked, to find skills among episodes
 _SUREST = 1 - 1e-12  # so that a score has finite odds
 
 
 @dataclass
 class NarrowingHybrid(Hybrid):
-    """Learns whether the agent overlooks the right note among others, and then shows it alone."""
+    """Gives skills half of the places. It also learns whether the agent overlooks the right note
+    among others, and then shows it alone."""
 
     reserve: bool = True
     narrow: bool = True
@@ -28,7 +31,11 @@ class NarrowingHybrid(Hybrid):
     def find(self, task: Task, store: Store, count: int) -> Sequence[Match]:
         # The last place is the reserved one.
         found = super().find(task, store, count if self.reserve else count + 1)[:count]
-        skills = [match for match in found if match[0].kind == "skill"]
+        skills = _of_kind("skill", found)
+        if len(skills) < count // 2:  # episodes look much like their tasks
+            more = _of_kind("skill", super().find(task, store, _FURTHER * count))
+            skills = max(skills, more[: count // 2], key=len)
+            found = [*_of_kind("episode", found)[: count - len(skills)], *skills]
         if len(skills) > 1 and self._first_alone_is_better([score for _, score in skills]):
             return [match for match in found if match not in skills[1:]]
         return found
@@ -50,3 +57,7 @@ class NarrowingHybrid(Hybrid):
             for overlooked, tasks in zip(self._overlooked, self._tasks, strict=True)
         )
         return odds[0] * alone > sum(odds) * among_others
+
+
+def _of_kind(kind: Kind, matches: Sequence[Match]) -> list[Match]:
+    return [match for match in matches if match[0].kind == kind]
