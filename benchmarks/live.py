@@ -46,7 +46,9 @@ class Work:
             text, near = f"q {len(self.vectors):06}", int(self.rng.integers(len(self.matrix)))
             vector, is_known = self.rng.standard_normal(WIDTH) / WIDTH**0.5, self.rng.random() < 0.5
             self.vectors[text] = vector + self.matrix[near] * is_known
-            made.append((text, f"a {near if is_known else len(self.vectors):06}"))
+            answer = f"a {near if is_known else len(self.vectors):06}"
+            self.vectors.setdefault(answer, vector)  # `hybrid` embeds a note's own text too
+            made.append((text, answer))
         return made
 
 

@@ -24,9 +24,10 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
 from overwinter import AgentMemory, BoundedStore
-from overwinter.live.notes import Draft
+from overwinter.live import drafts
 from overwinter.logs.cases import CaseColumns, read_cases
 from overwinter.models.embedding import estimate_tokens
+from overwinter.models.passages import further_texts
 from overwinter.models.vectors import embedded
 from overwinter.systems.adapters.mem0 import Mem0
 from overwinter.worlds.embedders import load_embedder
@@ -56,12 +57,8 @@ class Ours:
         return bool(helped)
 
     def fill(self, notes):
-        count = estimate_tokens
-        drafts = [
-            Draft(a, np.float32(VECTORS[t]), count(a), t, count(t), answer=a, way="adopted")
-            for t, a in notes
-        ]
-        self.memory._namespace.write(drafts)
+        fields = [{"text": a, "cue": t, "answer": a, "way": "adopted"} for t, a in notes]
+        self.memory._namespace.write(drafts.embedded(self.memory._embedding, fields))
 
     def held(self):
         return len(self.memory.notes())
@@ -120,8 +117,10 @@ class OnMem0:
 
 def hits(given, folder):
     log = read_cases(given.log, CaseColumns(), last=given.tasks)
-    vectors = embedded(load_embedder("minilm"), log.texts).vectors
-    VECTORS.update(zip(log.texts, vectors.tolist(), strict=True))
+    notes = [(log.answer_text(now), text) for now, text in enumerate(log.texts)]
+    texts = [*log.texts, *(each for note in notes for each in further_texts(*note))]
+    vectors = embedded(load_embedder("minilm"), texts).vectors
+    VECTORS.update(zip(texts, vectors.tolist(), strict=True))
     needs = [{log.names[answer] for answer in each} for each in log.answers]
     gives = {log.answer_text(now): each for now, each in enumerate(needs)}
 
@@ -165,6 +164,7 @@ def made_up(rng, first, count, known=()):
             near, answer = known[rng.integers(len(known))]
             vector += VECTORS[near]
         VECTORS[text] = (vector / np.linalg.norm(vector)).tolist()
+        VECTORS.setdefault(answer, VECTORS[text])  # `hybrid` embeds a note's own text too
         made.append((text, answer))
     return made
 
