@@ -24,6 +24,7 @@ from overwinter.live.limits import (
 )
 from overwinter.live.notes import Metadata, Note, Recalled, to_bytes
 from overwinter.live.opening import configured, open_namespace
+from overwinter.live.relearning import relearn
 from overwinter.memory.entry import Kind
 
 T = TypeVar("T")
@@ -272,6 +273,14 @@ class AgentMemory:
             pinned: Pin it too, even if it was never evicted.
         """
         self._namespace.restore(checked_key(key), bool(checked_flag("pinned", pinned)))
+
+    def relearn(self) -> None:
+        """Replay the journal, so that memory is as if it had always had its present settings.
+
+        Call it once after changing the policy or the budget. It embeds the journal's queries again.
+        """
+        embedding = self._embedding
+        relearn(self._namespace, lambda text: [embedding.vector(text), *embedding.passages(text)])
 
     def notes(self) -> list[Note]:
         """The held and pinned notes, oldest first."""
