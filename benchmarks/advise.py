@@ -1,10 +1,12 @@
-"""`overwinter advise` with no flag on 100,000 rows of 2,000 families, against a tenth of them.
+"""`overwinter advise` on 100,000 rows of 2,000 families, against a tenth of them.
 
-    python benchmarks/advise.py [FOLDER]
+    python benchmarks/advise.py [families|text] [FOLDER]
 
-Each run starts in an empty folder. Memory is the most that all its processes held together.
+With `text`, each task also has made-up words, whose `lexical` vectors are cached beforehand. Each
+run starts in an empty folder, on one core. Memory is the most that all its processes held together.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -15,6 +17,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
+
+from overwinter.models.vectors import FOLDER_VARIABLE, embedded
+from overwinter.worlds.embedders import load_embedder
 
 ROWS, FAMILIES = 100_000, 2_000
 
@@ -30,6 +35,17 @@ def help_desk() -> pd.DataFrame:
     return pd.DataFrame({"time": times, "family": [f"queue {each}" for each in family]})
 
 
+def with_text(log: pd.DataFrame) -> pd.DataFrame:
+    """A task has two of its family's five words, and four that any task may have."""
+    rng, (family, _) = np.random.default_rng(1000), pd.factorize(log["family"])
+    words = np.array(["".join(rng.choice(list("bdklmnrstaeiou"), 7)) for _ in range(6 * FAMILIES)])
+    own = 5 * family[:, None] + rng.integers(5, size=(ROWS, 2))
+    shared = 5 * FAMILIES + rng.integers(FAMILIES, size=(ROWS, 4))
+    texts = list(map(" ".join, words[np.hstack([own, shared])].tolist()))
+    embedded(load_embedder("lexical"), [*texts, *log["family"].unique()])
+    return log.assign(text=texts)
+
+
 def held(process: psutil.Process) -> int:
     """In bytes, with shared pages counted once."""
     try:
@@ -41,7 +57,8 @@ def held(process: psutil.Process) -> int:
 def measure(log: pd.DataFrame, folder: Path) -> tuple[float, float]:
     folder.mkdir(parents=True)
     log.to_csv(folder / "log.csv", index=False)
-    command = [str(Path(sys.executable).with_name("overwinter")), "advise", "log.csv"]
+    command = [str(Path(sys.executable).with_name("overwinter")), "advise", "log.csv", "-c", "1"]
+    command += ["--embedder", "lexical"] if "text" in log else []
     before, began, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic(), 0
     with (folder / "advice.txt").open("w") as said:
         process = psutil.Popen(command, cwd=folder, stdout=said, stderr=subprocess.STDOUT)
@@ -62,7 +79,9 @@ def measure(log: pd.DataFrame, folder: Path) -> tuple[float, float]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        home, whole = Path(sys.argv[1] if sys.argv[1:] else scratch), help_desk()
+        home = Path(sys.argv[2] if sys.argv[2:] else scratch).absolute()
+        os.environ[FOLDER_VARIABLE] = str(home / "vectors")
+        whole = with_text(help_desk()) if sys.argv[1:2] == ["text"] else help_desk()
         tenth = measure(whole.head(ROWS // 10), home / "tenth")
         wall, cpu = np.divide(measure(whole, home / "whole"), tenth)
         print(f"Ratio: {wall:.1f} by the clock, and {cpu:.1f} in CPU time (aim: at most 12)")

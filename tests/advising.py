@@ -4,26 +4,27 @@ import json
 from typing import NamedTuple
 
 import pandas as pd
-from support import simulate_study
 
-from overwinter.advice.advise import advise
-from overwinter.advice.candidates import candidates_from
-from overwinter.advice.studies import AdviceRequest
+from overwinter.advice.advise import Request, advise
+from overwinter.advice.choice import setup_for
 from overwinter.layout import Layout
 from overwinter.study.study import load_study
+from overwinter.sweep.simulator import Simulator
+from overwinter.sweep.study_cells import cells_of
+
+_STORE = {}
 
 
-class NotRunError(Exception):
-    pass
-
-
-def never(paths, tables_only):
-    raise NotRunError(paths)
+def _results(study):
+    simulate, cells = Simulator(), cells_of(study)
+    for cell in (cell for cell in cells if cell.key not in _STORE):
+        _STORE[cell.key] = simulate(cell)
+    return [_STORE[cell.key] for cell in cells]
 
 
 def simulated(paths, tables_only):
     for path in paths:
-        study, results = load_study(path), simulate_study(path)
+        results = _results(study := load_study(path))
         cells = [
             point.at | {"seed": seed, "privilege": point.privilege}
             for point in study.points
@@ -40,7 +41,7 @@ def simulated(paths, tables_only):
         files = Layout().of(path.stem)
         files.results.mkdir(parents=True, exist_ok=True)
         pd.DataFrame(cells).join(metrics).to_parquet(files.runs)
-        pd.DataFrame(curves).to_parquet(files.curves)
+        pd.DataFrame(curves, columns=[*cells[0], "curve", "x", "y", "n"]).to_parquet(files.curves)
 
 
 class Advised(NamedTuple):
@@ -52,10 +53,11 @@ class Advised(NamedTuple):
         return found
 
 
-def advised(log="log.csv", policies=(), budgets=(), run=simulated, target=0.9, **given):
+def advised(log="log.csv", policies=(), budgets=(), target=0.9, namespace=None, **given):
     said = []
-    request = AdviceRequest(target, candidates_from(policies), budgets, run, said.append)
-    data = json.loads(advise(str(log), given, request).as_json(), parse_constant=_refused)
+    request = Request(target, policies, budgets, simulated, said.append)
+    advice = advise(setup_for(log, given, namespace), request)
+    data = json.loads(advice.as_json(), parse_constant=_refused)
     return Advised(" ".join(" ".join(said).split()), data)
 
 

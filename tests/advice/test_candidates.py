@@ -23,6 +23,7 @@ def test_names_limit_the_choice_and_a_present_rule_does_not():
     every, with_rule = candidates_from([]), candidates_from(["{type: ttl, days: 90}"])
     assert list(with_rule.by_name) == ["ttl (days 90)", *every.by_name]
     assert (every.baseline, with_rule.baseline) == ("lru", "ttl (days 90)")
+    assert list(candidates_from(["fifo"], {"type": "ttl"}).by_name) == ["fifo", "ttl"]
     assert candidates_from(['{"type": "fifo"}']).baseline == "fifo"
     assert candidates_from(["{type: ttl, days: 7, name: now}"]).baseline == "now"
 

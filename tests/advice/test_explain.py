@@ -23,7 +23,7 @@ CELL = ("study.yaml", "--policy", "lru", "--budget", "2400")
 def beside_a_study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_study(Path("study.yaml"), STUDY)
-    Path("log.csv").write_text("family\na\n")
+    Path("log.csv").write_text("family\na\nb\na\n")
 
 
 def explain(*arguments):
@@ -76,20 +76,11 @@ def test_a_log_is_explained_with_its_own_names_and_dates():
     rows = [f"01/01/2024;{name}", "01/03/2024;b", "02/03/2024;b", f"01/04/2024;{name}"]
     Path("log.csv").write_text("\n".join(["day;queue", *rows]), "utf-8")
     text = explain(
-        *(
-            "log.csv",
-            "--policy",
-            "ttl",
-            "--budget",
-            "999",
-            "--rules",
-            "1",
-            "--family",
-            name.upper(),
-        ),
+        *("log.csv", "--policy", "ttl", "--budget", "999", "--family", name.upper()),
         *("--family-column", "queue", "--time-column", "day", "--time-format", "day_first"),
     )
-    assert f"{name} 1 2024-03-01, task 1 2024-04-01, task 3 1" in text
+    assert f"{name}, missed 1 time" in text
+    assert "written 2024-01-01, task 0, lost 2024-03-02, task 2" in text
     assert Path("figures/_explain/log-ttl-999-1000.png").stat().st_size > 10_000
 
 
@@ -101,7 +92,7 @@ def test_an_error_in_a_policy_shows_the_users_line():
         "        return entry.age\n"
     )
     with pytest.raises(OverwinterError, match=r'mine.py", line 4'):
-        explain("log.csv", "--policy", "mine.py:Bad", "--budget", "1")
+        explain("log.csv", "--policy", "mine.py:Bad", "--budget", "100")
 
 
 def test_the_losses_of_one_silence_are_told_together_and_the_costliest_first():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from overwinter import OverwinterError
-from overwinter.advice.text.journal import journal_setup
+from overwinter.advice.choice import setup_for
 
 CASES = [
     ("card abroad", "Lift\nthe block."),
@@ -64,25 +64,17 @@ def test_stored_names_cannot_control_the_terminal_and_exports_are_private(on_fil
     assert [Path(name).stat().st_mode & 0o077 for name in ("notes", "journal")] == [0, 0]
 
 
-@pytest.mark.parametrize("watch", [True, False])
-def test_a_journal_is_the_log_that_the_agent_worked_through(opened, address, here, watch):
-    work(opened(watch=watch, top_k=2))
-    opened(namespace="other").recall("another's task")
-    setup = journal_setup(address, "default", {})
-    assert setup.reading.texts == tuple(text for text, _ in CASES)
-    assert setup.reading.answers == ((0,), (1,), (0,))
-    assert (setup.world.embedder, setup.world.top_k, setup.world.feedback) == (
-        "lexical",
-        2,
-        "notes",
-    )
-    assert ("knows only of notes that were shown" in setup.notes[0]) == (not watch)
-    with pytest.raises(OverwinterError, match="no task with an answer"):
-        journal_setup(address, "other", {})
+def test_a_journal_is_the_log_that_the_agent_worked_through(opened, address, here):
+    work(opened(top_k=2))
+    opened(namespace="other").remember("another's note")
+    setup = setup_for(address, {}, "default")
+    assert [setup.reading.texts[row] for row in setup.reading.question_rows] == [*dict(CASES)]
+    assert (setup.world["embedder"], setup.world["feedback"]) == ("lexical", "notes")
+    with pytest.raises(OverwinterError, match="no recall yet"):
+        setup_for(address, {}, "other")
 
 
 def test_an_agent_that_never_reports_is_replayed_without_feedback(on_file, here):
     work(on_file(), reports=False)
-    assert journal_setup("agent.db", None, {}).world.feedback == "none"
-    assert journal_setup("agent.db", None, {"feedback": "notes"}).world.feedback == "notes"
+    assert setup_for("agent.db", {}).world["feedback"] == "none"
     assert "--sheet is not for" in here.cli("advise", "agent.db", "--sheet", "a")[1]

@@ -69,8 +69,7 @@ def test_a_question_log_is_refused_as_tasks(tmp_path, form, answer_column):
     WRITERS[form](path := tmp_path / f"log.{form}")
     with pytest.raises(OverwinterError, match="type: questions"):
         read_cases(path, CaseColumns(answer_column=answer_column))
-    with pytest.raises(OverwinterError, match="type: questions"):
-        setup_for(path, {})
+    assert setup_for(path, {}).basis == "questions"
 
 
 @pytest.mark.parametrize("kinds", [["question"], ["note", "question", "bug"]])

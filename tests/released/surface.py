@@ -11,8 +11,7 @@ from pathlib import Path
 import typer.main
 
 import overwinter
-from overwinter.advice.checks import Check
-from overwinter.advice.record import Advice
+from overwinter.advice.record import Advice, Check
 from overwinter.cli.app import app
 from overwinter.pipeline.config import Config
 from overwinter.plugins.signature import parameters_of

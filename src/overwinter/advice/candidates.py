@@ -7,7 +7,7 @@ from typing import Any
 
 from overwinter.errors import OverwinterError
 from overwinter.live.choosing import DEFAULT_POLICY
-from overwinter.plugins.catalog import Catalog, Found
+from overwinter.plugins.catalog import Found, locate
 from overwinter.plugins.component import Component
 from overwinter.plugins.loading import is_file_source
 from overwinter.study.document import Misplaced, read_value
@@ -16,7 +16,8 @@ from overwinter.study.parameters import instantiate, resolve
 from overwinter.systems.system import MemorySystem
 from overwinter.worlds.finding import describe
 
-LRU = "lru"
+# The default, and the best of each kind of rule. The other policies have to be named.
+USUAL = (DEFAULT_POLICY, "lru", "lfu", "s3_fifo", "w_tinylfu", "perennial")
 _LIKE = "like '{type: ttl, days: 90}'"
 
 
@@ -28,16 +29,12 @@ class Candidate:
     found: Found
     component: Component
 
-    def item(
-        self, more: Mapping[str, Any] | None = None, *, anywhere: bool
-    ) -> str | dict[str, Any]:
-        """As in a study file, with any `more` parameters. `anywhere` makes paths absolute."""
+    def item(self, *, anywhere: bool) -> str | dict[str, Any]:
+        """As in a study file. `anywhere` makes its paths absolute."""
         kind, parameters = self.type, self.parameters
         if anywhere:
+            kind = absolute(kind)
             parameters = {name: self.component.params[name] for name in parameters}
-            if is_file_source(self.found.source):
-                kind = f"{self.found.source}:{self.found.class_name}"
-        parameters = {**parameters, **(more or {})}
         if self.name == self.found.default_name and not parameters:
             return kind
         return {"type": kind, "name": self.name, **parameters}
@@ -47,40 +44,47 @@ class Candidate:
 class Candidates:
     by_name: dict[str, Candidate]
     baseline: str  # the user's present rule, or else LRU
+    is_present_rule: bool
 
     @property
     def always_compared(self) -> list[str]:
         """With what an agent would run by default, if that is among them."""
-        names = dict.fromkeys([DEFAULT_POLICY, self.baseline, LRU])
-        return [name for name in names if name in self.by_name]
+        return [name for name in (DEFAULT_POLICY, self.baseline) if name in self.by_name]
 
 
-def candidates_from(given: Sequence[str]) -> Candidates:
-    """Names limit the choice to themselves. A mapping is a present rule, and limits nothing."""
-    catalog = describe("cases").policies
-    asked = [_advisable(read_candidate(text, catalog)) for text in given]
+def candidates_from(given: Sequence[str], own: str | Mapping[str, Any] | None = None) -> Candidates:
+    """Names limit the choice to themselves. A mapping is a present rule, and limits nothing.
+
+    Without one, the baseline is the agent's `own` policy.
+    """
+    asked = [_advisable(read_candidate(text)) for text in given]
     rules = [each for each, text in zip(asked, given, strict=True) if _is_mapping(text)]
-    others = [LRU] if len(rules) < len(asked) else describe("cycle").policies.names()
+    present = own if isinstance(own, Mapping) else {"type": own or "lru"}
+    baseline = rules[0] if rules else _candidate(present)
     by_name: dict[str, Candidate] = {}
-    for each in [*asked, *(read_candidate(name, catalog) for name in others)]:
-        if each.found.cls.privilege:  # type: ignore[attr-defined]
-            continue
+    for each in [*asked, *map(read_candidate, USUAL if len(rules) == len(asked) else ()), baseline]:
         if by_name.setdefault(each.name, each).component.as_data() != each.component.as_data():
             raise OverwinterError(f"two policies are called {each.name}. Rename one.")
-    return Candidates(by_name, rules[0].name if rules else LRU)
+    return Candidates(by_name, baseline.name, bool(rules or own))
 
 
-def read_candidate(text: str, catalog: Catalog) -> Candidate:
+def absolute(reference: str) -> str:
+    """A name, or `file.py:name` as a study in any folder can give it."""
+    source, _, name = reference.rpartition(":")
+    return f"{locate(source, Path())}:{name}" if is_file_source(source) else reference
+
+
+def read_candidate(text: str) -> Candidate:
     """A name, `file.py:Class`, or a mapping as in a study file."""
     if not _is_mapping(text):
         if ": " in text or "=" in text.rpartition(":")[2]:
             raise OverwinterError(f"--policy {text!r:.80}: give parameters in a mapping, {_LIKE}.")
-        return _candidate({"type": text}, catalog)
+        return _candidate({"type": text})
     try:
         written = read_value(text)
         if not (isinstance(written, dict) and isinstance(written.get("type"), str)):
             raise OverwinterError(f"write it {_LIKE}, with a `type`, and a space after each colon.")
-        return _candidate(written, catalog)
+        return _candidate(written)
     except OverwinterError as error:
         key = f"`{error.place[0]}`: " if isinstance(error, Misplaced) and error.place else ""
         raise OverwinterError(f"--policy {text!r:.80}: {key}{error}") from None
@@ -90,9 +94,9 @@ def _is_mapping(text: str) -> bool:
     return text.lstrip().startswith("{")
 
 
-def _candidate(written: Mapping[str, Any], catalog: Catalog) -> Candidate:
+def _candidate(written: Mapping[str, Any]) -> Candidate:
     parameters = {key: value for key, value in written.items() if key not in ("type", "name")}
-    found = catalog.find(written["type"], Path())
+    found = describe("cases").policies.find(written["type"], Path())
     component = resolve(found, parameters, Path())
     instantiate(component)
     settings = ", ".join(f"{key} {as_label(value)}" for key, value in parameters.items())

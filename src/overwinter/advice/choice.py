@@ -1,121 +1,132 @@
-"""Which kind of advice a source and its flags call for."""
+"""Which kind of log a source and its flags stand for."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from overwinter.advice.families.found import Finder
-from overwinter.advice.families.setup import FamilySetup
-from overwinter.advice.returns import LEAST_RETURNS
-from overwinter.advice.setup import file_name
-from overwinter.advice.text.setup import TextSetup
+from overwinter.advice.setup import Setup, file_name, log_name
+from overwinter.datasets.git import git
+from overwinter.datasets.recipes import LATEST_COMMITS, changed_files
 from overwinter.errors import OverwinterError
+from overwinter.files import digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.logs.fields import is_unset
+from overwinter.live import journal, reading
+from overwinter.live.database import is_server
+from overwinter.logs.journals import is_journal
 from overwinter.logs.opening import holds_runs
-from overwinter.logs.questions import refuse_questions
+from overwinter.logs.questions import is_question_log
 from overwinter.logs.runs.finding import write_index
 from overwinter.logs.table import MissingColumnError
-from overwinter.logs.texts import Texts, read_texts
 
-_OF_FAMILIES = ("family_column", "family_separator", "several_families")
-_MODELLED = (*_OF_FAMILIES, "skill_tokens", "episode_tokens", "rules")
-_ANSWERS = ("answer_column", "answer_separator", "label_column")
-_OF_CASES = (*_ANSWERS, "feedback", "kinds", "keys")
-_OF_TEXT = ("text_column", "embedder")
-_OF_READING = ("text_column", "time_column", "time_format", "encoding", "sheet", "tasks_per_day")
+_OF_FAMILIES = {"family_column", "family_separator", "several_families", "skill_tokens"}
+_OF_ANSWERS = {"answer_column", "answer_separator", "label_column"}
+_LEAST_REPEATED = 0.1  # of the tasks; with fewer, the answers are free replies
 
 
-def setup_for(source: Path, given: Mapping[str, Any]) -> FamilySetup | TextSetup:
-    """Unless a flag says otherwise: text with answers, or else families, or else text alone."""
-    encoding = given.get("encoding")
-    if source.is_dir() and not _is_repository(source) and holds_runs(source, encoding):
-        index = Layout().histories / f"{file_name(source.resolve().name) or 'runs'}.folder"
-        write_index(source, index)
-        source = index
-    elif source.is_dir():
-        _refuse(given, (*_MODELLED, *_ANSWERS, *_OF_READING), "is not for a git repository")
-        return TextSetup.of_repository(source, given)
-    else:
-        refuse_questions(source, encoding, given.get("sheet"))
-    if asking := _first(given, _OF_CASES):
-        _refuse(given, _MODELLED, f"is for modelled families, and {_flag(asking)} for real text")
-        return TextSetup(source, given)
-    families = FamilySetup(source, given)
-    if asking := _first(given, _OF_FAMILIES):
-        _refuse(given, _OF_TEXT, f"is for real text, and {_flag(asking)} for modelled families")
-        return families
-    of_text, modelled = _first(given, _OF_TEXT), _first(given, _MODELLED)
-    # The tools of runs read as families too.
-    is_runs = source.suffix == ".folder" or holds_runs(source, encoding)
-    has_families = not is_runs and _can_read(families)
-    if (of_text or not (modelled and has_families)) and _has_answers(source, given):
-        _refuse(given, _MODELLED, "is for modelled families. Name them with --family-column")
-        text = TextSetup(source, given)
-        # Free replies never repeat, and then the families say more.
-        if of_text or not has_families or text.returns.count >= LEAST_RETURNS:
-            return text
-    if of_text and has_families:
-        raise OverwinterError(
-            f"{source} has families, and no answers. To replay its text, give --answer-column "
-            f"family. To model the families, leave out {_flag(of_text)}."
-        )
-    if of_text:
-        return _found(source, _texts(source, given), given)
+def setup_for(source: str | Path, given: Mapping[str, Any], namespace: str | None = None) -> Setup:
+    path, encoding = Path(source), given.get("encoding")
+    if reading.is_memory(str(source)):
+        return _of_memory(str(source), namespace, given)
+    if namespace is not None:
+        raise OverwinterError(f"--namespace is for an AgentMemory, and {source} is not one.")
+    if path.is_dir():
+        if (path / ".git").exists() or (path / "HEAD").is_file() or not holds_runs(path, encoding):
+            return _of_repository(path, given)
+        index = Layout().histories / f"{file_name(path.resolve().name) or 'runs'}.folder"
+        write_index(path, index)
+        return _of_tasks(index, given)
+    if is_journal(path):
+        return Setup("journal", path, given)
+    if is_question_log(path, encoding, given.get("sheet")):
+        return Setup("questions", path, given)
+    return _of_tasks(path, given)
+
+
+def _of_tasks(path: Path, given: Mapping[str, Any]) -> Setup:
+    """The first reading in which work repeats, or else the first that there is."""
+    readable, errors = [], []
+    for setup in _readings(path, given):
+        try:
+            if len(setup.reading.names) <= (1 - _LEAST_REPEATED) * setup.rows:
+                return setup
+            readable.append(setup)
+        except OverwinterError as error:
+            errors.append(error)
+    if readable:
+        return readable[0]
+    for fault in (each for each in errors if not isinstance(each, MissingColumnError)):
+        raise fault
+    raise OverwinterError(
+        f"{errors[0]} Advice needs to know which tasks need the same note: from each one's text "
+        "and what resolved it (--text-column, --answer-column), or from its kind "
+        "(--family-column). With text alone, name that as the family, and only exact repeats count."
+    )
+
+
+def _readings(path: Path, given: Mapping[str, Any]) -> Iterator[Setup]:
+    """Text with answers, text with families as its answers, and families alone."""
+    if given.keys() & _OF_FAMILIES:
+        yield Setup("families", path, given)
+        return
+    yield Setup("text", path, given)
+    if not given.keys() & _OF_ANSWERS:
+        origin = "a task's answer is its family. To leave out its text, give --family-column."
+        yield Setup("text", path, {**given, "answer_column": "family"}, origin)
+        with suppress(OverwinterError):  # a flag is for text
+            yield Setup("families", path, given)
+
+
+def _of_repository(folder: Path, given: Mapping[str, Any]) -> Setup:
     try:
-        families.reading  # noqa: B018 (it reads the file)
-    except MissingColumnError as error:
-        with suppress(MissingColumnError):
-            return _found(source, _texts(source, given), given)
+        commit = git(folder, "rev-parse", "--verify", "HEAD^{commit}")
+        is_shallow = git(folder, "rev-parse", "--is-shallow-repository") == "true"
+        is_inside = bool(git(folder, "rev-parse", "--show-prefix"))
+        content = changed_files(folder, commit, latest=given.get("last", LATEST_COMMITS))
+    except OverwinterError as error:
         raise OverwinterError(
-            f"{error} If each task has a text, name it with --text-column, and what resolved it, "
-            "if you have that, with --answer-column."
+            f"{folder} is a folder, with no agent's runs in JSON, and no git repository with "
+            f"a commit: {error}"
         ) from None
-    return families
+    if is_inside:
+        raise OverwinterError(f"{folder} lies inside a git repository. Name its top folder.")
+    more = " It is a shallow clone: `git fetch --unshallow` gets the rest." if is_shallow else ""
+    if content.count(b"\n") < 2:
+        raise OverwinterError(f"{folder}: no commit changes exactly one file.{more}")
+    top = folder.resolve().parent if folder.resolve().name == ".git" else folder.resolve()
+    path = Layout().histories / f"{file_name(top.name.removesuffix('.git')) or 'log'}.csv"
+    write_if_changed(path, content.decode())
+    origin = (
+        f"a task is one of the latest commits, up to {commit:.7}, that change exactly one "
+        f"file. Its subject is the text, and the file is the answer ({path}).{more}"
+    )
+    return Setup("text", path, given, origin)
 
 
-def _can_read(families: FamilySetup) -> bool:
-    """Any fault is raised again if the families turn out to be needed."""
-    with suppress(OverwinterError):
-        return bool(families.reading)
-    return False
+def _of_memory(address: str, namespace: str | None, given: Mapping[str, Any]) -> Setup:
+    """The journal is copied, since its agent may be running."""
+    with reading.namespaces(address) as found:
+        rows = found[name := reading.chosen(found, namespace)]
+        log, own, is_store = rows.read(
+            lambda: (journal.read(rows), reading.options(rows), rows.settings().get("of_store"))
+        )
+    if not any(row["kind"] == "question" for row in log):
+        raise OverwinterError(f"the journal of {rows.database.name} has no recall yet.")
+    stem = "journal" if is_server(address) else log_name(Path(address))
+    if len(found) > 1:
+        stem += f"-{name}" if file_name(name) == name else f"-{digest(ascii(name))[:8]}"
+    path = Layout().histories / f"{stem}.jsonl"
+    write_if_changed(path, "".join(f"{json.dumps(row)}\n" for row in log), private=True)
 
-
-def _has_answers(source: Path, given: Mapping[str, Any]) -> bool:
-    try:
-        return bool(TextSetup(source, given).reading)
-    except MissingColumnError:
-        return False
-    except OverwinterError:
-        cells = _texts(source, given, answer_column="answer").others["answer_column"]
-        if any(cell.strip() not in ("", "[]") and not is_unset(cell) for cell in cells):
-            raise
-        return False
-
-
-def _texts(source: Path, given: Mapping[str, Any], **also: Any) -> Texts:
-    options = {name: given[name] for name in (*_OF_READING, "last") if name in given}
-    return read_texts(source, **options, **also)
-
-
-def _found(source: Path, texts: Texts, given: Mapping[str, Any]) -> FamilySetup:
-    as_cases = TextSetup(source, given)
-    return Finder(source, texts, as_cases.world.embedder, given, as_cases.embedder_notes).setup()
-
-
-def _is_repository(folder: Path) -> bool:
-    return (folder / ".git").exists() or (folder / "HEAD").is_file()
-
-
-def _first(given: Mapping[str, Any], names: Iterable[str]) -> str | None:
-    return next((name for name in names if name in given), None)
-
-
-def _refuse(given: Mapping[str, Any], names: Iterable[str], reason: str) -> None:
-    if name := _first(given, names):
-        raise OverwinterError(f"{_flag(name)} {reason}.")
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    origin = f"the journal was copied to {path}, which `forget` does not reach."
+    if not own["embedder"] and "embedder" not in given:
+        origin += " The agent has its own embedder: to use it, give --embedder FILE.py:FUNCTION."
+    if not own["policy"]:
+        origin += " It has its own policy or search: name them with --search and, as the baseline,"
+        origin += " --policy '{type: FILE.py:CLASS}'."
+    if is_store:
+        origin += " It is a BoundedStore's, so give that the policy and the budget."
+    else:
+        own |= {"path": rows.database.name} | ({} if name == "default" else {"namespace": name})
+    return Setup("journal", path, given, origin, own)

@@ -3,19 +3,18 @@
 import random
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from overwinter.advice.candidates import read_candidate
-from overwinter.advice.families.setup import FamilySetup
 from overwinter.advice.losses import draw_losses, tell_losses
+from overwinter.advice.misses import chosen_tasks, draw_misses, tell_misses
 from overwinter.advice.plain import paragraph
-from overwinter.advice.setup import file_name
-from overwinter.advice.text.misses import chosen_tasks, draw_misses, tell_misses
-from overwinter.advice.text.setup import TextSetup
+from overwinter.advice.setup import Setup, file_name
+from overwinter.advice.studies import Grid
 from overwinter.datasets.fetching import fetch
 from overwinter.errors import OverwinterError, unknown
 from overwinter.layout import Layout
@@ -25,15 +24,12 @@ from overwinter.report.figures import save_figure
 from overwinter.report.style import marked, privilege_key
 from overwinter.study.grid import Coordinates
 from overwinter.study.looks import keep_look, look_at_cell
-from overwinter.study.parameters import instantiate
 from overwinter.study.selection import FLAGS, select_point
-from overwinter.study.study import Study
+from overwinter.study.study import Study, load_study
 from overwinter.worlds.cases.explanation import Misses
 from overwinter.worlds.cycle.explanation import SkillHistory
 from overwinter.worlds.description import Description
 from overwinter.worlds.finding import describe, world_names
-
-_EXPLORING_SEED = 1000
 
 
 @dataclass(frozen=True)
@@ -78,22 +74,12 @@ def cell_of_study(study: Study, chosen: Mapping[str, str], seed: int | None) -> 
     )
 
 
-def cell_of_log(
-    setup: FamilySetup | TextSetup, policy: str, budget: int, seed: int | None
-) -> Subject:
-    description = describe(setup.world_name)
-    candidate = read_candidate(policy, description.policies)
-    setup.returns  # noqa: B018 (it checks the dormancy against the log)
-    return Subject(
-        source=setup.name,
-        at={"policy": candidate.name, "budget": budget},
-        description=description,
-        world=setup.world,
-        schedule=setup.log,
-        policy=instantiate(candidate.component),
-        budget=budget,
-        seed=_EXPLORING_SEED if seed is None else seed,
-    )
+def cell_of_log(setup: Setup, policy: str, budget: int, seed: int | None) -> Subject:
+    """As `advise` would replay it."""
+    setup.check_dormancy()
+    grid = Grid(setup, "explained", [candidate := read_candidate(policy)], [budget])
+    cell = cell_of_study(load_study(grid.write()), {}, seed)
+    return replace(cell, source=setup.name, at={"policy": candidate.name, "budget": budget})
 
 
 def explain(subject: Subject, family_names: Sequence[str]) -> str:
@@ -147,8 +133,9 @@ def play_again(subject: Subject) -> SkillHistory | Misses:
 
 
 def _numbers(noun: str, known: Sequence[str], names: Sequence[str]) -> list[int]:
-    numbers = {identity(name): number for number, name in enumerate(known)}
+    identities = list(map(identity, known))
     for name in names:
-        if identity(name) not in numbers:
-            raise OverwinterError(f"{unknown(noun, name, known):.500}")
-    return list(dict.fromkeys(numbers[identity(name)] for name in names))
+        if identity(name) not in identities:
+            raise OverwinterError(f"{unknown(noun, name, dict.fromkeys(known)):.500}")
+    wanted = dict.fromkeys(map(identity, names))
+    return [number for name in wanted for number, each in enumerate(identities) if each == name]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from overwinter.advice.options import Estimate
+from overwinter.advice.record import Estimate
 
 _WIDTH = 96
 _LONGEST_NAME, _QUOTED = 32, 78

@@ -4,14 +4,39 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from overwinter.advice.checks import Check
-from overwinter.advice.options import Estimate, Option
+from overwinter.live.settings import UNBOUNDED
 from overwinter.streams.silence import Dormancy
 
 FORMAT = 1
-Basis = Literal["text", "families", "found families"]
+Basis = Literal["text", "families", "questions", "journal"]
+
+
+class Option(NamedTuple):
+    policy: str
+    budget: int
+
+    def __str__(self) -> str:
+        room = "no budget" if self.budget == UNBOUNDED else f"{self.budget:,} tokens"
+        return f"{self.policy} with {room}"
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval, whose ends are NaN if there is none."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    words: str
+    shares: dict[str, float]
+    holds: bool | None  # None if there are too few returns to tell
+    instead: Option | None = None  # what does pass it, if that is known
 
 
 @dataclass
@@ -38,16 +63,13 @@ class Advice:
     study: str | None = None
     figure: str | None = None
 
-    def lacks(self, missing: str) -> str:
-        """There can be no decision. Gives the words for that."""
-        self.missing, self.sentence = missing, f"No decision. {missing}"
-        return self.sentence
-
     def as_json(self) -> str:
         return json.dumps({"format": FORMAT, **_plain(asdict(self))}, indent=2)
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Option) and value.budget == UNBOUNDED:
+        return {"policy": value.policy, "budget": None}
     if isinstance(value, Option | Estimate):
         value = value._asdict()
     if isinstance(value, Mapping):

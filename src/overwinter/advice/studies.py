@@ -1,4 +1,4 @@
-"""Write study files for a log, and run them through the workflow."""
+"""Write study files for a log, run them through the workflow, and read their tables."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from overwinter.advice.candidates import Candidates
+from overwinter.advice.candidates import Candidate, absolute
 from overwinter.advice.setup import Setup
 from overwinter.errors import OverwinterError
 from overwinter.files import digest, write_if_changed
 from overwinter.layout import Layout
-from overwinter.worlds.embedders import EMBEDDERS
 
 _HEADING = "# Written by `overwinter advise`. To change it, make a copy. ({})\n"
+_KEPT = ("survey", "advice")  # in the working folder, for the user
 
 # Runs study files. With True, it stops at their tables of runs and curves.
 Run = Callable[[Sequence[Path], bool], None]
@@ -29,103 +29,70 @@ class Tables(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     setup: Setup
-    policies: Sequence[str]
+    purpose: str
+    policies: Sequence[Candidate]
     budgets: Sequence[int]
-    seeds: Sequence[int]
-    figures: Mapping[str, Any] = field(default_factory=dict)
-    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more, by policy
+    world: Mapping[str, Any] = field(default_factory=dict)  # where it differs from the setup's
 
+    @property
+    def path(self) -> Path:
+        folder = Path() if self.purpose in _KEPT else Layout().results / "_advice"
+        return folder / f"{self.setup.name}-{self.purpose}.yaml"
 
-@dataclass(frozen=True)
-class Studies:
-    candidates: Candidates
-    run: Run
-
-    def in_full(self, path: Path, question: str, grid: Grid) -> Tables:
-        """A study for the user to keep, in the working folder."""
-        self._write(path, question, grid)
-        for earlier in Layout().of(path.stem).advice:
+    def write(self) -> Path:
+        self.check_replaceable()
+        body = "\n".join(self._lines()) + "\n"
+        try:
+            write_if_changed(self.path, _HEADING.format(digest(body)[:8]) + body)
+        except OSError as error:
+            raise OverwinterError(
+                f"cannot write {self.path.resolve()}: {error.strerror}."
+            ) from None
+        for earlier in Layout().of(self.path.stem).advice:
             earlier.unlink(missing_ok=True)
-        self.run([path], False)
-        return _tables(path)
+        return self.path
 
-    def aside(self, grids: Mapping[str, Grid]) -> dict[str, Tables]:
-        """Studies of which only the tables are wanted, by what each tries."""
-        paths = {}
-        for what, grid in grids.items():
-            name = f"{grid.setup.name}-check-{what}"
-            paths[what] = Layout().results / "_advice" / f"{name}.yaml"
-            self._write(paths[what], f"For advice: {what}", grid)
-        if paths:
-            self.run(list(paths.values()), True)
-        return {what: _tables(path) for what, path in paths.items()}
+    def check_replaceable(self) -> None:
+        if self.path.is_file():
+            heading, newline, body = self.path.read_text("utf-8", "replace").partition("\n")
+            if heading + newline != _HEADING.format(digest(body)[:8]):
+                raise OverwinterError(
+                    f"{self.path} has changes of your own, and `advise` would replace it. "
+                    "Rename it first."
+                )
 
-    def _write(self, path: Path, question: str, grid: Grid) -> None:
-        # A user's text goes in as JSON, which YAML reads back unchanged.
-        def flow(value: object) -> str:
-            return json.dumps(value, ensure_ascii=False)
-
-        setup, known, anywhere = grid.setup, self.candidates.by_name, path.parent != Path()
-        policies = [
-            known[name].item(grid.parameters.get(name), anywhere=anywhere)
-            if name in known
-            else name
-            for name in grid.policies
-        ]
-        log, world = setup.path.absolute() if anywhere else setup.path, setup.world_parameters
-        if anywhere and "embedder" in world:
-            world = world | {"embedder": EMBEDDERS.resolved(world["embedder"], Path())}
-        schedule = {"type": "log", "name": setup.name, "path": str(log), **setup.log_options}
-        lines = [
-            f"question: {flow(question)}",
+    def _lines(self) -> list[str]:
+        setup, anywhere = self.setup, self.purpose not in _KEPT
+        world = {"type": setup.replay.world, **setup.world, **self.world}
+        if anywhere:
+            world |= {name: absolute(v) for name, v in world.items() if isinstance(v, str)}
+        log = str(setup.path.absolute() if anywhere else setup.path)
+        schedule = {"type": setup.replay.schedule, "name": setup.name, "path": log}
+        return [
+            f"question: {_flow(f'Which policy and budget suit {setup.path.name}?')}",
             "world:",
-            f"  type: {setup.world_name}",
-            *(f"  {name}: {flow(value)}" for name, value in world.items()),
+            *(f"  {name}: {_flow(value)}" for name, value in world.items()),
             "grid:",
             "  policy:",
-            *(f"    - {flow(policy)}" for policy in policies),
+            *(f"    - {_flow(policy.item(anywhere=anywhere))}" for policy in self.policies),
             "  schedule:",
-            *(f"    {name}: {flow(value)}" for name, value in schedule.items()),
-            f"  budget: {list(grid.budgets)}",
-            f"  seed: {list(grid.seeds)}",
-            f"figures: {flow(grid.figures)}",
+            *(f"    {name}: {_flow(v)}" for name, v in (schedule | setup.log_options).items()),
+            f"  budget: {list(self.budgets)}",
+            f"  seed: [{setup.seed}]",
+            "figures: {}",
         ]
-        body = "\n".join(lines) + "\n"
-        check_replaceable(path)
-        try:
-            write_if_changed(path, _HEADING.format(digest(body)[:8]) + body)
-        except OSError as error:
-            raise OverwinterError(f"cannot write {path.resolve()}: {error.strerror}.") from None
 
 
-def check_replaceable(path: Path) -> None:
-    if path.is_file():
-        heading, newline, body = path.read_text("utf-8", "replace").partition("\n")
-        if heading + newline != _HEADING.format(digest(body)[:8]):
-            raise OverwinterError(
-                f"{path} has changes of your own, and `advise` would replace it. Rename it first."
-            )
+def measure(run: Run, grids: Sequence[Grid]) -> dict[str, Tables]:
+    """The tables of each, by its purpose."""
+    run([grid.write() for grid in grids], True)
+    found = {grid.purpose: Layout().of(grid.path.stem) for grid in grids}
+    return {
+        purpose: Tables(pd.read_parquet(files.runs), pd.read_parquet(files.curves))
+        for purpose, files in found.items()
+    }
 
 
-def _tables(path: Path) -> Tables:
-    files = Layout().of(path.stem)
-    return Tables(pd.read_parquet(files.runs), pd.read_parquet(files.curves))
-
-
-@dataclass(frozen=True)
-class AdviceRequest:
-    """What the user asks of `advise`, beside the log."""
-
-    target: float
-    candidates: Candidates
-    budgets: Sequence[int]  # empty if they are to follow from the log
-    run: Run
-    say: Callable[[str], None]  # is given the report a part at a time, as each is known
-
-    @property
-    def studies(self) -> Studies:
-        return Studies(self.candidates, self.run)
-
-    @property
-    def goal(self) -> str:
-        return f"{100 * self.target:g}%"
+def _flow(value: object) -> str:
+    """A user's text goes in as JSON, which YAML reads back unchanged."""
+    return json.dumps(value, ensure_ascii=False)

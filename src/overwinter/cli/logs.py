@@ -25,6 +25,7 @@ from overwinter.logs.options import OF_TEXTS, SeveralFamilies, TimeFormat
 
 _MOST = 10**9
 Trace = Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines, an event a line.")]
+Namespace = Annotated[str | None, typer.Option(help="Of an AgentMemory with several.")]
 
 
 def _dormancy(text: str | None) -> int | str | None:
@@ -49,10 +50,11 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     "text_column": (str, "The column with the task's text, if not 'text'.", {}),
     "answer_column": (str, "The column with what resolved it, if not 'answer'.", {}),
     "answer_separator": (str, "What stands between several answers in one cell.", {}),
+    "evidence_separator": (str, "The same, for the ids of a question's evidence.", {}),
     "label_column": (str, "A column that the agent knows before each task.", {}),
     "feedback": (
         Literal["notes", "outcome", "none"],
-        "The agent learns which notes helped (the default), only the outcome, or nothing.",
+        "Whether the agent learns which notes helped, only the outcome, or nothing.",
         {},
     ),
     "kinds": (bool, "Whether it tells a lesson after a miss from an episode (default: yes).", {}),
@@ -62,10 +64,9 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
         {},
     ),
     "embedder": (str, "minilm (the default), lexical, endpoint:MODEL or file.py:function.", {}),
-    "skill_tokens": (int, "Without text: the size of a skill.", {"min": 1, "max": _MOST}),
-    "episode_tokens": (int, "Without text: the size of an episode.", {"min": 1, "max": _MOST}),
-    "rules": (int, "Without text: skills per family.", {"min": 1, "max": 100}),
-    "top_k": (int, "Entries that a context can have.", {"min": 1, "max": 1000}),
+    "search": (str, "For every policy: hybrid (the default), another, or none for its own.", {}),
+    "archive": (bool, "With notes and questions: whether evicted notes are still searched.", {}),
+    "top_k": (int, "Notes that a task is shown (default 3).", {"min": 1, "max": 1000}),
     "dormancy": (
         str,
         "A longer silence ends in a return: tasks (default 100), or a time such as 90d, 2w or 1y.",
@@ -73,6 +74,11 @@ _FLAGS: dict[str, tuple[Any, str, dict[str, Any]]] = {
     ),
     "family_column": (str, "Without text: the column with the kind of task, if not 'family'.", {}),
     "family_separator": (str, "Without text: what stands between several families in a cell.", {}),
+    "skill_tokens": (
+        int,
+        "Without text: the size of a family's note (default 100).",
+        {"min": 1, "max": _MOST},
+    ),
     "several_families": (
         SeveralFamilies,
         "Without text: a row with several is a task of the first (default), or a task of each.",
@@ -120,20 +126,20 @@ def advise(
         str,
         typer.Argument(
             metavar="LOG",
-            help="A file with a row a task, a file or folder of an agent's runs, "
+            help="A file of tasks or of notes and questions, a file or folder of an agent's runs, "
             "a git repository, or an AgentMemory.",
         ),
     ],
     *,
     target: Annotated[
         float,
-        typer.Option(help="A share: of unlimited memory's hits or, without text, the retention."),
+        typer.Option(help="The share to keep of the hits that the same search has with no budget."),
     ] = 0.9,
     policy: Annotated[
         list[str] | None,
         typer.Option(
-            help="A name or file.py:Class: compare only these, and lru. A mapping, such as "
-            "'{type: ttl, days: 90}': your present rule, as the baseline. Repeatable."
+            help="A name or file.py:Class: compare only these with the baseline. A mapping, such "
+            "as '{type: ttl, days: 90}': your present rule, as the baseline. Repeatable."
         ),
     ] = None,
     budget: Annotated[
@@ -141,7 +147,7 @@ def advise(
         typer.Option(min=1, max=10**15, help="Try only these, in tokens. Repeatable."),
     ] = None,
     cores: CoresOption = "all",
-    namespace: Annotated[str | None, typer.Option(help="Of an AgentMemory with several.")] = None,
+    namespace: Namespace = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print only JSON, for scripts.")] = False,
     cell_seconds: Annotated[
         int | None, typer.Option(min=1, max=10**8, help="How long one replay may take.")
@@ -150,13 +156,12 @@ def advise(
 ) -> None:
     """Name the policy, and the smallest budget, that suit a log of work.
 
-    Given `text` and `answer`, it replays the real texts and counts hits. Given only `family`, the
-    order of work is real and success is modelled. Given only `text`, it first finds the families.
-    Study files, results/ and figures/ are written in the current folder.
+    It replays the log, and counts how often the needed note is shown. Study files, results/ and
+    figures/ are written in the current folder.
     """
+    from overwinter.advice.advise import Request
     from overwinter.advice.advise import advise as advice_for
-    from overwinter.advice.candidates import candidates_from
-    from overwinter.advice.studies import AdviceRequest
+    from overwinter.advice.choice import setup_for
     from overwinter.pipeline.launch import run_quietly
 
     def run(studies: Sequence[Path], tables_only: bool) -> None:
@@ -172,8 +177,8 @@ def advise(
         )
     stdout = sys.stdout
     with redirect_stdout(sys.stderr):  # what a user's policy prints must not spoil the JSON
-        request = AdviceRequest(target, candidates_from(policy or []), budget or [], run, say)
-        advice = advice_for(log, given, request, namespace)
+        request = Request(target, policy or [], budget or [], run, say)
+        advice = advice_for(setup_for(log, given, namespace), request)
     if as_json:
         print(advice.as_json())
 
@@ -193,6 +198,7 @@ def explain(
     family: Annotated[
         list[str] | None, typer.Option(help="Show only these families or answers. Repeatable.")
     ] = None,
+    namespace: Namespace = None,
     given: dict[str, Any],
 ) -> None:
     """Replay one cell, and show what memory lost. On real text, it quotes tasks that were missed.
@@ -212,7 +218,7 @@ def explain(
     elif policy is None or budget is None or at:
         raise OverwinterError("a log needs --policy and --budget, and takes no --at.")
     else:
-        subject = explanation.cell_of_log(setup_for(path, given), policy, budget, seed)
+        subject = explanation.cell_of_log(setup_for(source, given, namespace), policy, budget, seed)
     print(explanation.explain(subject, family or []))
 
 

@@ -1,26 +1,19 @@
 """Read a stored memory from outside its agent: no policy or embedder runs, and no row changes."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from overwinter.errors import OverwinterError, unknown
 from overwinter.live import choosing
 from overwinter.live.database import Database, connect, is_server
-from overwinter.live.journal import read as read_journal
 from overwinter.live.notes import to_text
 from overwinter.live.rows import Rows
 from overwinter.live.settings import UNBOUNDED
 
 _SQLITE = b"SQLite format 3\0"
 _LISTED = 20
-
-
-class Journal(NamedTuple):
-    lines: list[str]  # a case log, in JSON Lines
-    while_evicting: int  # how many of its tasks ran while the memory was evicting
 
 
 def is_memory(address: str) -> bool:
@@ -91,19 +84,3 @@ def options(rows: Rows) -> dict[str, Any]:
         "embedder": embedder if choosing.is_built_in_embedder(embedder) else None,
         **{name: found[name] for name in ("top_k", "watch")},
     }
-
-
-def journal(rows: Rows) -> Journal:
-    """The journal as a case log. A task's answers are the notes that helped it, and its own."""
-    texts: dict[str, str] = {}
-    cases: list[dict[str, Any]] = []
-    for row in read_journal(rows):
-        if row["kind"] == "question":
-            helped = [texts[key] for key in row.get("evidence", ())]
-            cases.append({"time": row["time"], "text": row["text"], "answer": helped})
-            continue
-        texts[row["id"]] = row["text"]
-        if cases and row.get("cue") == cases[-1]["text"] and row["text"] not in cases[-1]["answer"]:
-            cases[-1]["answer"].append(row["text"])
-    lines = [json.dumps(case) + "\n" for case in cases if case["answer"]]
-    return Journal(lines, 0 if rows.settings()["watch"] else len(lines))

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from overwinter.advice.text.setup import TextSetup
+from overwinter.advice.setup import default_embedder
 from overwinter.logs.fields import identity, labels_in
 from overwinter.logs.table import MissingColumnError
 from overwinter.logs.texts import Texts, read_texts
 from overwinter.logs.traces import Event
 from overwinter.models.vectors import drop_if_changed, embedded
-from overwinter.worlds.embedders import embedder_name, load_embedder
+from overwinter.worlds.embedders import EMBEDDERS, embedder_name, load_embedder
 
 _AT_ONCE = 20_000  # texts, whose whole vectors are held together
 _WORDS = {"true": 1.0, "false": 0.0}
@@ -25,7 +25,7 @@ def events_of_log(path: Path, given: Mapping[str, Any]) -> tuple[Iterator[Event]
 
     The second is notes on what was taken."""
     log = _read(path, {k: v for k, v in given.items() if k not in ("embedder", "answer_separator")})
-    embedder = TextSetup(path, given).world.embedder
+    embedder = EMBEDDERS.resolved(given.get("embedder") or default_embedder(), Path())
     outcomes = _outcomes(log)
     watched = [f"the text (embedded by {embedder_name(embedder)})"]
     watched += ["the answers"] if "answer_column" in log.others else []

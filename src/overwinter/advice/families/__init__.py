@@ -1,1 +1,0 @@
-"""Advice from a log of families, where the order of work is real and success is modelled."""

@@ -1,1 +1,0 @@
-"""Advice from a log with text and answers, where hits are measured and nothing is modelled."""
