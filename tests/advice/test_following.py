@@ -64,15 +64,25 @@ def test_the_lines_allow_for_a_namespace_its_pins_and_its_own_embedder():
 
     with AgentMemory("my.db", None, embedder=embed, namespace="desk", top_k=2) as memory:
         memory.remember("rule " * 400, pinned=True)
+        memory.remember("long " * 200)
         work(memory, 1000, range(200))
     advice = advised("my.db", ["lfu"], embedder="lexical", dormancy=20, target=0.5)
     assert advice.data["baseline"]["budget"] is None
     budget = advice.data["decision"]["budget"]
     assert (budget - 400) % 75 == 0
+    assert budget >= 400 + 200
     with followed(advice, your_embedder=embed) as memory:
         assert [each.tokens for each in memory.notes() if each.pinned] == [400]
-        assert budget - 20 < memory.tokens <= budget
+        assert 400 < memory.tokens <= budget
         assert len(memory.recall("where").notes) == 2
+
+
+@pytest.mark.integration
+def test_the_command_takes_a_memory_through_the_workflow(folder):
+    with AgentMemory("agent.db", 300, policy="lru", embedder="lexical") as memory:
+        work(memory, 1000, range(120))
+    said = folder.overwinter("advise", "agent.db", "--policy", "lfu", "--budget", 500, "-c", 1)
+    assert "just what the agent got in 100% of recalls" in " ".join(said.split())
 
 
 @pytest.mark.parametrize("name", ["default", "watched"])

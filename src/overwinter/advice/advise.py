@@ -160,7 +160,8 @@ def _ladder(setup: Setup, peak: int) -> list[int]:
     steps = max(int(_WORTH_A_BOUND * (peak - setup.pinned) / step), 1)
     doubling = [1 << n for n in range(steps.bit_length())]
     top = [int(float(f"{steps:.2g}"))] if steps >= 1.2 * doubling[-1] else []
-    return [setup.pinned + step * each for each in doubling + top]
+    budgets, least = [setup.pinned + step * each for each in doubling + top], setup.least_budget
+    return [budget for budget in budgets if budget >= least] or [least]
 
 
 def _decide(

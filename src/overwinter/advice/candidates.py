@@ -17,7 +17,7 @@ from overwinter.systems.system import MemorySystem
 from overwinter.worlds.finding import describe
 
 # The default, and the best of each kind of rule. The other policies have to be named.
-USUAL = (DEFAULT_POLICY, "lru", "lfu", "s3_fifo", "w_tinylfu", "perennial")
+USUAL = (DEFAULT_POLICY, "lru", "lfu", "w_tinylfu", "decayed_counts", "new_words")
 _LIKE = "like '{type: ttl, days: 90}'"
 
 

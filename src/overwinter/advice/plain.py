@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 
+import numpy as np
 from rich.cells import cell_len
 
 from overwinter.advice.record import Estimate
@@ -46,7 +47,7 @@ def percent(share: float, most: float = 1) -> str:
 
 
 def points(difference: Estimate) -> str:
-    mean, low, high = (100 * value for value in difference)
+    mean, low, high = np.clip(difference, -1, 1) * 100
     interval = "" if math.isnan(low) else f" ({low:+z.1f} to {high:+z.1f})"
     return f"{mean:+z.1f} points{interval}"
 

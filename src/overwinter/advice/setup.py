@@ -136,14 +136,21 @@ class Setup:
     @cached_property
     def pinned(self) -> int:
         """About the most tokens that were pinned at once."""
-        log, sizes, most = self.reading, {}, 0
+        sizes, most = {}, 0
         for row, call in enumerate(self.calls):
             if call.get("pinned"):
-                sizes[log.ids[row]] = estimate_tokens(f"{log.cues[row]} {log.texts[row]}")
+                sizes[self.reading.ids[row]] = self._tokens(row)
                 most = max(most, sum(sizes.values()))
             else:
-                sizes.pop(log.ids[row], None)
+                sizes.pop(self.reading.ids[row], None)
         return most
+
+    @property
+    def least_budget(self) -> int:
+        """With less, the agent's memory would have refused one of its notes."""
+        notes = (row for row in range(len(self.calls)) if not self.reading.is_question[row])
+        unpinned = (row for row in notes if not self.calls[row].get("pinned"))
+        return self.pinned + max(map(self._tokens, unpinned), default=0)
 
     @property
     def seed(self) -> int:
@@ -164,6 +171,9 @@ class Setup:
                 f"--dormancy {dormancy} is a time, and the log has no times. Name them with "
                 "--time-column, or give the log's pace with --tasks-per-day."
             )
+
+    def _tokens(self, row: int) -> int:
+        return estimate_tokens(f"{self.reading.cues[row]} {self.reading.texts[row]}")
 
     @property
     def _schedule_class(self) -> type:

@@ -50,8 +50,8 @@ def tell_agent(setup: Setup) -> str:
     if setup.basis == "families":
         return paragraph(
             f"Each family has one note, of {counted(setup.schedule.skill_tokens, 'token')}",
-            "(--skill-tokens). A later task of the family is a hit if that note is held, and",
-            f"otherwise writes it again. {learning}",
+            "(--skill-tokens). Its first task writes it, and is not scored. A later one is a hit",
+            f"if the note is held, and otherwise writes it again. {learning}",
         )
     search = f"the search {world['search']}" if world["search"] else "its own search"
     finding = f"Every policy has {search} (--search), by {embedder_name(world['embedder'])}"
