@@ -25,7 +25,7 @@ _QUESTION_MARK = re.compile("[?？؟]")  # noqa: RUF001
 # "I", "me" and "my", where they have no other common meaning. A language that is not here loses
 # only this sign.
 _ONESELF = re.compile(
-    r"(?<![\w/.-])(?:i|im|me|my|we|our|ich|mich|mein\w{0,2}|je|j(?=')|moi|yo|meu|minha|mio|ik|mijn"
+    r"(?<![\w/.-])(?:i|me|my|we|our|ich|mich|mein\w{0,2}|je|j(?=')|moi|yo|meu|minha|mio|ik|mijn"
     r"|jag|jeg|saya|tôi|я|меня|мне|мо[йяёи]|أنا|אני|मैं|मेर[ाीे]|나는|내가|저는|제가)(?![\w/-])"
     r"|我|私|僕|ฉัน|ผม",
     re.IGNORECASE,

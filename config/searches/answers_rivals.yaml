@@ -1,0 +1,31 @@
+# The spaces from which the rivals of the study keeping_answers were chosen.
+question: How much does tuning raise each rival of the study keeping_answers?
+world: {type: cases, search: hybrid, merge: true}
+grid:
+  policy:
+    - lru
+    - ttl
+    - {type: decayed_counts, half_life: 300}
+    - new_words
+    - {type: new_words, name: one_rule, use: true, size_power: 0.75}
+  schedule: {type: logs, name: nine histories, paths: ["data:ovs", "data:haproxy", "data:buildroot", "data:iproute2", "data:networkmanager", "data:zfs", "data:dpdk", "data:strace", "data:util-linux"]}
+  budget: 1200
+  seed: 9
+tune:
+  metric: held
+  trials: 16
+  schedule: {type: logs, name: six histories, paths: ["data:curl", "data:redis", "data:tmux", "data:pytest", "data:youtube-dl", "data:cargo"]}
+  seed: 6
+  spaces:
+    ttl: {days: [7, 30, 180, 3650]}
+    decayed_counts:
+      half_life: {from: 20, to: 10000, log: true}
+      fast: {from: 0.3, to: 10, log: true}
+      slow: {from: 0.03, to: 1, log: true}
+      writing: {from: 0.05, to: 1}
+      size_power: {from: 0, to: 1}
+    new_words: {size_power: [0.25, 0.5, 0.75, 1]}
+    one_rule:
+      size_power: {from: 0.25, to: 1}
+      grace: {from: 0.3, to: 300, log: true}
+      least_cosine: {from: 0.2, to: 0.6}
