@@ -44,12 +44,14 @@ figures:
     type: metric
     x: budget
     y: [held, held_on_return]
-    where: {policy: [evergreen, unlimited, lru, lfu, decayed_counts, new_words, one_rule]}
+    where: {policy: [evergreen, unlimited, lru, lfu, decayed_counts, one_rule]}
+    title: "evergreen is level with decayed counts, and holds far more rare answers than LRU"
   logs:
     type: metric
     x: seed
     y: [held, held_on_return]
     where: {budget: 1200, policy: [evergreen, unlimited, lru, one_rule]}
+    title: "At 1,200 tokens, evergreen holds more than LRU on each history"
 tuned:
   lru: untuned
   fifo: untuned

@@ -37,12 +37,14 @@ figures:
     type: metric
     x: budget
     y: overall
-    where: {policy: [evergreen, unlimited, lru, lfu, decayed_counts, new_words, one_rule]}
+    where: {policy: [evergreen, unlimited, lru, lfu, new_words, one_rule]}
+    title: "On citations, where age decides, evergreen is up to 3 points behind LRU"
   logs:
     type: metric
     x: seed
     y: overall
     where: {budget: 9600, policy: [evergreen, unlimited, lru, one_rule]}
+    title: "At 9,600 tokens, evergreen trails LRU on each log, and by 7 points on ovs"
 tuned:
   lru: untuned
   fifo: untuned

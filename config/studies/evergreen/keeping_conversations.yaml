@@ -43,12 +43,14 @@ figures:
     type: metric
     x: budget
     y: overall
-    where: {policy: [evergreen, unlimited, lru, lfu, decayed_counts, new_words, one_rule]}
+    where: {policy: [evergreen, unlimited, lru, first_written, one_rule]}
+    title: "On conversations, evergreen keeps twice as much as LRU, and any budget loses much"
   logs:
     type: metric
     x: seed
     y: overall
     where: {budget: 4800, policy: [evergreen, unlimited, lru, one_rule]}
+    title: "At 4,800 tokens, evergreen leads its rivals on each conversation"
 tuned:
   lru: untuned
   fifo: untuned
