@@ -112,5 +112,6 @@ class FaultyFolder(Folder):
             simulate.run(Layout(), job)
 
     def gathered(self, study="main"):
+        Layout().of(study).runs.unlink(missing_ok=True)  # or its stamp would spare the step
         finish.run(Layout(), f"{study}/gather")
         return self.runs(study)

@@ -91,9 +91,7 @@ def test_an_outdated_text_is_never_shown_though_the_new_one_is_declined(on_file)
 
 def test_of_equal_notes_that_no_task_has_needed_the_oldest_go_first():
     with AgentMemory(None, 9, embedder="lexical") as memory:
-        written = [
-            memory.remember(f"filler number {n}", key=key) for n, key in enumerate("qwertyu")
-        ]
+        written = [memory.remember(f"{key}a {key}b {key}c", key=key) for key in "qrtyuxz"]
         assert keys(memory.notes()) == written[-3:]
 
 

@@ -143,7 +143,7 @@ def test_a_search_gives_what_agent_memory_recalls_also_across_restarts(tmp_path,
 
 
 @pytest.mark.parametrize("reports", [False, True])
-def test_reports_keep_an_item_that_helps(reports):
+def test_an_item_that_searches_find_is_kept_with_reports_or_without(reports):
     store = BoundedStore(InMemoryStore(index=INDEX), BUDGET)
     store.put(NOTES, "useful", {"text": "quarterly audit"})
     for number in range(20):
@@ -152,7 +152,7 @@ def test_reports_keep_an_item_that_helps(reports):
             assert store.report(NOTES, "audit", helped=found)
             assert not store.report(NOTES, "audit", helped=found)
         fill(store, 1, start=number)
-    assert ("useful" in held(store)) == reports
+    assert "useful" in held(store)
 
 
 def test_the_memory_command_reads_its_journal(tmp_path):

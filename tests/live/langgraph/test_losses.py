@@ -108,10 +108,10 @@ def test_an_item_and_a_query_are_embedded_whole(inner):
 @pytest.mark.parametrize("query", [None, "card"])
 def test_a_filter_over_all_namespaces_never_meets_the_archive(inner, query):
     store = BoundedStore(inner, BUDGET)
-    for number in range(20):
+    for number in range(10, 30):  # of one length, since PostgresStore compares them as text
         store.put((f"user-{number % 2}",), str(number), {"text": "card", "n": number})
-    expected = {k for n in "01" for k, v in held(inner, (f"user-{n}",)).items() if v["n"] >= 14}
-    options = {"query": query, "filter": {"n": {"$gte": 14}}, "limit": 4}
+    expected = {k for n in "01" for k, v in held(inner, (f"user-{n}",)).items() if v["n"] >= 24}
+    options = {"query": query, "filter": {"n": {"$gte": 24}}, "limit": 4}
     pages = store.search((), **options) + store.search((), **options, offset=4)
     assert sorted(keys(pages)) == sorted(expected) != []
     assert store.search(("overwinter",)) == []

@@ -12,13 +12,14 @@ from overwinter.memory.task import Outcome, Task
 _PERSISTENCE = 0.995  # a count fades to 1/e in 200 tasks
 _PRIOR_TASKS = 4  # on which nothing was overlooked
 _FURTHER = 4  # times as many notes are ranked, to find skills among episodes
+_CLOSE = 0.3  # of an episode's score, at which a skill takes its place
 _SUREST = 1 - 1e-12  # so that a score has finite odds
 
 
 @dataclass
 class NarrowingHybrid(Hybrid):
-    """Gives skills half of the places. It also learns whether the agent overlooks the right note
-    among others, and then shows it alone."""
+    """Lets skills take half of the places from episodes. It also learns whether the agent overlooks
+    the right note among others, and then shows it alone."""
 
     reserve: bool = True
     narrow: bool = True
@@ -32,8 +33,9 @@ class NarrowingHybrid(Hybrid):
         # The last place is the reserved one.
         found = super().find(task, store, count if self.reserve else count + 1)[:count]
         skills = _of_kind("skill", found)
-        if len(skills) < count // 2:  # episodes look much like their tasks
-            more = _of_kind("skill", super().find(task, store, _FURTHER * count))
+        if len(skills) < count // 2 and found:  # episodes look much like their tasks
+            further, least = super().find(task, store, _FURTHER * count), _CLOSE * found[-1][1]
+            more = [match for match in _of_kind("skill", further) if match[1] >= least]
             skills = max(skills, more[: count // 2], key=len)
             found = [*_of_kind("episode", found)[: count - len(skills)], *skills]
         if len(skills) > 1 and self._first_alone_is_better([score for _, score in skills]):
