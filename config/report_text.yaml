@@ -5,75 +5,83 @@
 # is not used, and the report words the result itself.
 format: 1
 headline:
-  study: evergreen
-  figure: hits
-  at: {budget: 4800, feedback: notes}
+  study: keeping_conversations
+  figure: kept
+  at: {budget: 4800}
   title: >-
-    With {{ (budget / value('unlimited', 'peak_tokens'))|percent }} of the room and a better search,
-    evergreen finds the right note more often than plain unlimited memory
+    With no feedback, evergreen keeps more of a conversation than any rival, and less than LRU
+    where only age matters
   lead: >-
-    An agent's memory has a budget, so some policy must choose what to forget. On {{ seeds }} real git
-    histories that no policy had seen, evergreen hits {{ value('evergreen', 'overall')|percent }}
-    of tasks, unlimited memory {{ value('unlimited', 'overall')|percent }}, and LRU
-    {{ value('lru', 'overall')|percent }}. It fits worst on tasks that return after a long
-    silence: on the worst log, {{ worst_log('evergreen', 'unlimited', 'post_reactivation').name }}, it is then
-    {{ worst_log('evergreen', 'unlimited', 'post_reactivation').lead }} unlimited memory.
+    An agent's prompt has a budget, so some policy must choose what to keep in it. On {{ seeds }}
+    conversations, evergreen shows {{ value('evergreen', 'overall')|percent }} of the notes that
+    questions need, LRU {{ value('lru', 'overall')|percent }}, and the same search with no budget
+    {{ value('unlimited', 'overall')|percent }}. On the worst conversation,
+    {{ worst_log('evergreen', 'unlimited', 'overall').name }}, it is
+    {{ worst_log('evergreen', 'unlimited', 'overall').lead }} unlimited memory.
   facts:
-    the best of {{ ahead_of_every_rival.rows|length }} rivals, on all tasks: "{{ ahead_of_every_rival.lead }}"
-    unlimited memory, on all tasks: "{{ matches_unlimited.lead }}"
-    unlimited memory, on returns: "{{ lead('evergreen', 'unlimited', 'post_reactivation') }}"
-    unlimited memory, on returns, with only {{ grid.budget|min|commas }} tokens: >-
-      {{ lead('evergreen', 'unlimited', 'post_reactivation', budget=grid.budget|min) }}
+    LRU: "{{ ahead_of_lru.lead }}"
+    the best rival, at the worst budget: "{{ near_the_best_rival.lead }}"
+    the same search with no budget: "{{ lead('evergreen', 'unlimited', 'overall') }}"
   recommendation: >-
-    Use evergreen, with about {{ budget|commas }} tokens for work like this. At every budget and
-    kind of feedback that was tried, it is at least {{ never_far_behind.lead }} each rival on all tasks.
-    Your work may differ, so first run overwinter advise on a log of it.
+    Use evergreen to choose what goes into the prompt, and search the archive for the rest. If
+    nothing limits your prompt, set no budget. Your work may differ, so run overwinter advise on a
+    log of it.
   code: |-
     from overwinter import AgentMemory
     memory = AgentMemory("agent.db", budget={{ budget }})
   limits:
-    - "Is the lead in keeping or in finding? {{ see('keeping_and_finding') }}"
-    - >-
-      Much of the lead needs answers that repeat word for word. Without that, it hits
-      {{ value('evergreen unmerged', 'overall')|percent }} of tasks, or
-      {{ value('evergreen unmerged', 'overall', feedback='none')|percent }} with no feedback.
-    - "Does it carry over to customer queries? {{ see('evergreen_banking77') }}"
+    - "Does it keep up where only age matters? {{ see('keeping_citations') }}"
+    - "Does it keep tools that come in seasons? {{ see('keeping_tools') }}"
+    - "Does it keep rare answers? {{ see('keeping_answers') }}"
     - "Does a hit make a model right? {{ see('cases_rates') }} No large model was tried."
-    - >-
-      In some cells, {{ runs_without|length }} of the rivals lacked an input that they were designed
-      for, such as feedback or the kind of each note.
-  metrics: [overall, post_reactivation]
-  scope: Means over {{ seeds }} histories, at {{ budget|commas }} tokens, with feedback on which notes helped.
+  metrics: [overall, held]
+  scope: Means over {{ seeds }} conversations, at {{ budget|commas }} tokens, with one search for all.
   policies:
-    evergreen: Ours. Learns which note each task needed, and from that how to find notes and which to keep.
-    evergreen unmerged: The same, as if no answer were ever repeated word for word.
-    unlimited: Keeps every note, and finds them by plain similarity search.
-    forgetting_curve: Evicts the weakest note. Helping strengthens a note, and time weakens it.
-    perennial: Our earlier policy. Learns which skills are needed again after what silence.
+    evergreen: Ours. Forecasts each note's needs from what it says and from how it was used.
+    unlimited: Keeps every note.
+    one_rule: Weighs a note's new words, its matches and its age in one formula.
+    first_written: Keeps what came first, as a file does whose top alone is loaded.
     lru: Least recently used, the common default. Evicts what was retrieved longest ago.
-    nichemem: A published design. Each kind of task owns a part of memory, which others cannot evict.
 topics:
   - title: evergreen
     about: The policy that this project recommends.
     studies:
-      evergreen:
-        written_for: aba88a PPPP
-        text: "Yes: {{ matches_unlimited.lead }} unlimited memory overall, and {{ ahead_of_every_rival.lead }} the best rival. On returns it is {{ lead('evergreen', 'unlimited', 'post_reactivation', budget=4800, feedback='notes') }} unlimited memory."
-      evergreen_lexical:
-        written_for: faa46f PPP
-        text: "Yes: {{ matches_unlimited.lead }} unlimited memory, and {{ ahead_of_every_rival.lead }} the best rival."
-      evergreen_banking77:
-        written_for: 86af3e PPIP
-        text: "Overall, yes: {{ ahead_of_every_rival.lead }} the best rival. On returns it is only {{ ahead_on_returns.lead }} perennial, where {{ ahead_on_returns.needed }} was claimed."
+      keeping_conversations:
+        written_for: b78383 PP
+        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and it is {{ ahead_of_lru.lead }} LRU."
+      keeping_tools:
+        written_for: 6b350a PP
+        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and it is {{ ahead_of_lru.lead }} LRU."
+      keeping_citations:
+        written_for: 6367d0 I
+        text: "Not shown: at worst it is {{ near_the_best_rival.lead }} {{ near_the_best_rival.rival }}."
+      keeping_answers:
+        written_for: 36d8d5 PI
+        text: "It is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claimed {{ ahead_of_lru_on_returns.needed }} to confirm it."
+      archive_conversations:
+        written_for: 8a1246 P
+        text: "Yes: at worst it is {{ near_unlimited.lead }} unlimited memory."
+      archive_tools:
+        written_for: bb895e P
+        text: "Yes: at worst it is {{ near_unlimited.lead }} unlimited memory."
+      archive_citations:
+        written_for: 56e5aa P
+        text: "Yes: at worst it is {{ near_unlimited.lead }} unlimited memory."
       evergreen_arena:
-        written_for: f37850 P
+        written_for: 111c27 P
         text: "Yes: at worst it is {{ never_far_behind.lead }} perennial, in {{ never_far_behind.rows|length }} scenarios."
       keeping_and_finding:
         written_for: 730ba3 none
-        text: "Nearly all of it is search. With the same search and merging, evergreen is {{ lead('evergreen', 'forgetting_curve', 'overall', budget=4800, search='hybrid', merge=True) }} the best rival, and {{ lead('evergreen', 'unlimited', 'overall', budget=4800, search='hybrid', merge=True) }} unlimited memory."
+        text: "With no budget, hybrid hits {{ mean('unlimited', 'overall', budget=4800, search='hybrid', merge=True) }} of tasks, and cosine {{ mean('unlimited', 'overall', budget=4800, search='distinct', merge=False) }}."
       evergreen_parts:
-        written_for: 818c7d none
-        text: "Without moving its vectors it is {{ lead('without move', 'evergreen', 'overall', budget=4800) }} the whole policy, and without merging {{ lead('without merge', 'evergreen', 'overall', budget=4800) }} it."
+        written_for: 19a40b none
+        text: "At the tight budget, without merging it is {{ lead('without merge', 'evergreen', 'overall', budget=1200) }} the whole policy, and without the histories of evicted notes {{ lead('without ghosts', 'evergreen', 'overall', budget=1200) }} it."
+      evergreen_parts_logs:
+        written_for: 3ec89b none
+        text: "Without content it is {{ lead('without content', 'evergreen', 'overall', schedule='conversations') }} the whole policy on conversations, and without recalls {{ lead('without recalls', 'evergreen', 'overall', schedule='citations') }} it on citations."
+      evergreen_parts_tools:
+        written_for: c1063e none
+        text: "Without recalls it is {{ lead('without recalls', 'evergreen', 'overall') }} the whole policy."
   - title: Other policies on real text
     about: The real logs here were also used for tuning.
     studies:
@@ -100,13 +108,13 @@ topics:
     studies:
       conversations:
         written_for: c946b3 none
-        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence, and evergreen {{ mean('evergreen', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
+        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
       citations:
         written_for: 8056fb none
         text: "LRU shows {{ mean('lru', 'overall') }} of the evidence, and LFU {{ mean('lfu', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
       seasons:
         written_for: d48bef none
-        text: "LFU shows {{ mean('lfu', 'overall') }} of the evidence, and evergreen {{ mean('evergreen', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and LangGraph's store {{ mean('langgraph_store', 'overall') }}."
+        text: "LFU shows {{ mean('lfu', 'overall') }} of the evidence. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and LangGraph's store {{ mean('langgraph_store', 'overall') }}."
       conversations_search:
         written_for: 4f8c25 none
         text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."

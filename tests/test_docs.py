@@ -27,11 +27,10 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
 def test_the_readmes_lines_put_a_note_in_an_agents_memory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     [code] = [text for language, text in blocks_of("../README.md") if language == "python"]
-    first, second = {}, {}
-    exec(code, first)
-    exec(code, second)
-    assert not first["recall"].notes
-    assert [note.text for note in second["recall"].notes] == ["Lift the travel block."]
+    names = {}
+    exec(code, names)
+    assert "The roof leaks" in names["prompt"]
+    assert [note.text for note in names["found"].notes] == ["The roof leaks above the server room."]
 
 
 def table(heading, page="findings.md"):
@@ -52,34 +51,34 @@ def prose(page):
     return " ".join((ROOT / page).read_text("utf-8").split())
 
 
-def by_search(metric, budget, merge):
-    summary = pd.read_csv(ROOT / "results/keeping_and_finding/summary.csv", keep_default_na=False)
-    rows = summary[summary["world.merge"] == merge].query("metric == @metric and budget == @budget")
-    return rows.pivot(index="policy", columns="world.search", values="mean")
+KEEPING = {"conversations": 4800, "tools": 1200, "citations": 9600, "answers": 1200}
+
+
+def kept(work, policy, metric="overall", budget=None):
+    return means(f"keeping_{work}", "budget")[policy, metric, budget or KEEPING[work]]
 
 
 def test_the_readmes_figures():
-    hits, text = by_search("overall", 4800, True)["hybrid"], prose("README.md")
-    returns = by_search("post_reactivation", 1200, True)["hybrid"]
-    plain, rivals = by_search("overall", 4800, False), hits.index.drop(["evergreen", "unlimited"])
+    def both(work, between):
+        return f"{kept(work, 'evergreen'):.2f} {between} {kept(work, 'lru'):.2f}"
+
     for sentence in (
-        f"from {plain.loc['unlimited', 'null']:.2f} of tasks to {hits['unlimited']:.2f}",
-        f"for {hits['evergreen']:.2f}, the best rival for {hits[rivals].max():.2f}, and LRU for "
-        f"{hits['lru']:.2f}.",
-        f"note for {returns['evergreen']:.2f} of the tasks that return after a long silence",
-        f"{returns[rivals].max():.2f} for the best rival and {returns['unlimited']:.2f} with no",
+        both("conversations", "of the notes that questions need on conversations, against LRU's"),
+        both("tools", "against"),
+        both("citations", "against LRU's"),
+        f"shows {kept('conversations', 'unlimited'):.2f} on those conversations and "
+        f"{kept('citations', 'unlimited'):.2f} on those commits",
     ):
-        assert sentence in text
+        assert sentence in prose("README.md")
 
 
-def test_the_table_of_keeping_and_finding():
-    def cell(policy, search, budget, merge):
-        tables = (by_search(m, budget, merge) for m in ("overall", "post_reactivation"))
-        return " / ".join(f"{each.loc[policy, search]:.3f}" for each in tables)
-
-    columns = [("null", 4800, False), *(("hybrid", 4800, m) for m in (False, True))]
-    for policy, row in table("Its own search").items():
-        assert row == [cell(policy, *each) for each in [*columns, ("hybrid", 1200, True)]]
+def test_the_table_of_what_evergreen_keeps():
+    for policy, row in table("Conversations, 4,800 tokens").items():
+        held = (f"{kept('answers', policy, metric):.3f}" for metric in ("held", "held_on_return"))
+        assert row == [
+            *(f"{kept(work, policy):.3f}" for work in list(KEEPING)[:3]),
+            " / ".join(held),
+        ]
 
 
 def test_nichemems_score_on_the_first_log():
@@ -127,7 +126,6 @@ def test_the_table_of_simulated_and_real_leads():
 
 def test_the_table_of_questions():
     rows = table("conversations", "methods/questions.md")
-    del rows["With a budget of"]
     for arm, row in rows.items():
         policy, _, world = arm.partition("`, ")
         studies = ("conversations", "citations", "seasons")
@@ -138,15 +136,3 @@ def test_the_table_of_questions():
             for each in studies
         ]
         assert row == [f"{mean:.3f}" for mean in found]
-
-
-def test_the_table_of_evergreen():
-    usual = [
-        means(name, "budget", "world.feedback") for name in ("evergreen", "evergreen_banking77")
-    ]
-    histories, queries = (mean.xs((4800, "notes"), level=(2, 3)) for mean in usual)
-    for policy, row in table("Sixteen histories").items():
-        assert row == [
-            f"{mean[policy, 'overall']:.3f} / {mean[policy, 'post_reactivation']:.3f}"
-            for mean in (histories, means("evergreen_lexical"), queries)
-        ]

@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from support import ROOT, shipped_studies
+from support import ROOT, studies_with_results
 
 from overwinter.layout import Layout
 from overwinter.report.findings import read_verdict
@@ -11,16 +11,17 @@ from overwinter.study.locked import plan_hash
 from overwinter.study.registration import registration_of, registration_status
 from overwinter.study.study import load_study
 
-STUDIES = shipped_studies()
+STUDIES = studies_with_results()
 EXPLORATORY = {
     *("arena_parts", "arena_settings", "evergreen_parts"),  # never registered
+    *("evergreen_parts_logs", "evergreen_parts_tools"),
     *("conversations", "citations", "seasons", "generated_questions"),
     *("conversations_search", "citations_search", "seasons_search"),
     "keeping_and_finding",
     *("cases_acted", "cases_rates", "histories", "histories_ranking", "outside_systems"),  # seen
     *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
-    *("arena", "arena_logs", "evergreen_arena", "example_log"),  # reruns of one log's order
+    *("arena", "arena_logs", "example_log"),  # reruns of one log's order
     *("go_tools", "histories_predicted"),
 }
 

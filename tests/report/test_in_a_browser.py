@@ -63,7 +63,7 @@ def test_it_opens_on_the_finding_and_all_of_it_can_be_read(browser, url, screen,
     assert page.title() == "Overwinter report"
     assert "evergreen" in page.locator("h1").inner_text()
     assert page.locator("#_found img").bounding_box()["y"] < screen["height"]
-    assert "This folder did not run evergreen." in page.locator("#_found .notice").inner_text()
+    assert "did not run keeping_conversations." in page.locator("#_found .notice").inner_text()
     assert page.locator(".who > b").first.inner_text() == MARKUP
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert (background == "rgb(255, 255, 255)") == (scheme == "light")
@@ -98,7 +98,7 @@ def test_on_a_phone_a_figure_starts_legible_and_the_next_tap_still_lands(browser
     assert page.evaluate("document.documentElement.scrollWidth") <= SCREENS["phone"]["width"]
     with page.expect_download() as download:
         page.locator("#_found").get_by_text("Numbers (CSV)").tap()
-    assert download.value.suggested_filename == "evergreen-hits.csv"
+    assert download.value.suggested_filename == "keeping_conversations-kept.csv"
     assert "evergreen" in set(pd.read_csv(Path(download.value.path()))["policy"])
     page.locator("#_found").get_by_text("Fit to the page").tap()
     assert image.bounding_box()["width"] < SCREENS["phone"]["width"]

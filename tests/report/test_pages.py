@@ -15,7 +15,7 @@ from report.shipped import (
     results_text,
     shipped_findings,
 )
-from support import ROOT, shipped_studies, small_study
+from support import ROOT, small_study, studies_with_results
 
 from overwinter.errors import OverwinterError
 from overwinter.report.claims import Remarks, claims_by_source
@@ -51,7 +51,7 @@ def test_the_committed_results_page_is_what_the_committed_verdicts_give():
 
 def test_every_shipped_study_has_an_answer_that_was_written_for_its_result():
     written = {name: answer.written_for for name, answer in TEXT.answers.items()}
-    assert written == {name: signature(finding_of(name).record) for name in shipped_studies()}
+    assert written == {n: signature(finding_of(n).record) for n in studies_with_results()}
     for group in grouped(shipped_findings(), TEXT):
         for finding, answer, exceptions in group.entries:
             assert answer.startswith(TEXT.answers[finding.name].text.partition("{{")[0])
@@ -65,16 +65,17 @@ def test_no_number_is_typed_into_the_projects_words():
 
 def test_a_clone_opens_on_the_headline_with_its_worst_case():
     found = opening(shipped_findings())
-    assert (found.finding.name, found.figure) == ("evergreen", "hits")
-    assert "evergreen hits 54% of tasks" in found.lead
-    assert "the worst log, numpy, it is then 11.6 points below" in found.lead
-    assert {"Hit", "Return", "Point"} <= found.terms.keys()
+    assert (found.finding.name, found.figure) == ("keeping_conversations", "kept")
+    assert "evergreen shows 36% of the notes" in found.lead
+    assert "the worst conversation, locomo_5, it is 54.1 points below" in found.lead
+    assert "2.7 points below lru" in found.limits[0]
+    assert {"Budget", "Point"} <= found.terms.keys()
 
 
 def test_words_written_for_another_result_are_not_used():
-    gates = finding_of("evergreen").record["gates"] | {"matches_unlimited": "FAIL"}
-    findings = with_changed("evergreen", gates=gates, verdict="REJECT")
-    assert "Rejected: “matches unlimited”" in opening(findings).lead
+    gates = finding_of("keeping_conversations").record["gates"] | {"ahead_of_lru": "FAIL"}
+    findings = with_changed("keeping_conversations", gates=gates, verdict="REJECT")
+    assert "Rejected: “ahead of lru”" in opening(findings).lead
     assert "Use evergreen" not in html_report(findings, TEXT)
 
 

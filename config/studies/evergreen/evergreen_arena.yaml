@@ -28,4 +28,4 @@ gates:
     margin: -0.02
     where: {schedule: [cyclic, shuffled, graded, zipf, overlapping, calendar]}
 figures:
-  gap: {type: gap, y: overall}
+  gap: {type: gap, y: overall, title: "In simulation, evergreen is at worst 1.1 points behind perennial"}

@@ -38,12 +38,14 @@ figures:
     type: metric
     x: budget
     y: overall
-    where: {policy: [evergreen, unlimited, lru, lfu, decayed_counts, new_words, one_rule]}
+    where: {policy: [evergreen, unlimited, lru, lfu, first_written, one_rule]}
+    title: "On tools, evergreen is level with the best rival at each budget, and far above LRU"
   logs:
     type: metric
     x: seed
     y: overall
     where: {budget: 1200, policy: [evergreen, unlimited, lru, one_rule]}
+    title: "At 1,200 tokens, evergreen leads LRU on each seed"
 tuned:
   lru: untuned
   fifo: untuned
