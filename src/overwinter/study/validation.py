@@ -29,7 +29,7 @@ class StrictModel(BaseModel):
     """Strict about types, and names the nearest key when it meets an unknown one."""
 
     model_config = ConfigDict(
-        extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True, defer_build=True
+        extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True
     )
 
     @classmethod
