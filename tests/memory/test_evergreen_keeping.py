@@ -79,15 +79,17 @@ def test_an_agent_that_recalls_before_every_turn_keeps_the_facts_of_a_conversati
     assert set(kept) <= set(held(memory))
 
 
-def test_an_import_neither_evicts_what_is_in_use_nor_keeps_only_its_own_end():
+@pytest.mark.parametrize(("earlier", "count"), [(20, 2000), (90, 2000), (90, 100)])
+def test_an_import_keeps_its_facts_wherever_they_stand_and_evicts_nothing_in_use(earlier, count):
     memory, facts = memory_of(600), babble(3)
     memory.remember(RUNBOOK)
-    for number in range(20):
-        memory.recall(FAILOVER)
+    for number in range(earlier):
+        memory.recall(FAILOVER if number % 2 else passing(number - 1))
         memory.remember(passing(number))
-    texts = [next(facts) if n % 200 == 0 else passing(n) for n in range(100, 2100)]
+    every = count // 10
+    texts = [passing(100 + n) if n % every else next(facts) for n in range(count)]
     memory.remember_many(texts)
-    assert {RUNBOOK, *texts[300::200]} <= set(held(memory))
+    assert {RUNBOOK, *texts[::every]} <= set(held(memory))
 
 
 def test_a_correction_is_never_evicted_before_the_fact_that_it_corrects():

@@ -25,8 +25,9 @@ def apply(
         case "report":
             task = Task(call["task"], call["label"], vectors[0], call["query"], vectors[1:])
             index.report(task, call["context"], call["quality"], call["helped"])
-        case "offered":
-            index.write(fetch(call["id"]), call["kind"], call["task"], time)
+        case "offered" | "imported" as way:
+            note = fetch(call["id"])
+            index.write(note, call["kind"], call["task"], time, imported=way == "imported")
         case "repeat":
             index.repeat(fetch(call["id"]), call["kind"], call["task"], time)
         case "adopted":

@@ -132,7 +132,12 @@ class Namespace:
 
         A note that is larger than the budget is archived, unless it `must_fit`.
         """
-        return self.transact(lambda: [self._write(_dated(draft), must_fit) for draft in drafts])
+
+        def work() -> list[str]:
+            is_import = sum(draft.tokens for draft in drafts) > self.settings.budget
+            return [self._write(_completed(draft, is_import), must_fit) for draft in drafts]
+
+        return self.transact(work)
 
     def restore(self, key: str, is_pinned: bool) -> None:
         def work() -> None:
@@ -220,7 +225,7 @@ class Namespace:
         replica.call(call, new=new)
         assert draft.written
         written = draft.written.timestamp()
-        ways = {draft.way: True} if call["do"] in ("adopted", "archived") else {}
+        ways = {draft.way: True} if call["do"] in ("imported", "adopted", "archived") else {}
         self._record_note(note, call, written, pinned=is_pinned, note_kind=draft.kind, **ways)
         if same:
             changes, task = "written_time = ?, used_task = ?", replica.index.harness.ledger.now
@@ -340,5 +345,6 @@ class Namespace:
         return [replace(found[number], score=score) for number, score in scores.items()]
 
 
-def _dated(draft: Draft) -> Draft:
-    return replace(draft, written=(draft.written or datetime.now(UTC)).astimezone(UTC))
+def _completed(draft: Draft, is_import: bool) -> Draft:
+    way = "imported" if is_import and draft.way == "offered" else draft.way
+    return replace(draft, way=way, written=(draft.written or datetime.now(UTC)).astimezone(UTC))

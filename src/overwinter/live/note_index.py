@@ -90,9 +90,11 @@ class NoteIndex(Placement):
         self.latest_task = number
         self._settle()
 
-    def write(self, note: StoredNote, kind: Kind, task: int | None, time: float) -> None:
+    def write(
+        self, note: StoredNote, kind: Kind, task: int | None, time: float, *, imported: bool = False
+    ) -> None:
         """Offer the policy a note, in place of any with its key. It may be the note of a `task`."""
-        self._write(note, kind, self._join(task, time))
+        self._write(note, kind, self._join(task, time), imported=imported)
 
     def repeat(self, note: StoredNote, kind: Kind, task: int | None, time: float) -> None:
         """A note was saved again. If the policy has let it go or cut it, it is offered again."""
@@ -175,12 +177,15 @@ class NoteIndex(Placement):
         self.clusters = self.clusters or OnlineClusters(len(vector), *CLUSTERING)
         return self.clusters.assign(vector)
 
-    def _write(self, note: StoredNote, kind: Kind, label: int | None) -> None:
+    def _write(
+        self, note: StoredNote, kind: Kind, label: int | None, *, imported: bool = False
+    ) -> None:
         old = self.by_key.get(note.key)
         is_too_large = note.tokens > self.room  # the policy might evict all else for nothing
         if old and (old.state != "held" or old is note or is_too_large):
             self.take_out(old, "replaced")
         entry = self._enter(note, kind, label)
+        entry.imported = imported
         if is_too_large:
             self.let_go(note, "too large")
             return

@@ -81,7 +81,7 @@ class Draft:
     written: datetime.datetime | None = None  # None is now
     metadata: Metadata | None = None
     # An adopted note belongs to no task, and is never merged. An archived one is not offered.
-    way: Literal["offered", "adopted", "archived"] = "offered"
+    way: Literal["offered", "imported", "adopted", "archived"] = "offered"
 
     @property
     def tokens(self) -> int:

@@ -94,4 +94,4 @@ class _Replay:
         elif row.get("archived"):
             index.shelve(note, kind, time)
         else:
-            index.write(note, kind, task, time)
+            index.write(note, kind, task, time, imported=row.get("imported", False))

@@ -18,7 +18,7 @@ Row = dict[str, Any]
 _TEXTS = ("kind", "text", "time", "written", "id", "cue", "answer", "thread")
 # The further fields of a call, each with its type or its values. An `int` is positive.
 _OF_CALLS: dict[str, Any] = {
-    **dict.fromkeys(("pinned", "restored", "archived", "adopted", "success"), bool),
+    **dict.fromkeys(("pinned", "restored", "archived", "imported", "adopted", "success"), bool),
     **dict.fromkeys(("tokens", "top_k", "max_tokens", "report_after"), int),
     **dict.fromkeys(("shown", "evidence"), list),
     **dict.fromkeys(("metadata", "where"), dict),

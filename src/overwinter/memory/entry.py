@@ -36,6 +36,7 @@ class Entry:
         uses: How many tasks have had it in context.
         thread: The conversation or document that it is part of, or None.
         date: The day on which it was written, or None.
+        imported: Whether it came in a batch that was larger than the budget.
         passages: Further vectors to find it by: of its body, and of a long text's parts.
     """
 
@@ -48,6 +49,7 @@ class Entry:
         "_vector",
         "_written_at",
         "date",
+        "imported",
         "key",
         "kind",
         "label",
@@ -83,6 +85,7 @@ class Entry:
         self.uses = 0
         self.thread: str | None = None
         self.date: datetime.date | None = None
+        self.imported = False
         self.passages: Sequence[Floats] = ()
         self.store: Store | None = None  # the one that holds it
         self.queue: OrderedDict[Entry, int] | None = None  # that store's order of use

@@ -145,7 +145,7 @@ class PolicyMemory:
         elif call.get("adopted") and not same and note.tokens <= room:
             index.take_in(note, kind, time)
         else:
-            index.write(note, kind, task, time)
+            index.write(note, kind, task, time, imported=call.get("imported", False))
         if answer and not index.harness.answers.first_with(answer):
             self._restore_duplicate(answer, row)
 

@@ -94,6 +94,8 @@ class Evergreen(Policy):
     def _keep(self, notes: Sequence[Entry], now: int) -> None:
         histories = self._histories
         for note in notes:
+            if note.imported:  # its place in a file says nothing of when it will be needed
+                histories.forecast.doubt_age()
             if old := self.store.get(note.key):
                 self._answers.remove(old)
                 histories.add(note, needed(histories.remove(old), now, 1))

@@ -90,6 +90,10 @@ class Forecast:
         self._needs, self._guesses = needs + chance, guesses + (chance if chance < 1 else 0)
         self._counted_at = now
 
+    def doubt_age(self) -> None:
+        """Let content decide, until recalls show again that a note's age matters."""
+        self._needs = self._guesses = 0.0
+
     def shares(self, now: int) -> Floats:
         """For each of `notes`, the share of the next needs that it is expected to get."""
         count, weights = len(self.notes), self._trusted_weights(now)
@@ -111,8 +115,8 @@ class Forecast:
     def _trusted_weights(self, now: int) -> Floats:
         """Content decides where recalls do not show that a note's age matters.
 
-        That is so with no recalls, as in an import. It is partly so where one comes before every
-        write, since it then finds the last few notes whether or not they are wanted.
+        That is so with no recent recalls. It is partly so where one comes before every write,
+        since it then finds the last few notes whether or not they are wanted.
         """
         needs, guesses = self._lately(now)
         trust, weights = needs**2 / (needs**2 + 1), self.weights.copy()
