@@ -1,6 +1,5 @@
 # It needs a model server: see docs/reference/models.md.
 # All ten notes take about 116 tokens, so they fit in the budget with five episodes.
-# It takes about 6,000 calls, and 40 CPU-minutes with a server that is compiled for the processor.
 question: Does the split between usage-driven and owned memory survive a real, frozen model?
 world:
   type: quirks
@@ -13,11 +12,13 @@ grid:
     - quota
     - {type: nichemem, modules: 5}
     - skills_first
+    - perennial
+    - evergreen
     - no_memory
   schedule: {type: shuffled, visit: 6, cycles: 4}
   budget: 200
   world.guessable: [0, 0.6]
-  seed: 10
+  seed: {from: 500, count: 10}
 gates:
   split_survives:
     metric: post_reactivation
@@ -58,9 +59,12 @@ gates:
     margin: -0.05
   ownership_is_not_needed:
     metric: post_reactivation
-    policy: skills_first
+    policy: [skills_first, perennial, evergreen]
     versus: lru
     test: greater
+  perennial_keeps_up: &keeps_up # wider than the arena's 2 points, which 10 short streams could not show
+    {metric: overall, policy: perennial, versus: [lru, quota, nichemem, skills_first], test: greater, margin: -0.05}
+  evergreen_keeps_up: {<<: *keeps_up, policy: evergreen}
 figures:
   success:
     type: metric

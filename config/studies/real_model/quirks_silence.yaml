@@ -1,7 +1,6 @@
 # It needs a model server: see docs/reference/models.md. Four tools are used for 6 tasks, rest for
 # 800, and return. Meanwhile episodes fill the budget some 80 times over. With clutter, about 16
 # useless notes come too, and the budget holds 12 notes, so keeping every note is no way out.
-# The rivals were registered first, and `evergreen` by an amendment, in the same gates as `perennial`.
 question: Does a note survive 800 tasks of silence, so that a real model can still use it?
 world:
   type: quirks
@@ -16,7 +15,7 @@ grid:
   schedule: {type: graded, silences: [800], repeats: 4, visit: 6}
   budget: 150
   world.clutter: [0, 0.02]
-  seed: {from: 10, count: 6}
+  seed: {from: 500, count: 6}
 gates:
   owned_notes_survive:
     metric: post_reactivation

@@ -10,7 +10,7 @@ grid:
   policy: [no_memory, full_context, model_whole, model_selective]
   schedule: {type: episode, steps: 200}
   budget: 1000
-  seed: 3
+  seed: {from: 500, count: 3}
 gates:
   the_whole_bank_gains:
     metric: achievements

@@ -12,7 +12,7 @@ grid:
   policy: [no_memory, full_context, gated]
   schedule: {type: episode, steps: 50}
   budget: 200
-  seed: 3
+  seed: {from: 500, count: 3}
 gates:
   memory_lifts_the_weak:
     metric: achievements
