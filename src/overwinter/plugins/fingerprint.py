@@ -22,7 +22,8 @@ from overwinter.plugins.loading import is_file_source, plain_search_path
 from overwinter.plugins.origins import Module, find_module, owner_of
 
 _PROJECT = overwinter.__name__
-_DISTRIBUTIONS = {"yaml": "pyyaml", "PIL": "pillow"}  # saves searching all installed packages
+# These save searching all installed packages, which takes a third of a second in every job.
+_DISTRIBUTIONS = {"yaml": "pyyaml", "PIL": "pillow", "Stemmer": "pystemmer", "mem0": "mem0ai"}
 # These libraries only transfer data, so their versions cannot change a result.
 _CARRIERS = ("huggingface_hub", "openai")
 # Jobs run these, but they cannot change a number, so cells' keys leave them out.

@@ -1,6 +1,7 @@
 import json
 import random
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -145,3 +146,22 @@ def test_a_family_log_under_lru_has_the_hits_of_pythons_own_cache(tmp_path, room
     assert record["hit"].sum() == record["held"].sum() == cache.cache_info().hits
     _, y, n = result.curves["progress"]
     assert (len(n), np.dot(y, n)) == pytest.approx((12, cache.cache_info().hits))
+
+
+@pytest.mark.parametrize("policy", ["belady", "clairvoyant"])
+def test_on_a_family_log_the_yardsticks_have_the_most_hits_that_any_choice_has(tmp_path, policy):
+    names = np.random.default_rng(1000).choice(list("abcdef"), 80).tolist()
+    (path := tmp_path / "log.csv").write_text("\n".join(["family", *names]))
+    most = {frozenset(): 0}  # hits, by the two or fewer notes that are held
+    for name in names:
+        ways = [(held | {name}, hits + (name in held)) for held, hits in most.items()]
+        ways.sort(key=lambda way: way[1])
+        most = {frozenset(pair): hits for held, hits in ways for pair in product(held, held)}
+    _, record = cell(Families(path, skill_tokens=1), policy, 2, search=Lookup)
+    assert record["hit"].sum() == max(most.values())
+
+
+def test_a_yardstick_is_refused_where_the_number_of_tasks_depends_on_it(tmp_path):
+    rows = timed(HOUSE[0], HOUSE[0] | {"restored": True}, question("roof", "roof"))
+    with pytest.raises(OverwinterError, match="restores notes"):
+        cell(saved(tmp_path, rows), "belady")

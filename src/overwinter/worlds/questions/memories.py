@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from overwinter.errors import OverwinterError
 from overwinter.live.days import SECONDS_A_DAY, Days
 from overwinter.live.note_index import NoteIndex
 from overwinter.live.notes import StoredNote, entry_key_for
@@ -98,6 +99,12 @@ class PolicyMemory:
         """What a question is shown, and whether each of its facts was held as it came."""
         script, index, query = self._script, self._index, self._script.log.texts[row]
         index.harness.end_task()  # the policy may yet evict for the last question
+        is_foreseen = self._task_rows[index.tasks : index.tasks + 1] == [row]
+        if index.harness.policy.privilege == "truth" and not is_foreseen:
+            raise OverwinterError(
+                "this log restores notes, so its tasks depend on the policy, and cannot be known "
+                "in advance. Leave out the policies that know the future."
+            )
         held, call = list(map(self.holds, script.needs[row])), script.calls[row]
         archived = self._searches_archive or call.get("archived", False)
         if archived and index.archive is None:
@@ -118,14 +125,15 @@ class PolicyMemory:
         if went_well:
             self._went_well.add(task)
 
-    def write(self, row: int) -> None:
+    def write(self, row: int, query: str | None = None) -> None:
+        """The note belongs to the latest task that asked the `query`, by default its cue."""
         script, index, call = self._script, self._index, self._script.calls[row]
         if row in self._refused:
             return
         if call.get("restored") and (note := self._current.get(script.log.ids[row])):
             self._restore(note, row)
             return
-        recalls = self._unwritten.get(script.log.cues[row])
+        recalls = self._unwritten.get(query or script.log.cues[row])
         asked = recalls.pop() if recalls else None
         task, time = asked.task.now if asked else None, self._time(row)
         same = self._same(row)
@@ -265,7 +273,7 @@ class SystemMemory:
         helped = None if places is None else [self._texts[place] for place in places]
         self.harness.feedback(went_well, helped)
 
-    def write(self, row: int) -> None:
+    def write(self, row: int, query: str | None = None) -> None:
         cue, text = self._script.said(row)
         number = self._numbers[text]
         self._rows[number].append(row)

@@ -59,7 +59,8 @@ def play(
             for earlier in reporting.pop(row, ()):
                 _report(settings, script, memory, earlier, questions[earlier])
             if call.get("relearns") and not any(questions[row].hit):
-                memory.write(script.needs[row][0])
+                # Within this task, or time would run faster for a policy that misses more.
+                memory.write(script.needs[row][0], script.log.texts[row])
             if watcher:
                 watcher(row, memory, questions.get(row))
             peak_tokens = max(peak_tokens, memory.tokens)
