@@ -112,6 +112,17 @@ def test_a_filter_comes_before_the_ranking(opened, search):
     assert found(site="south", archived=False)[0].metadata == {"site": "south"}
 
 
+@SEARCHES
+@pytest.mark.parametrize("pinned", [False, True])
+def test_where_finds_each_of_the_notes_that_share_an_answer(search, pinned):
+    memory, sites = AgentMemory(None, 100, search=search, embedder="lexical"), ["n", "s", "e"]
+    for site in sites:
+        memory.remember("The printer jams.", answer="jam", metadata={"site": site}, pinned=pinned)
+    for site in sites:
+        found = memory.recall("printer", where={"site": site}, archived=True).notes
+        assert [note.metadata for note in found] == [{"site": site}]
+
+
 def test_a_changed_fact_keeps_its_earlier_versions_and_has_similar_notes(opened):
     memory = opened(20)
     for town in "Oslo", "Bergen", "Bodø":

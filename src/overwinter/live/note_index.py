@@ -11,10 +11,9 @@ from overwinter.live.days import Days
 from overwinter.live.notes import Metadata, Reason, State, StoredNote
 from overwinter.live.placement import Placement
 from overwinter.live.settings import Settings
-from overwinter.live.showing import Selection, matches, within
+from overwinter.live.showing import matches, within
 from overwinter.memory.entry import Entry, Kind
 from overwinter.memory.policy import Truth
-from overwinter.memory.store import Store
 from overwinter.memory.task import Task
 from overwinter.signals.clustering import OnlineClusters
 
@@ -225,12 +224,13 @@ class NoteIndex(Placement):
     def _ranked(
         self, task: Task, context: Sequence[Entry], archived: bool, where: Metadata | None
     ) -> dict[StoredNote, float]:
-        others: list[Store | None] = [self.aside, self.archive if archived else None]
         if where:
             notes = (n for n in self.by_id.values() if archived or n.state != "archived")
-            chosen = (note.entry for note in notes if matches(note.metadata, where))
-            context, others = [], [Selection(chosen, self.harness)]
-        scores = self.harness.merged(task, context, list(filter(None, others)))
+            chosen = [note.entry for note in notes if matches(note.metadata, where)]
+            scores = self.harness.among(task, chosen)
+        else:
+            others = [self.aside, self.archive if archived else None]
+            scores = self.harness.merged(task, context, list(filter(None, others)))
         return {self.by_entry[entry]: score for entry, score in scores.items()}
 
     def _held(self, ids: Sequence[int]) -> list[Entry]:

@@ -67,6 +67,15 @@ class Showing(Harness):
             return {entry: min(scores[entry], _most_score(task, entry)) for entry in shown}
         return {entry: scores[entry] for entry in shown}
 
+    def among(self, task: Task, entries: Sequence[Entry]) -> dict[Entry, float]:
+        """The best of these entries. `hybrid` may know one only by another that has its answer."""
+        known_by = {entry: entry for entry in entries}
+        if isinstance(self.search, Hybrid):
+            for entry in entries:
+                known_by.setdefault(self.search.stand_in(entry), entry)
+        scores = self.merged(task, [], [Selection(known_by, self)] if entries else [])
+        return {known_by[entry]: score for entry, score in scores.items()}
+
 
 def _most_score(task: Task, entry: Entry) -> float:
     """`hybrid` scores how far a note stands out, as the one odd note does for any odd query."""

@@ -119,12 +119,17 @@ class Hybrid(Search):
             self._count(self._group_of(likeliest), task, is_sure=False)
         self._ranking = None
 
+    def stand_in(self, note: Entry) -> Entry:
+        """The one that is found for all the notes with this one's store and answer."""
+        return self._group_of(note).notes[0]
+
     def get_state(self) -> dict[str, Any]:
         """Most groups are one note that has not moved, and the features tell all of those."""
         special = {
             answer: by_store
             for answer, by_store in self._groups.items()
-            if isinstance(answer, str) or any(g.vector is not None for g in by_store.values())
+            for group in by_store.values()
+            if len(by_store) > 1 or len(group.notes) > 1 or group.vector is not None
         }
         parts = {"_groups": special, "_features": self._features.get_state(), "_ranking": None}
         return super().get_state() | parts
@@ -149,7 +154,7 @@ class Hybrid(Search):
         """Take a gradient step. With `shown`, only those notes could have been named."""
         self._features.threads.learn(f.own_match(ranking.table))
         if needed:
-            among = shown and [self._group_of(note).notes[0] for note in shown]
+            among = shown and list(map(self.stand_in, shown))
             slope = ranking.slope_towards(needed[0].notes[0], among)
         else:
             slope = ranking.slope_of_age()
