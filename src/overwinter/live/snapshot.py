@@ -5,6 +5,7 @@ import json
 import zipfile
 from collections.abc import Callable
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from overwinter.signals.clustering import OnlineClusters
 FORMAT = 2
 _DAMAGED = (OSError, EOFError, ValueError, TypeError, LookupError, zipfile.BadZipFile)
 _HISTORY = "id, state, size, kind, written_task, written_time, used_task, used_time, uses"
+_OF_ENTRY = "label", "written_at", "used_at", "uses", "tokens", "fidelity"
 _IDLEST_FIRST = "used_task, COALESCE(used_time, written_time), id"
 
 Fetch = Callable[[int], StoredNote]  # by id
@@ -41,17 +43,23 @@ def save(index: NoteIndex) -> tuple[bytes, bytes]:
     moved = [n for n, note in enumerate(notes) if note.entry.vector is not note.vector]
     in_use = {entry.written_at for entry in entries} | {entry.used_at for entry in entries}
     index.days.keep(in_use, since=index.tasks - limits.REPORT_WITHIN)
+    standings: dict[tuple[str, str, str], int] = {}  # there are few, so each is saved once
+    numbers = [
+        standings.setdefault((note.state, note.reason, note.entry.kind), len(standings))
+        for note in notes
+    ]
     about = {
         "format": FORMAT,
         "embedder": index.settings.embedder,
         "tasks": [index.tasks, index.latest_task],
-        "notes": [(note.id, note.state, note.reason, note.entry.kind) for note in notes],
+        "standings": list(standings),
         "aside": [orders for _, *orders in layouts],
     }
     arrays: dict[str, Any] = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
-        "counts": [(e.label, e.written_at, e.used_at, e.uses, e.tokens) for e in entries],
-        "fidelity": [entry.fidelity for entry in entries],
+        "id": [note.id for note in notes],
+        "standing": numbers,
+        **{name: list(map(attrgetter(name), entries)) for name in _OF_ENTRY},
         "moved": np.array(moved, int),
         "vectors": [entries[n].vector for n in moved],
         "day_tasks": index.days.tasks,
@@ -81,9 +89,10 @@ def _loaded(settings: Settings, state: bytes, about: Any, arrays: Any, fetch: Fe
     days = Days(zip(arrays["day_tasks"].tolist(), arrays["day_times"].tolist(), strict=True))
     index, entries = NoteIndex(settings, days), []
     index.tasks, index.latest_task = about["tasks"]
-    columns = about["notes"], arrays["counts"].tolist(), arrays["fidelity"].tolist()
-    for (number, place, reason, kind), counts, fidelity in zip(*columns, strict=True):
-        note, (label, written_at, used_at, uses, tokens) = fetch(number), counts
+    columns = (arrays[name].tolist() for name in ("id", "standing", *_OF_ENTRY))
+    for number, standing, *of_entry in zip(*columns, strict=True):
+        note, (place, reason, kind) = fetch(number), about["standings"][standing]
+        label, written_at, used_at, uses, tokens, fidelity = of_entry
         entries.append(entry := note.enter(kind, label, written_at))
         entry.set_history(written_at, used_at, uses)
         if tokens != note.tokens:

@@ -7,9 +7,10 @@ import base64
 import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
+from itertools import repeat
 from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any, Generic
@@ -20,7 +21,7 @@ from overwinter.memory.entry import Entry
 from overwinter.memory.memory import Memory
 from overwinter.memory.store import Store
 
-_PLAIN = (bool, int, float, str, type(None))
+_PLAIN = {bool, int, float, str, type(None)}
 _SEQUENCES: dict[str, Any] = {t.__name__: t for t in (list, tuple, set, frozenset, deque)}
 _MAPPINGS: dict[str, Any] = {t.__name__: t for t in (dict, OrderedDict, defaultdict, Counter)}
 _FACTORIES = {t.__name__: t for t in (int, float, bool, str, list, set, dict, deque, Counter)}
@@ -42,8 +43,8 @@ class Encoder:
 
     def __init__(self, owners: Sequence[object], apart: Sequence[object]) -> None:
         self._homes = [type(owner).__module__ for owner in owners]
-        self._numbers = {id(each): n for n, each in enumerate((*owners, *apart))}
-        self._count = len(owners) + len(apart)
+        self._numbers = {id(each): n for n, each in enumerate((None, *owners, *apart))}
+        self._count = 1 + len(owners) + len(apart)
         self._alive: list[object] = []  # keeps objects alive, so that no id is reused
 
     def encode(self, value: Any) -> Any:
@@ -57,16 +58,23 @@ class Encoder:
         form, *parts = self._taken_apart(value)
         return [form, number, *parts]
 
+    def _each(self, values: Collection[Any]) -> list[Any]:
+        """The long lists of a large memory are of plain values or of notes, so those are quick."""
+        if set(map(type, values)) <= _PLAIN:
+            return ["plain", list(values)]
+        numbers = list(map(self._numbers.get, map(id, values)))
+        return ["nodes", list(map(self.encode, values))] if None in numbers else ["same", numbers]
+
     def _taken_apart(self, value: Any) -> list[Any]:
-        cls, encode = type(value), self.encode
+        cls, each = type(value), self._each
         if cls in _SEQUENCES.values():
-            return [cls.__name__, list(map(encode, value)), getattr(value, "maxlen", None)]
+            return [cls.__name__, each(value), getattr(value, "maxlen", None)]
         if cls in _MAPPINGS.values():
-            factory = encode(getattr(value, "default_factory", None))
-            return [cls.__name__, factory, [[encode(k), encode(v)] for k, v in value.items()]]
+            factory = self.encode(getattr(value, "default_factory", None))
+            return [cls.__name__, factory, each(value.keys()), each(value.values())]
         if cls is Store:
             entries, by_use, by_age = value.layout()
-            return ["store", list(map(encode, entries)), by_use, by_age]
+            return ["store", each(entries), by_use, by_age]
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
             return self._array(value)
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
@@ -110,7 +118,7 @@ class Encoder:
 class Decoder:
     def __init__(self, owners: Sequence[object], apart: Sequence[object], memory: Memory) -> None:
         self._homes = [type(owner).__module__ for owner in owners]
-        self._made: dict[int, Any] = dict(enumerate((*owners, *apart)))
+        self._made: dict[int, Any] = dict(enumerate((None, *owners, *apart)))
         self._memory = memory
 
     def decode(self, node: Any, fresh: Any = None) -> Any:
@@ -140,22 +148,28 @@ class Decoder:
         self._made[number] = made
         return made
 
+    def _each(self, form: str, items: list[Any], fresh: Iterable[Any] = repeat(None)) -> list[Any]:
+        if form == "nodes":
+            return list(map(self.decode, items, fresh))
+        return items if form == "plain" else list(map(self._made.__getitem__, items))
+
     def _sequence(self, form: str, number: int, items: list[Any], most: int | None) -> Any:
         if form not in ("list", "deque"):
-            return _SEQUENCES[form](map(self.decode, items))
+            return _SEQUENCES[form](self._each(*items))
         made: Any = [] if form == "list" else deque(maxlen=most)
         self._made[number] = made
-        made.extend(map(self.decode, items))
+        made.extend(self._each(*items))
         return made
 
-    def _mapping(self, form: str, number: int, fresh: Any, factory: Any, pairs: list[Any]) -> Any:
+    def _mapping(self, form: str, number: int, fresh: Any, factory: Any, *parts: Any) -> Any:
         made: Any = _MAPPINGS[form]()
         self._made[number] = made
         if form == "defaultdict":
             made.default_factory = self.decode(factory, getattr(fresh, "default_factory", None))
-        for key, value in pairs:
-            key = self.decode(key)
-            made[key] = self.decode(value, fresh.get(key) if isinstance(fresh, dict) else None)
+        keys, (of_values, values) = self._each(*parts[0]), parts[1]
+        there = map((fresh if isinstance(fresh, dict) else {}).get, keys)
+        for key, value in zip(keys, self._each(of_values, values, there), strict=True):
+            made[key] = value
         return made
 
     def _instance(
@@ -174,9 +188,9 @@ class Decoder:
             object.__setattr__(made, attribute, self.decode(value, there.get(attribute)))
         return made
 
-    def _store(self, number: int, nodes: list[Any], by_use: list[int], by_age: list[int]) -> Store:
+    def _store(self, number: int, held: list[Any], by_use: list[int], by_age: list[int]) -> Store:
         store = self._made[number] = self._memory.new_store()
-        store.set_layout((list(map(self.decode, nodes)), by_use, by_age))
+        store.set_layout((self._each(*held), by_use, by_age))
         return store
 
     def _array(self, form: str, code: str, shape: list[int], content: Any, *rest: Any) -> Any:

@@ -63,7 +63,8 @@ class Content:
 
     def __init__(self, reads_text: bool) -> None:
         self._reads_text = reads_text
-        self._words: OrderedDict[int, tuple[int, int]] = OrderedDict()  # a count and a key, by code
+        self._counts: OrderedDict[int, int] = OrderedDict()  # by code
+        self._last_keys: dict[int, int] = {}
         self._turns: OrderedDict[int, Turn] = OrderedDict()  # by thread
         self._usual_news, self._usual_tokens = RunningMean(), RunningMean()
 
@@ -91,12 +92,12 @@ class Content:
         """Count a note's words. Returns their earlier counts, and the notes that last had them."""
         counts, last_keys = [], Counter[int]()
         for code in codes:
-            count, last_key = self._words.pop(code, (0, key))
-            self._words[code] = count + 1, key
+            count, last_key = self._counts.pop(code, 0), self._last_keys.get(code, key)
+            self._counts[code], self._last_keys[code] = count + 1, key
             counts.append(count)
             last_keys[last_key] += bool(count)
-        while len(self._words) > limit:
-            self._words.popitem(last=False)
+        while len(self._counts) > limit:
+            del self._last_keys[self._counts.popitem(last=False)[0]]
         return counts, +last_keys
 
     def _as_a_turn(self, thread: str, news: float, asks: bool) -> float:

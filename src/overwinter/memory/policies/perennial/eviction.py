@@ -45,10 +45,6 @@ class Evictor:
         else:
             self.episodes[entry] = None
 
-    def promote(self, episode: Entry, now: int) -> None:
-        del self.episodes[episode]
-        self._list_skill(episode, now, needs=1)
-
     def forget(self, entry: Entry) -> None:
         if entry in self.episodes:
             del self.episodes[entry]
