@@ -105,6 +105,19 @@ def test_markdown_gives_a_note_for_each_item_with_its_headings(tmp_path, ends, e
     assert [each.note["text"] for each in sources.read(path)] == NOTES
 
 
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        ("- See [ci].\n\n[ci]: ci.example", ["See [ci].", "[ci]: ci.example"]),
+        ("## No Fridays\n\n---\n<!-- c -->\n## Tea\n- Green", ["No Fridays", "Tea: Green"]),
+        ("Ann likes tea.\nBob does not.\n---\n", ["Ann likes tea.\nBob does not."]),
+    ],
+)
+def test_markdown_loses_no_link_and_no_heading(tmp_path, text, notes):
+    (path := tmp_path / "MEMORY.md").write_text(text)
+    assert [each.note["text"] for each in sources.read(path)] == notes
+
+
 def test_in_a_folder_a_described_file_is_one_note_and_a_title_counts(tmp_path):
     (tmp_path / ".git").mkdir()
     (tmp_path / ".git" / "hidden.md").write_text("- no")
@@ -157,6 +170,13 @@ def test_the_made_up_keys_of_another_memory_replace_nothing(on_file, imported, h
     (memory := on_file()).remember("Ours.")
     assert ["1 are new" in imported("theirs.jsonl")[1] for _ in range(2)] == [True, False]
     assert [note.text for note in memory.notes()] == ["Ours.", "Theirs."]
+
+
+def test_a_key_that_is_changed_on_import_takes_no_other_notes(on_file, imported):
+    (memory := on_file()).remember("Ours.")
+    imported(lines({"text": "One.", "key": "note-1"}, {"text": "Two.", "key": "note-1+"}))
+    imported(lines({"text": "Three."}, {"text": "Four.", "key": "note-4"}))
+    assert [note.text for note in memory.notes()] == ["Ours.", "One.", "Two.", "Three.", "Four."]
 
 
 def test_json_lines_keep_their_dates_and_their_other_fields(imported):

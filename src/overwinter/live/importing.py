@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ class _Import:
         namespace = opening.open_namespace(database, self._name, self._embedding, self._settings)
         rows = namespace.rows
         before = rows.select("COUNT(*)", "notes", f"AND {CURRENT}")[0][0]
-        keys, place = namespace.write(self._drafts, must_fit=False), -1
+        keys, place = namespace.write(_with_free_keys(rows, self._drafts), must_fit=False), -1
         for each in self._notes:
             place += len(each.earlier) + 1
             if each.exported:
@@ -94,17 +95,28 @@ def _new(rows: Rows, notes: Sequence[Incoming]) -> list[Incoming]:
     known: dict[tuple[str, str | None], list[tuple[str, str | None]]] = {}
     for key, text, cue, metadata in rows.select("key, text, cue, metadata", "notes"):
         known.setdefault((to_text(text), text_or_none(cue)), []).append((to_text(key), metadata))
-    keys, new = {key for alike in known.values() for key, _ in alike}, []
+    new = []
     for each in notes:
         key, metadata = each.note.get("key"), metadata_text(each.note.get("metadata"))
         is_made_up = bool(key and _MADE_UP_KEY.fullmatch(key))
         alike = known.get((each.note["text"], each.note.get("cue")), ())
-        if any((is_made_up or key in (None, k)) and metadata in (None, m) for k, m in alike):
-            continue
-        while is_made_up and each.note["key"] in keys:
-            each.note["key"] += "+"
-        new.append(each)
+        if not any((is_made_up or key in (None, k)) and metadata in (None, m) for k, m in alike):
+            new.append(each)
     return new
+
+
+def _with_free_keys(rows: Rows, drafts: Sequence[Draft]) -> list[Draft]:
+    """Change each made-up key that this memory has too, so that it replaces no note."""
+    ours = {to_text(key) for (key,) in rows.select("key", "notes")}
+    theirs = {draft.key for draft in drafts if draft.key}
+    taken = ours | theirs
+    changed: dict[str | None, str] = {}
+    for key in sorted(filter(_MADE_UP_KEY.fullmatch, ours & theirs)):
+        changed[key] = key
+        while changed[key] in taken:
+            changed[key] += "+"
+        taken.add(changed[key])
+    return [replace(d, key=changed[d.key]) if d.key in changed else d for d in drafts]
 
 
 def _versions(each: Incoming) -> list[dict[str, Any]]:

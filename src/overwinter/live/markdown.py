@@ -48,20 +48,24 @@ def notes_in(text: str, *, has_title: bool) -> Iterator[tuple[int, Fields]]:
 
 
 def _blocks(lines: list[str], has_title: bool) -> list[_Block]:
-    nodes = SyntaxTreeNode(MarkdownIt().parse("\n".join(lines))).children
+    parser = MarkdownIt().disable("reference")  # or it would drop `[name]: address`
+    nodes = SyntaxTreeNode(parser.parse("\n".join(lines))).children
     tops = [node for node in nodes if node.tag == "h1"]
     nodes = [node for node in nodes if has_title or [node] != tops]
     headings: dict[str, str] = {}  # by tag, such as "h2"
     blocks: list[_Block] = []
-    for before, node, after in zip([None, *nodes], nodes, [*nodes[1:], None], strict=False):
+    following = dict(pairwise(filter(_says_something, nodes)))
+    for before, node in zip([None, *nodes], nodes, strict=False):
         (start, end), labels = _span(node), list(filter(None, headings.values()))
         last = blocks[-1] if blocks and before and before.type not in ("heading", "hr") else None
         if last and (node.type == "fence" or lines[start].startswith(("  ", "\t"))):
             blocks[-1] = last._replace(end=end)
         elif node.type == "heading":
             headings = {tag: each for tag, each in headings.items() if tag < node.tag}
-            if not after or (after.type == "heading" and after.tag <= node.tag):
-                blocks.append(_Block(start, start + 1, list(headings.values())))  # it stands alone
+            after = following.get(node)
+            if not after or (after.type == "heading" and after.tag <= node.tag):  # it stands alone
+                end = max(start + 1, end - 1)  # without its underline
+                blocks.append(_Block(start, end, list(headings.values())))
             headings[node.tag] = node.children[0].content.rstrip(":")
         elif node.type.endswith("_list"):
             if last and before and before.type == "paragraph" and _leads_in(last, lines):
@@ -73,9 +77,15 @@ def _blocks(lines: list[str], has_title: bool) -> list[_Block]:
         elif node.type == "paragraph":
             ends = [n for n in range(start + 1, end) if _starts_a_note(lines[n - 1], lines[n])]
             blocks += [_Block(*span, labels) for span in pairwise([start, *ends, end])]
-        elif node.type != "hr" and not _COMMENT.fullmatch(node.content.strip()):
+        elif _says_something(node):
             blocks.append(_Block(start, end, labels))
     return blocks
+
+
+def _says_something(node: SyntaxTreeNode) -> bool:
+    return node.type != "hr" and not (
+        node.type == "html_block" and _COMMENT.fullmatch(node.content.strip())
+    )
 
 
 def _span(node: SyntaxTreeNode) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """One namespace of a live memory, on ready vectors: each call, from its event to its rows."""
 
 import heapq
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -135,7 +135,8 @@ class Namespace:
 
         def work() -> list[str]:
             is_import = sum(draft.tokens for draft in drafts) > self.settings.budget
-            return [self._write(_completed(draft, is_import), must_fit) for draft in drafts]
+            given = {draft.key for draft in drafts}
+            return [self._write(_completed(draft, is_import), must_fit, given) for draft in drafts]
 
         return self.transact(work)
 
@@ -203,15 +204,13 @@ class Namespace:
     def tokens(self) -> int:
         return self.transact(lambda: self.replica.index.tokens)
 
-    def _write(self, draft: Draft, must_fit: bool) -> str:
+    def _write(self, draft: Draft, must_fit: bool, given_keys: Container[str | None]) -> str:
         replica, asked = self.replica, self._question(draft.cue, "AND has_note = 0")
         same = self._same(draft)
         old = same or self._version(draft.key)
         was_pinned = old is not None and old.state == "pinned"
         is_pinned = was_pinned if draft.pinned is None else draft.pinned
-        note = (
-            replica.fetch(same.id) if same else self._new_note(draft, replica.last.notes + 1, old)
-        )
+        note = replica.fetch(same.id) if same else self._new_note(draft, old, given_keys)
         self._check_room(note, must_fit=must_fit or is_pinned)
         new = {} if same else {note: draft}
         kind = draft.kind or (same.kind if same else self._default_kind(draft, asked))
@@ -262,10 +261,15 @@ class Namespace:
             for row in self.rows.select(columns, "notes", f"AND {CURRENT} {rest}", *values)
         ]
 
-    def _new_note(self, draft: Draft, number: int, old: _Version | None) -> StoredNote:
+    def _new_note(
+        self, draft: Draft, old: _Version | None, given_keys: Container[str | None]
+    ) -> StoredNote:
         self.replica.check_width(len(draft.vector))
+        number = self.replica.last.notes + 1
         key = draft.key or f"note-{number}"
-        while not draft.key and self.rows.select("1", "notes", "AND key = ?", to_bytes(key)):
+        while not draft.key and (
+            key in given_keys or self.rows.select("1", "notes", "AND key = ?", to_bytes(key))
+        ):
             key += "+"  # the caller has given a note this very name
         entry_key = old.entry_key if old else entry_key_for(key, number)
         packed = vector_bytes([draft.vector, *draft.passages])
