@@ -27,6 +27,13 @@ def test_the_brief_has_the_held_notes_with_pins_first_and_grows_at_its_end(opene
     assert memory.brief(max_tokens=4) == "Be kind."
 
 
+def test_a_shorter_brief_has_the_pins_and_then_the_latest_notes(opened):
+    memory = opened(None)
+    memory.remember("Be kind.", pinned=True)
+    memory.remember_many(["In Oslo.", "In Bergen.", "In Molde."])
+    assert memory.brief(max_tokens=9) == "Be kind.\n\nIn Bergen.\n\nIn Molde."
+
+
 @pytest.mark.parametrize("policy", ["evergreen", "lru", "summarise_oldest"])
 @pytest.mark.parametrize("watch", [False, True])
 def test_the_brief_keeps_to_the_budget(policy, watch):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from overwinter.live.notes import Note, shortened, text_or_none, to_bytes, to_text
@@ -95,12 +96,13 @@ def at_hand(rows: Rows) -> list[Note]:
 
 
 def brief(rows: Rows, most: int) -> str:
-    parts = []
-    for note in at_hand(rows):
+    """Where not all fit, the oldest are left out, since a later note may correct them."""
+    held, chosen = at_hand(rows), set()
+    for note in sorted(held, key=attrgetter("pinned"))[::-1]:
         if note.tokens <= most:
             most -= note.tokens
-            parts.append(as_block(note))
-    return "\n\n".join(parts)
+            chosen.add(note.key)
+    return "\n\n".join(as_block(note) for note in held if note.key in chosen)
 
 
 def as_block(note: Note) -> str:

@@ -108,6 +108,7 @@ class AgentMemory:
 
         Pinned notes come first, and then the others as they were written. A recall moves none, and
         a new one goes at the end, so a prompt cache stays warm up to the first that was evicted.
+        Under `max_tokens`, the oldest are left out.
         """
         most = self._budget if max_tokens is None else checked_count("max_tokens", max_tokens, 1)
         return self._namespace.transact(lambda: accounts.brief(self._namespace.rows, most))
