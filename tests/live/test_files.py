@@ -181,3 +181,13 @@ def test_a_query_that_a_forgotten_note_quotes_is_erased(on_file, tmp_path, polic
     memory.report(memory.recall("my number is zq77310042"), helped=[other])
     memory.forget(memory.remember("The guest said: my number is zq77310042."))
     assert b"zq77310042" not in on_disk(tmp_path)
+
+
+def test_forget_erases_the_tasks_that_asked_for_those_notes_alone(on_file, tmp_path):
+    memory, file = on_file(policy=None), tmp_path / "agent.db"
+    first, second = (memory.remember(t, metadata={"patient": "Ann Lee"}) for t in ("Nuts.", "Hay."))
+    memory.recall("any allergy", where={"patient": "Ann Lee"})
+    memory.forget(first)
+    assert b"any allergy" in file.read_bytes()
+    memory.forget(second)
+    assert b"Ann Lee" not in file.read_bytes()

@@ -7,9 +7,10 @@ from functools import partial
 
 from overwinter.live import journal
 from overwinter.live.database import Database
-from overwinter.live.notes import to_bytes, to_text
+from overwinter.live.notes import Metadata, to_bytes, to_text
 from overwinter.live.replica import Replica
 from overwinter.live.rows import CURRENT, Rows
+from overwinter.live.showing import matches
 from overwinter.memory.entry import checksum
 
 _TELLING = 12  # characters; a shorter text matches only as a whole, not inside another
@@ -18,9 +19,9 @@ _NUMBER = re.compile(rb"\d{5,17}")  # a key that the policy sees as it is, and t
 
 
 def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
-    """Erase notes with their earlier versions, and the tasks that used or share their words."""
+    """Erase notes with their earlier versions, and the tasks that they helped or are quoted in."""
     rows, index, names = replica.rows, replica.index, set(map(to_bytes, keys))
-    columns, of_key = "id, text, cue, answer", "AND key = ?"
+    columns, of_key = "id, metadata, text, cue, answer", "AND key = ?"
     versions = [row for key in names for row in rows.select(columns, "notes", of_key, key)]
     is_recorded = in_journal and any(rows.select("1", "events", of_key, key) for key in names)
     if not versions and not is_recorded:
@@ -38,7 +39,7 @@ def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
         for table in ("notes", "events") if in_journal else ("notes",):
             rows.delete(table, of_key, key)
 
-    texts = {each for row in versions for each in row[1:4] if each}
+    texts = {each for row in versions for each in row[2:] if each}
     said = (each for e in writes for each in (e.text, e.more.get("cue"), e.more.get("answer")))
     texts |= set(map(to_bytes, filter(None, said)))
     staying = (t for n in index.by_key.values() for t in (n.text, n.cue, n.answer) if t)
@@ -52,6 +53,9 @@ def erase(replica: Replica, keys: Sequence[str], *, in_journal: bool) -> bool:
     tasks = {
         e.task for e in recorded if ids.intersection(e.more.get("helped", ()))
     } | quoting.keys()
+    metadata = [json.loads(row[1]) for row in versions if row[1]]
+    metadata += [event.more["metadata"] for event in writes if "metadata" in event.more]
+    tasks |= _asking_only_for(metadata, recorded, rows)
     for task in tasks:
         rows.delete("questions", "AND task = ?", task)
     for event in recorded:
@@ -84,6 +88,17 @@ def erase_namespace(database: Database, name: str) -> bool:
         database.transact(partial(work, Rows(database, space)), space)
     database.scrub()  # also with nothing to erase, in case the last call failed here
     return bool(found)
+
+
+def _asking_only_for(
+    erased: Sequence[Metadata], recorded: Iterable[journal.Event], rows: Rows
+) -> set[int]:
+    """The tasks whose `where` names the metadata of an erased note, and of none that stays."""
+    wheres = {e.task: e.more["where"] for e in recorded if "where" in e.more}
+    naming = {task: w for task, w in wheres.items() if any(matches(m, w) for m in erased)}
+    found = rows.select("DISTINCT metadata", "notes", f"AND {CURRENT}") if naming else []
+    staying = [json.loads(text) for (text,) in found if text]
+    return {task for task, w in naming.items() if not any(matches(m, w) for m in staying)}
 
 
 def _parts(text: bytes) -> list[bytes]:
