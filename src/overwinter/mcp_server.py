@@ -1,5 +1,6 @@
 """A memory for agents that are not in Python, by the Model Context Protocol."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
@@ -115,9 +116,10 @@ def server_for(memory: AgentMemory) -> MCPServer:
 def _shown(note: Note, longest: int | None = None) -> dict[str, Any]:
     assert note.written
     said = {"key": note.key, "text": note.text[:longest], "cue": note.cue and note.cue[:longest]}
-    shown: dict[str, Any] = {name: _encodable(text) for name, text in said.items() if text}
+    shown: dict[str, Any] = {name: text for name, text in said.items() if text}
     shown |= {"written": f"{note.written:%Y-%m-%dT%H:%M:%SZ}", "score": round(note.score or 0, 2)}
-    return shown | ({"metadata": note.metadata} if note.metadata else {})
+    shown |= {"metadata": note.metadata} if note.metadata else {}
+    return dict(json.loads(_encodable(json.dumps(shown, ensure_ascii=False))))
 
 
 def _encodable(text: str) -> str:

@@ -34,12 +34,13 @@ async def call(client, tool, **arguments):
     return result.content[0].text if result.is_error else result.structured_content
 
 
-def in_process(work, budget=30):
+def in_process(work, budget=30, notes=()):
     async def run():
         async with Client(server_for(memory)) as client:
             await work(client)
 
     memory = AgentMemory(None, budget, embedder="lexical")
+    memory.remember_many(notes)
     asyncio.run(run())
 
 
@@ -69,6 +70,14 @@ def test_a_note_stays_data_and_one_too_large_for_the_brief_is_still_found():
             assert (await call(client, "recall", query=text))["notes"][0]["text"] == text
 
     in_process(work, 60)
+
+
+def test_half_a_surrogate_pair_in_any_field_spoils_no_recall():
+    async def work(client):
+        (found,) = (await call(client, "recall", query="cut"))["notes"]
+        assert (found["text"], found["metadata"]) == ("cut ?", {"title": ["?"]})
+
+    in_process(work, notes=[{"text": "cut \ud83d", "metadata": {"title": ["\ud83d"]}}])
 
 
 def test_a_bad_argument_is_an_error_that_says_what_to_do():
