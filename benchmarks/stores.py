@@ -188,8 +188,10 @@ def timed_arms(folder, notes):
         connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
         return SqliteStore(connection, index=index)
 
-    ours = Ours(folder / "ours.db", len(notes) * estimate_tokens(f"{text} {answer}"))
-    yield "AgentMemory, on SQLite", ours, files("ours"), None
+    budget = len(notes) * estimate_tokens(f"{text} {answer}")
+    yield "AgentMemory, on SQLite", Ours(folder / "ours.db", budget), files("ours"), None
+    arm = Ours(folder / "unreported.db", budget, reports=False)  # the same calls as a bare store's
+    yield "AgentMemory, with no report", arm, files("unreported"), None
     yield "BoundedStore(InMemoryStore)", bounded(InMemoryStore(index=INDEX)), int, None
     yield "InMemoryStore", Store(InMemoryStore(index=INDEX)), int, None
     yield "mem0, in RAM", OnMem0(folder), int, None
