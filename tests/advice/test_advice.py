@@ -9,7 +9,9 @@ from advising import advised
 from repositories import make_repository
 from scipy import stats
 
+from overwinter import AgentMemory
 from overwinter.advice import advise
+from overwinter.advice.candidates import FOR_FAMILIES
 from overwinter.advice.choice import setup_for
 from overwinter.advice.explain import cell_of_log, explain
 from overwinter.advice.hits import ratio
@@ -60,9 +62,21 @@ def test_the_decision_is_the_smallest_budget_that_holds_the_families_that_return
     assert advice.data["baseline"] == {"policy": "lru", "budget": 400}
     assert advice.data["baseline_measures"]["post_reactivation"]["mean"] == 0
     assert advice.data["baseline_measures"]["not_held"]["mean"] == pytest.approx(33 / 177, abs=1e-6)
+    assert "If lfu counts those as used" in advice.text
     assert 200 in load_study(Path("log-advice.yaml")).axes["budget"]
     assert Path("figures/log-advice/advice.png").stat().st_size > 10_000
     assert families(TURNS, dormancy=10, skill_tokens=7).data["decision"]["budget"] == 28
+
+
+@pytest.mark.parametrize("policy", FOR_FAMILIES)
+def test_an_agent_that_follows_advice_on_families_holds_what_the_replay_held(policy):
+    advice, hits = families(TURNS, policies=[policy], budgets=[500], dormancy=10), 0
+    with AgentMemory(**advice.data["agent_memory"], embedder="lexical") as memory:
+        for n, family in enumerate(TURNS):
+            memory.recall(family)
+            hits += any(note.answer == family for note in memory.notes())
+            memory.remember(f"{n} {'the ' * 95}", cue=family, answer=family)
+    assert hits / 177 == pytest.approx(advice.data["measures"]["overall"]["mean"], abs=0.02)
 
 
 def test_every_arm_has_the_same_search_and_the_losses_add_up():

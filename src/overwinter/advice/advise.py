@@ -12,7 +12,13 @@ from functools import partial
 import pandas as pd
 
 from overwinter.advice import lines, wording
-from overwinter.advice.candidates import Candidates, candidates_from, read_candidate
+from overwinter.advice.candidates import (
+    FOR_FAMILIES,
+    USUAL,
+    Candidates,
+    candidates_from,
+    read_candidate,
+)
 from overwinter.advice.decision import LEAST_RETURNS, Judge
 from overwinter.advice.figure import draw_hits
 from overwinter.advice.hits import ALL, RETURNS, YARDSTICK, Hits
@@ -46,11 +52,8 @@ class Request:
 
 
 def advise(setup: Setup, request: Request) -> Advice:
-    say, candidates, more = (
-        request.say,
-        candidates_from(request.policies, setup.own.get("policy")),
-        [],
-    )
+    say, usual, more = request.say, FOR_FAMILIES if setup.basis == "families" else USUAL, []
+    candidates = candidates_from(request.policies, setup.own.get("policy"), usual)
     if "last" not in setup.given and setup.rows > _MOST_REPLAYED.get(setup.basis, setup.rows):
         setup, more = setup.changed(last=_MOST_REPLAYED[setup.basis]), ["--last replays more."]
     setup.check_dormancy()

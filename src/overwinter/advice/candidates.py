@@ -18,6 +18,9 @@ from overwinter.worlds.finding import describe
 
 # The default, and the best of each kind of rule. The other policies have to be named.
 USUAL = (DEFAULT_POLICY, "lru", "lfu", "w_tinylfu", "decayed_counts", "new_words")
+# A family log shows a task only the note that it needs, and an agent's search shows others too.
+# These policies do as well there, since they go by what helped.
+FOR_FAMILIES = (DEFAULT_POLICY, "w_tinylfu", "decayed_counts")
 _LIKE = "like '{type: ttl, days: 90}'"
 
 
@@ -52,7 +55,9 @@ class Candidates:
         return [name for name in (DEFAULT_POLICY, self.baseline) if name in self.by_name]
 
 
-def candidates_from(given: Sequence[str], own: str | Mapping[str, Any] | None = None) -> Candidates:
+def candidates_from(
+    given: Sequence[str], own: str | Mapping[str, Any] | None = None, usual: Sequence[str] = USUAL
+) -> Candidates:
     """Names limit the choice to themselves. A mapping is a present rule, and limits nothing.
 
     Without one, the baseline is the agent's `own` policy.
@@ -62,7 +67,7 @@ def candidates_from(given: Sequence[str], own: str | Mapping[str, Any] | None = 
     present = own if isinstance(own, Mapping) else {"type": own or "lru"}
     baseline = rules[0] if rules else _candidate(present)
     by_name: dict[str, Candidate] = {}
-    for each in [*asked, *map(read_candidate, USUAL if len(rules) == len(asked) else ()), baseline]:
+    for each in [*asked, *map(read_candidate, usual if len(rules) == len(asked) else ()), baseline]:
         if by_name.setdefault(each.name, each).component.as_data() != each.component.as_data():
             raise OverwinterError(f"two policies are called {each.name}. Rename one.")
     return Candidates(by_name, baseline.name, bool(rules or own))

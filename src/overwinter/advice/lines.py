@@ -20,8 +20,8 @@ def arguments(setup: Setup, policy: Candidate | None, option: Option) -> dict[st
     if policy:
         parameters = policy.parameters
         found["policy"] = {"type": policy.type, **parameters} if parameters else policy.type
-    if setup.basis == "families":
-        return found | {"search": DEFAULT_SEARCH}
+    if setup.basis == "families":  # merging gives a family the one note that the replay had
+        return found | {"search": DEFAULT_SEARCH, "merge": True}
     found |= {
         "search": world["search"],
         "merge": True,

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from overwinter.advice.candidates import Candidate
+from overwinter.advice.candidates import FOR_FAMILIES, Candidate
 from overwinter.advice.decision import LEAST_RETURNS, Judge
 from overwinter.advice.hits import ALL, METRICS, RETURNS, YARDSTICK, Hits, ratio
 from overwinter.advice.plain import paragraph, percent, points, shortened, table
@@ -235,6 +235,11 @@ def caveats(setup: Setup, advice: Advice, policy: Candidate) -> list[str]:
     said = ["A hit is a right note in context, and a model may still miss it."]
     if setup.basis == "families":
         said = ["Only keeping was measured: without text, nothing shows whether a note is found."]
+        if policy.type not in FOR_FAMILIES:
+            said.append(
+                f"A real search also shows notes that are not needed. If {policy.name} counts "
+                "those as used, as lru and lfu do, it will keep less."
+            )
     if setup.basis == "text":
         log = setup.reading
         [(answer, tasks)] = Counter(a for answers in log.answers for a in answers).most_common(1)

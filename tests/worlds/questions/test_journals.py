@@ -165,3 +165,15 @@ def test_a_yardstick_is_refused_where_the_number_of_tasks_depends_on_it(tmp_path
     rows = timed(HOUSE[0], HOUSE[0] | {"restored": True}, question("roof", "roof"))
     with pytest.raises(OverwinterError, match="restores notes"):
         cell(saved(tmp_path, rows), "belady")
+
+
+@pytest.mark.parametrize("policy", ["evergreen", "new_words"])
+def test_what_is_kept_of_a_family_log_does_not_depend_on_the_names(tmp_path, policy):
+    families, hits = np.random.default_rng(1000).zipf(1.3, 200) % 30, []
+    for odd in ("queue {}", "my {} refunds of orders"):
+        names = [(odd if each % 2 else "queue {}").format(each) for each in families]
+        (path := tmp_path / f"{len(odd)}.csv").write_text("\n".join(["family", *names]))
+        record = cell(Families(path), policy, 500, search=Lookup)[1]
+        assert record["answer"].tolist() == [names[row] for row in record["time"]]
+        hits.append(record["hit"].tolist())
+    assert hits[0] == hits[1]

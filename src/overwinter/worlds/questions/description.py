@@ -36,9 +36,10 @@ def _evidence(world: Questions, schedule: Schedule, _policy: object) -> str:
     return "; ".join([*parts, "a real model answers"] if world.model else parts)
 
 
-def _provides(world: Questions, _schedule: Schedule) -> list[str]:
+def _provides(world: Questions, schedule: Schedule) -> list[str]:
     told = {"none": [], "outcome": ["outcomes"], "notes": ["outcomes", "helped"]}
-    return ["text", "labels", "stable_keys", *told[world.feedback]]
+    text = [] if isinstance(schedule, Families) else ["text", "labels"]
+    return [*text, "stable_keys", *told[world.feedback]]
 
 
 DESCRIPTION = replace(

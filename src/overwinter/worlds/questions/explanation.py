@@ -9,6 +9,7 @@ from overwinter.tables.cases import CaseLog
 from overwinter.worlds.cases.explanation import Misses
 from overwinter.worlds.cases.play import EVICTED, HIT, NOT_FOUND
 from overwinter.worlds.questions.play import Asked, Memory, play
+from overwinter.worlds.questions.schedules.families import Families
 from overwinter.worlds.questions.simulation import Questions
 
 
@@ -42,10 +43,11 @@ def explain(
             is_searched = world.archive or script.calls[row].get("archived")
             result[row] = NOT_FOUND if asked.held[place] or is_searched else EVICTED
     names = tuple(name or f"row {row}" for row, name in enumerate(log.ids))
+    texts = names if isinstance(schedule, Families) else log.texts
     answers = tuple((fact,) for fact in facts)
     shown = (questions[row].shown if row in questions else () for row in script.rows)
     return Misses(
-        log=CaseLog(log.texts, answers, names, log.day, None, log.has_times, log.start),
+        log=CaseLog(texts, answers, names, log.day, None, log.has_times, log.start),
         scored=script.scored,
         is_return=is_return,
         silence=silence,

@@ -1,4 +1,4 @@
-"""The search for a log of families, which has names in place of text."""
+"""The search for a log of families, which has codes in place of text."""
 
 from collections.abc import Sequence
 
