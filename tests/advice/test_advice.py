@@ -161,6 +161,14 @@ def test_a_target_of_all_the_hits_can_be_met():
     assert families(TURNS, dormancy=10, target=1).data["decision"]["budget"] == 400
 
 
+def test_notes_that_the_advised_memory_would_refuse_are_pointed_out():
+    advice = report([*BUSY, ("word " * 200, "essay")], budgets=[100], feedback="notes")
+    assert "no room for 1 note, of up to 201 tokens" in advice.text
+    refusal = pytest.raises(OverwinterError, match="a note of 201 tokens cannot fit")
+    with AgentMemory(**advice.data["agent_memory"]) as memory, refusal:
+        memory.remember("essay", cue="word " * 200)
+
+
 def test_answers_that_never_repeat_need_no_replay():
     assert "nothing to remember" in report([("a", "1"), ("b", "2")]).text
     assert not Path("log-advice.yaml").exists()

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from advising import advised
 from facts_agent import work
@@ -11,6 +12,8 @@ from question_logs import note, question
 from support import ROOT
 
 from overwinter import AgentMemory, OverwinterError
+from overwinter.advice.choice import setup_for
+from overwinter.layout import Layout
 
 
 def followed(advice, **names):
@@ -56,6 +59,23 @@ def test_following_the_advice_with_no_more_reports_gives_what_was_promised(seed,
         later = work(memory, seed, range(1200, 1600))
         assert sum(each.key.startswith("fact") for each in memory.notes()) >= 30
     assert within(later.mean(), advice.data["measures"]["later"])
+
+
+def test_with_another_search_the_agents_own_rule_is_scored_on_the_same_tasks():
+    with AgentMemory("agent.db", 5000, policy="lru", search="hybrid", embedder="lexical") as memory:
+        work(memory, 1000, range(120))
+    advised("agent.db", ["lru"], [5000], search="nearest")
+    curves = (Layout().of(f"agent-{name}").curves for name in ("present", "advice"))
+    present, other = (pd.read_parquet(each).query("curve == 'progress'") for each in curves)
+    assert present["n"].sum() == other["n"].sum()
+
+
+def test_no_budget_is_tried_that_a_note_of_a_journal_would_not_fit():
+    rows = [note("roof", "roof") | {"tokens": 900, "written": "2026-03-01"}, question("roof")]
+    rows = [{k: v for k, v in row.items() if v} | {"time": "2026-03-01"} for row in rows]
+    Path("log.jsonl").write_text("".join(f"\n{json.dumps(row)}" for row in rows))
+    setup = setup_for("log.jsonl", {"embedder": "lexical"})
+    assert (setup.basis, setup.least_budget) == ("journal", 900)
 
 
 def test_the_lines_allow_for_a_namespace_its_pins_and_its_own_embedder():

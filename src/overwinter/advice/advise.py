@@ -11,7 +11,7 @@ from functools import partial
 
 import pandas as pd
 
-from overwinter.advice import lines, wording
+from overwinter.advice import about_decision, about_replay, lines
 from overwinter.advice.candidates import (
     FOR_FAMILIES,
     USUAL,
@@ -61,10 +61,10 @@ def advise(setup: Setup, request: Request) -> Advice:
     notes = [*setup.notes, *more]
     advice = Advice(setup.basis, setup.rows, 0, setup.world["dormancy"], request.target, notes)
     say(tell_notes(notes))
-    say(wording.tell_log(setup))
+    say(about_replay.tell_log(setup))
     if not setup.reads_questions and not _repeats(setup):
-        return _lacking(advice, wording.NOTHING_REPEATS, request)
-    say(wording.tell_agent(setup))
+        return _lacking(advice, about_replay.NOTHING_REPEATS, request)
+    say(about_replay.tell_agent(setup))
 
     setups = {"advice": setup, "survey": setup.part(_MOST_SURVEYED)}
     if "feedback" not in setup.given and setup.world["feedback"] != "none":
@@ -74,8 +74,8 @@ def advise(setup: Setup, request: Request) -> Advice:
     if setup.reads_questions:
         advice.tasks = unbounded["advice"].tasks(ALL)
     if not unbounded["advice"].found(ALL):
-        return _lacking(advice, wording.NOTHING_FOUND, request)
-    say(wording.tell_unbounded(setup, unbounded["advice"]))
+        return _lacking(advice, about_replay.NOTHING_FOUND, request)
+    say(about_replay.tell_unbounded(setup, unbounded["advice"]))
 
     judge = _compare(setups, unbounded, candidates, request)
     _decide(advice, setup, judge, candidates, present, request)
@@ -104,7 +104,9 @@ def _without_a_budget(
     ]
     baseline, own = candidates.by_name[candidates.baseline], setup.own
     if candidates.is_present_rule:  # which may have no budget, as with an expiry
-        world = {name: own[name] for name in ("search", "merge") if own.get("policy")}
+        # The search infers the evidence, so an arm with another would be scored on other tasks.
+        kept = ["merge"] if "search" in setup.given else ["merge", "search"]
+        world = {name: own[name] for name in kept if own.get("policy")}
         grids.append(Grid(setup, "present", [baseline], [own.get("budget") or UNBOUNDED], world))
     tables = measure(run, grids)
     hits = {name: Hits(*tables[f"{name}-unbounded"], setup.searches_archive) for name in setups}
@@ -150,7 +152,7 @@ def _survey(
     ladder = sorted(set(request.budgets)) or _ladder(setup, unbounded.peak)
     budgets = ladder if request.budgets else ladder[::-2][:_SURVEYED_BUDGETS][::-1]
     grid = Grid(setup, "survey", list(candidates.by_name.values()), budgets)
-    request.say(wording.tell_survey(grid))
+    request.say(about_replay.tell_survey(grid))
     hits = unbounded.beside(measure(request.run, [grid])["survey"])
     choice = Judge(hits, request.target).choice
     names = dict.fromkeys([choice.policy, hits.policies[0], *candidates.always_compared])
@@ -184,24 +186,24 @@ def _decide(
     advice.closest, advice.checks = option, judge.checks(option)
     has_tried_all = not request.budgets or hits.budgets[-1] >= hits.peak
     if not judge.minds_returns:
-        advice.missing = wording.too_few_returns(setup, hits)
+        advice.missing = about_replay.too_few_returns(setup, hits)
         advice.sentence = f"No decision. {advice.missing}"
     elif judge.decision and option.budget < hits.peak:
         advice.decision, advice.closest = option, None
-        advice.sentence = wording.take(judge)
+        advice.sentence = about_decision.take(judge)
         advice.agent_memory = lines.arguments(setup, candidates.by_name[option.policy], option)
     elif judge.decision or has_tried_all:
-        advice.sentence = wording.no_bound(judge)
+        advice.sentence = about_decision.no_bound(judge)
         advice.agent_memory = lines.arguments(setup, None, YARDSTICK)
     else:
-        advice.sentence = wording.falls_short(judge)
+        advice.sentence = about_decision.falls_short(judge)
     advice.code = lines.code(setup, advice.agent_memory) if advice.agent_memory else None
-    advice.caveats = wording.caveats(setup, advice, candidates.by_name[option.policy])
+    advice.caveats = about_replay.caveats(setup, advice, candidates.by_name[option.policy])
 
-    say(wording.tell_hits(judge))
-    say(wording.tell_decision(advice, judge))
-    say(wording.tell_baseline(advice, setup, judge, present))
-    say(wording.tell_checks(advice, option))
+    say(about_decision.tell_hits(judge))
+    say(about_decision.tell_decision(advice, judge))
+    say(about_decision.tell_baseline(advice, setup, judge, present))
+    say(about_decision.tell_checks(advice, option))
     say(lines.tell_code(advice))
     say(paragraph(*advice.caveats))
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from overwinter.advice.record import Basis
 from overwinter.errors import OverwinterError
 from overwinter.live.choosing import DEFAULT_SEARCH
-from overwinter.models.embedding import estimate_tokens
 from overwinter.plugins.signature import parameters_of
+from overwinter.worlds.embedders import EMBEDDERS, load_embedder
 from overwinter.worlds.finding import describe
 
 _FOR_MINILM = ("huggingface_hub", "onnx", "onnxruntime", "tokenizers")
@@ -135,11 +135,11 @@ class Setup:
 
     @cached_property
     def pinned(self) -> int:
-        """About the most tokens that were pinned at once."""
+        """The most tokens that were pinned at once."""
         sizes, most = {}, 0
         for row, call in enumerate(self.calls):
             if call.get("pinned"):
-                sizes[self.reading.ids[row]] = self._tokens(row)
+                sizes[self.reading.ids[row]] = self.note_tokens[row]
                 most = max(most, sum(sizes.values()))
             else:
                 sizes.pop(self.reading.ids[row], None)
@@ -148,9 +148,24 @@ class Setup:
     @property
     def least_budget(self) -> int:
         """With less, the agent's memory would have refused one of its notes."""
-        notes = (row for row in range(len(self.calls)) if not self.reading.is_question[row])
-        unpinned = (row for row in notes if not self.calls[row].get("pinned"))
-        return self.pinned + max(map(self._tokens, unpinned), default=0)
+        return self.pinned + max(self.unpinned_tokens, default=0) if self.calls else 0
+
+    @cached_property
+    def note_tokens(self) -> dict[int, int]:
+        """By row, as the agent's memory counts them."""
+        log = self.reading
+        if self.basis == "families":
+            return {}
+        count = load_embedder(EMBEDDERS.resolved(self.world["embedder"], Path())).count_tokens
+        if self.basis == "text":
+            return {n: count(text) + count(log.answer_text(n)) for n, text in enumerate(log.texts)}
+        sizes = {row: count(log.cues[row]) + count(log.texts[row]) for row in log.note_rows}
+        return sizes | {n: call["tokens"] for n, call in enumerate(self.calls) if "tokens" in call}
+
+    @property
+    def unpinned_tokens(self) -> list[int]:
+        pinned = {row for row, call in enumerate(self.calls) if call.get("pinned")}
+        return [tokens for row, tokens in self.note_tokens.items() if row not in pinned]
 
     @property
     def seed(self) -> int:
@@ -171,9 +186,6 @@ class Setup:
                 f"--dormancy {dormancy} is a time, and the log has no times. Name them with "
                 "--time-column, or give the log's pace with --tasks-per-day."
             )
-
-    def _tokens(self, row: int) -> int:
-        return estimate_tokens(f"{self.reading.cues[row]} {self.reading.texts[row]}")
 
     @property
     def _schedule_class(self) -> type:

@@ -109,7 +109,9 @@ def replay(
     seed: Annotated[int | None, typer.Option(min=0, help="By default the study's first.")] = None,
     record: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.parquet", help="Write a row for each task (cycle and cases)."),
+        typer.Option(
+            metavar="FILE.parquet", help="Write a row for each task (cycle, cases and questions)."
+        ),
     ] = None,
 ) -> None:
     """Simulate one cell in the foreground, and print its metrics or a full traceback.

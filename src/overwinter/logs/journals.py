@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,8 @@ def is_journal(path: Path) -> bool:
     """By its first row, which has a field that other question logs lack."""
     faults = LogError, OSError, EOFError, ValueError, TypeError, RecursionError
     with suppress(*faults), unpacked(path) as file, as_text(file, None) as text:
-        fields = set(json.loads(text.readline(4 * LONGEST_CELL)))
+        lines = iter(partial(text.readline, 4 * LONGEST_CELL), "")
+        fields = set(json.loads(next(filter(str.strip, lines), "")))
         return {"kind", "time"} <= fields and bool(fields & {"written", "shown", "report"})
     return False
 

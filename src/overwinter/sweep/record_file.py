@@ -19,7 +19,7 @@ class RecordKeeper(Simulator):
     def __init__(self, study: Study, point: Point, path: Path) -> None:
         super().__init__()
         if not isinstance(point.world.instance, RecordingWorld):
-            raise OverwinterError("--record is for the worlds cycle and cases.")
+            raise OverwinterError("--record is for the worlds cycle, cases and questions.")
         if path.suffix.lower() != ".parquet" or path.is_dir():
             raise OverwinterError(f"--record takes a file that ends in .parquet, not {path}.")
         self._path = path
