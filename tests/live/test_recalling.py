@@ -141,6 +141,24 @@ def test_a_changed_fact_keeps_its_earlier_versions_and_has_similar_notes(opened)
     assert memory.why("home").shown == 0
 
 
+@pytest.mark.parametrize("between", [0, 40])  # enough notes to archive the first two
+@pytest.mark.parametrize("pinned", [None, True])
+def test_a_fact_that_changes_back_comes_before_its_correction(tmp_path, between, pinned):
+    memory = AgentMemory(tmp_path / "agent.db", 100, embedder="lexical")
+    said, asked = "The weekly planning meeting of the platform team is on {}.", "planning meeting"
+    monday = memory.remember(said.format("Monday"), metadata={"team": 1}, pinned=pinned)
+    friday = memory.remember(said.format("Friday"), pinned=pinned)
+    memory.report(memory.recall(asked, archived=True), helped=[friday])
+    fill(memory, between)
+    assert memory.remember(said.format("Monday")) == monday
+    assert memory.brief().rfind("Monday") > memory.brief().find("Friday")
+    for _ in "before", "after relearning":
+        found = memory.recall(asked, archived=True).notes
+        assert keys(found)[:2] == [monday, friday]
+        assert (found[0].metadata, found[0].pinned) == ({"team": 1}, bool(pinned))
+        memory.relearn()
+
+
 def test_a_correction_comes_before_the_archived_note_that_it_corrects():
     memory = AgentMemory(None, 40, policy="fifo", search="hybrid", embedder="lexical")
     said = "The weekly planning meeting of the platform team is on {}."

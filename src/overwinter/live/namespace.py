@@ -37,6 +37,7 @@ from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
 
 _SIMILAR, _MOST_SIMILAR = 0.35, 3  # the least cosine, and the most notes
+_NEAR_COPY = 0.6  # a cosine. It is low, since a needless new version does no harm.
 
 
 class _Version(NamedTuple):
@@ -207,6 +208,8 @@ class Namespace:
     def _write(self, draft: Draft, must_fit: bool, given_keys: Container[str | None]) -> str:
         replica, asked = self.replica, self._question(draft.cue, "AND has_note = 0")
         same = self._same(draft)
+        if renewal := same and self._renewal(draft, same):
+            draft, same = renewal, None
         old = same or self._version(draft.key)
         was_pinned = old is not None and old.state == "pinned"
         is_pinned = was_pinned if draft.pinned is None else draft.pinned
@@ -224,8 +227,11 @@ class Namespace:
         replica.call(call, new=new)
         assert draft.written
         written = draft.written.timestamp()
-        ways = {draft.way: True} if call["do"] in ("imported", "adopted", "archived") else {}
-        self._record_note(note, call, written, pinned=is_pinned, note_kind=draft.kind, **ways)
+        ways: dict[str, bool] = (
+            {draft.way: True} if call["do"] in ("imported", "adopted", "archived") else {}
+        )
+        ways |= {"pinned": is_pinned, "renewed": bool(renewal)}
+        self._record_note(note, call, written, note_kind=draft.kind, **ways)
         if same:
             changes, task = "written_time = ?, used_task = ?", replica.index.harness.ledger.now
             self.rows.update(changes, [(written, task, note.id)])
@@ -250,6 +256,17 @@ class Namespace:
         found = self._versions(rest, *values)
         alike = [each for each in found if bytes_or_none(draft.answer) in (None, each.answer)]
         return min(alike, key=lambda each: (each.state == "archived", -each.id), default=None)
+
+    def _renewal(self, draft: Draft, same: _Version) -> Draft | None:
+        """A repeat after a near-copy may change a fact back, so it is written as a new version."""
+        if draft.key or same.answer:
+            return None
+        note = self.replica.fetch(same.id)
+        later = (each for each in self.replica.index.by_id.values() if each.id > note.id)
+        if not any(each.vector.dot(note.vector) >= _NEAR_COPY for each in later):
+            return None
+        kind, thread = draft.kind or same.kind, draft.thread or note.thread
+        return replace(draft, key=note.key, kind=kind, thread=thread, metadata=note.metadata)
 
     def _version(self, key: str | None) -> _Version | None:
         return next(iter(self._versions("AND key = ?", to_bytes(key))), None) if key else None

@@ -87,9 +87,10 @@ class _Replay:
     def _write(self, row: journal.Row, time: float) -> None:
         index, (note, kind, is_pinned) = self._index, self._notes[row["id"]]
         task = self._asked.pop(row["cue"], None) if "cue" in row else None
-        if is_pinned and note.state != "pinned":
+        is_renewed = row.get("renewed", False)
+        if is_pinned and (is_renewed or note.state != "pinned"):
             index.restore(note, kind, time, pinned=True)
-        elif note in index.changed:
+        elif note in index.changed and not is_renewed:
             index.repeat(note, kind, task, time)
         elif row.get("archived"):
             index.shelve(note, kind, time)

@@ -18,10 +18,11 @@ Row = dict[str, Any]
 _TEXTS = ("kind", "text", "time", "written", "id", "cue", "answer", "thread")
 # The further fields of a call, each with its type or its values. An `int` is positive.
 _OF_CALLS: dict[str, Any] = {
-    **dict.fromkeys(("pinned", "restored", "archived", "imported", "adopted", "success"), bool),
+    **dict.fromkeys(("pinned", "restored", "renewed", "archived", "imported", "adopted"), bool),
     **dict.fromkeys(("tokens", "top_k", "max_tokens", "report_after"), int),
     **dict.fromkeys(("shown", "evidence"), list),
     **dict.fromkeys(("metadata", "where"), dict),
+    "success": bool,
     "min_score": int | float,
     "note_kind": ("skill", "episode"),
     "report": ("notes", "outcome"),

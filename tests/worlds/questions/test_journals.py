@@ -45,6 +45,8 @@ def work(memory, seed):
             "pinned": {9: True, 50: True}.get(step, rng.choice([None, False])),
         }
         keys.append(memory.remember(rng.choice([f"{text} Fixed.", "Thanks."]), **more))
+        if step == 30:  # a fact that changes back
+            memory.remember_many(f"{pool.texts[0]} Ask {n}." for n in ("sales", "legal", "sales"))
         if step == 60:  # an import
             memory.remember_many(pool.texts[5:1200:30])
         if step % 20 == 19 and (archived := [n for n in memory.archived() if not n.answer]):

@@ -136,7 +136,7 @@ class PolicyMemory:
         recalls = self._unwritten.get(query or script.log.cues[row])
         asked = recalls.pop() if recalls else None
         task, time = asked.task.now if asked else None, self._time(row)
-        same = self._same(row)
+        same = None if call.get("renewed") else self._same(row)
         old = same or self._current.get(script.log.ids[row])
         answer = old.answer if old and not same and old.state == "held" else None
         was_pinned = old is not None and old.state == "pinned"
