@@ -127,6 +127,7 @@ def test_an_option_that_fails_without_reports_is_not_the_decision():
     assert advice.data["measures"]["overall_of_unlimited"]["mean"] > 0.95
     assert (advice.check("later")["holds"], advice.check("no_feedback")["holds"]) == (True, False)
     assert "(--feedback notes), Told with 50 tokens will do" in advice.text
+    assert report(BUSY, ["mine.py:Told"], [50, 400]).data["decision"]["budget"] == 400
     told = report(BUSY, ["mine.py:Told"], [50], feedback="notes")
     assert told.data["decision"] == {"policy": "Told", "budget": 50}
 

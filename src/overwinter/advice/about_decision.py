@@ -14,12 +14,12 @@ _COLUMNS = 6
 
 
 def tell_hits(judge: Judge) -> str:
-    hits = judge.hits
+    hits, reported = judge.hits, replace(judge, unreported=None)
 
     def cell(metric: str, option: Option) -> str:
         mean, low, high = hits.rate(metric, option)
         reach = "" if math.isnan(low) else f" +-{100 * max(mean - low, high - mean):.1f}"
-        passes = option != YARDSTICK and judge.minds_returns and judge.accepts(option)
+        passes = option != YARDSTICK and judge.minds_returns and reported.accepts(option)
         return f"{100 * mean:.1f}{reach}{'*' if passes else ' '}"
 
     end = max(hits.budgets.index(judge.choice.budget) + 2, _COLUMNS)
@@ -34,7 +34,7 @@ def tell_hits(judge: Judge) -> str:
     return (
         "\n\n".join(tables)
         + f"\n  Budgets are in tokens. +- is a 95% interval over {len(hits.counts(ALL)[0])} "
-        f"stretches of time.\n  * keeps {_goal(judge)}, also on returns and in every check."
+        f"stretches of time.\n  * keeps {_goal(judge)}, also on returns and on the latest work."
     )
 
 
@@ -71,9 +71,11 @@ def tell_decision(advice: Advice, judge: Judge) -> str:
             f"{_range(measures['later'])} of tasks to be hits. That is "
             f"{_range(measures['later_of_unlimited'])} of those with no budget."
         )
+    reported = replace(judge, unreported=None)
+    also = " and the agent reports" if judge.unreported else ""
     relaxed = {
-        "If the agent always reports (--feedback notes)": replace(judge, unreported=None),
-        "If rare work does not matter": replace(judge, minds_returns=False),
+        "If the agent always reports (--feedback notes)": reported,
+        f"If rare work does not matter{also}": replace(reported, minds_returns=False),
     }
     for condition, other in relaxed.items():
         limit = option.budget if judge.decision else judge.hits.peak

@@ -6,7 +6,7 @@ at a few budgets, and the best run at the budgets around the smallest that is en
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -127,14 +127,16 @@ def _compare(
     dormancy = setup.world["dormancy"]
     long_silence = None if "dormancy" in setup.given else 3 * dormancy
     request.say(paragraph(f"Replaying {', '.join(names)} ({setup.name}-advice.yaml)."))
+    unreported, has_returns = unbounded.get("unreported"), whole.found(RETURNS) >= LEAST_RETURNS
     while True:
-        tried = [name for name in setups if name != "survey"]
-        grids = [Grid(setups[name], name, policies, ladder[low:high]) for name in tried]
-        hits = {name: unbounded[name].beside(t) for name, t in measure(request.run, grids).items()}
-        has_returns = whole.found(RETURNS) >= LEAST_RETURNS
-        judge = Judge(
-            hits["advice"], request.target, hits.get("unreported"), long_silence, has_returns
-        )
+        hits = _beside(whole, Grid(setup, "advice", policies, ladder[low:high]), request.run)
+        judge = Judge(hits, request.target, unreported, long_silence, has_returns)
+        # Only an option that would be chosen is worth a second replay, without reports.
+        while unreported and (choice := judge.choice) not in unreported.options:
+            policy = candidates.by_name[choice.policy]
+            grid = Grid(setups["unreported"], "unreported", [policy], [choice.budget])
+            unreported = _beside(unreported, grid, request.run)
+            judge = replace(judge, unreported=unreported)
         if judge.decision is None and high < len(ladder):
             high += 1
         elif judge.decision and judge.decision.budget == ladder[low] and low:
@@ -153,10 +155,14 @@ def _survey(
     budgets = ladder if request.budgets else ladder[::-2][:_SURVEYED_BUDGETS][::-1]
     grid = Grid(setup, "survey", list(candidates.by_name.values()), budgets)
     request.say(about_replay.tell_survey(grid))
-    hits = unbounded.beside(measure(request.run, [grid])["survey"])
+    hits = _beside(unbounded, grid, request.run)
     choice = Judge(hits, request.target).choice
     names = dict.fromkeys([choice.policy, hits.policies[0], *candidates.always_compared])
     return list(names), 0 if request.budgets else ladder[::-1].index(choice.budget)
+
+
+def _beside(hits: Hits, grid: Grid, run: Run) -> Hits:
+    return hits.beside(measure(run, [grid])[grid.purpose])
 
 
 def _ladder(setup: Setup, peak: int) -> list[int]:

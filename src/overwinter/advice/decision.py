@@ -16,7 +16,7 @@ _ROUNDING = 1e-9
 class Judge:
     hits: Hits
     target: float
-    unreported: Hits | None = None  # the same options, if the agent's reports stop
+    unreported: Hits | None = None  # if reports stop. An option that it lacks is taken to pass.
     long_silence: int | None = None  # in rows
     minds_returns: bool = True
 
@@ -54,7 +54,8 @@ class Judge:
             words = f"After silences of about {self.long_silence:,} and more"
             checks.append(self._check("dormancy", words, {RETURNS: share}))
         if self.unreported:
-            shares = self._shares(self.unreported, option)
+            is_known = option in self.unreported.options
+            shares = self._shares(self.unreported, option) if is_known else {ALL: math.nan}
             checks.append(self._check("no_feedback", "If the agent reports nothing", shares))
         return checks
 
