@@ -5,43 +5,47 @@
 # is not used, and the report words the result itself.
 format: 1
 headline:
-  study: keeping_conversations
-  figure: kept
-  at: {budget: 4800}
+  policy: evergreen
+  meaning: Ours. It forecasts each note's needs from what it says and from how it was used.
+  rivals:
+    lru: Evicts what was used longest ago. It is the common default.
+    fifo: Evicts what was written first.
+    first_written: Keeps what came first, as a file does whose top alone is loaded.
+    lfu: Evicts what was used least.
+    ttl: Evicts what was unused for some days, and then as lru does.
+    decayed_counts: Evicts by counts of use that fade.
+    new_words: Keeps the notes with the most new words.
+    one_rule: Weighs a note's new words, its matches and its age in one formula.
+  baseline: lru
+  yardstick: unlimited
+  work:
+    - {title: Conversations, about: No feedback, budget: 4800, keeping: keeping_conversations, finding: finding_conversations}
+    - {title: Tools in seasons, about: No feedback, budget: 1200, keeping: keeping_tools, finding: finding_tools}
+    - {title: Cited commits, about: No feedback, budget: 9600, keeping: keeping_citations, finding: finding_citations}
+    - {title: Repeated answers, about: With feedback, budget: 1200, keeping: keeping_answers, finding: finding_answers}
   title: >-
-    With no feedback, evergreen keeps more of a conversation than any rival, and less than LRU
-    where only age matters
+    With one setting, evergreen matches or leads the best tuned rule on three kinds of work, and
+    trails it on a fourth
   lead: >-
-    An agent's prompt has a budget, so some policy must choose what to keep in it. On {{ seeds }}
-    conversations, evergreen shows {{ value('evergreen', 'overall')|percent }} of the notes that
-    questions need, LRU {{ value('lru', 'overall')|percent }}, and the same search with no budget
-    {{ value('unlimited', 'overall')|percent }}. On the worst conversation,
-    {{ worst_log('evergreen', 'unlimited', 'overall').name }}, it is
-    {{ worst_log('evergreen', 'unlimited', 'overall').lead }} unlimited memory.
-  facts:
-    LRU: "{{ ahead_of_lru.lead }}"
-    the best rival, at the worst budget: "{{ near_the_best_rival.lead }}"
-    the same search with no budget: "{{ lead('evergreen', 'unlimited', 'overall') }}"
+    With no feedback, it shows {{ work[0].ours|percent }} of the notes that questions about a
+    conversation need, where LRU with the same search shows {{ work[0].score('lru')|percent }}. It
+    does worst on {{ worst.work.title|lower }}, where it is {{ worst.lead(worst.over_best_rival) }}
+    {{ worst.best_rival }}. No rule comes near having no budget, except on tools.
   recommendation: >-
-    Use evergreen to choose what goes into the prompt, and search the archive for the rest. If
-    nothing limits your prompt, set no budget. Your work may differ, so run overwinter advise on a
-    log of it.
+    If nothing limits your prompt, do not bound the memory at all. Otherwise let evergreen choose
+    what goes into the prompt, and search the archive for the rest.
   code: |-
     from overwinter import AgentMemory
-    memory = AgentMemory("agent.db", budget={{ budget }})
+
+    with AgentMemory("agent.db", budget={{ work[0].work.budget }}) as memory:
+        memory.remember("The roof leaks.")
+        prompt = memory.brief()
+        found = memory.recall("rain", archived=True)
   limits:
     - "Does it keep up where only age matters? {{ see('keeping_citations') }}"
-    - "Does it keep tools that come in seasons? {{ see('keeping_tools') }}"
     - "Does it keep rare answers? {{ see('keeping_answers') }}"
-    - "Does a hit make a model right? {{ see('cases_rates') }} No large model was tried."
-  metrics: [overall, held]
-  scope: Means over {{ seeds }} conversations, at {{ budget|commas }} tokens, with one search for all.
-  policies:
-    evergreen: Ours. Forecasts each note's needs from what it says and from how it was used.
-    unlimited: Keeps every note.
-    one_rule: Weighs a note's new words, its matches and its age in one formula.
-    first_written: Keeps what came first, as a file does whose top alone is loaded.
-    lru: Least recently used, the common default. Evicts what was retrieved longest ago.
+    - "Does a searched archive make up for the budget? {{ see('archive_citations') }}"
+    - "Does it make a small model's answers better? {{ see('answering_conversations') }} No large model was tried."
 topics:
   - title: evergreen
     about: The policy that this project recommends.
@@ -57,7 +61,19 @@ topics:
         text: "Not shown: at worst it is {{ near_the_best_rival.lead }} {{ near_the_best_rival.rival }}."
       keeping_answers:
         written_for: 36d8d5 PI
-        text: "It is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claimed {{ ahead_of_lru_on_returns.needed }} to confirm it."
+        text: "It is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claim ({{ ahead_of_lru_on_returns.needed }}) to confirm it."
+      finding_conversations:
+        written_for: 16398f none
+        text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
+      finding_tools:
+        written_for: 313aeb none
+        text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
+      finding_citations:
+        written_for: b59ddc none
+        text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
+      finding_answers:
+        written_for: 031b89 none
+        text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine and merging for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine with merging') }} LRU."
       archive_conversations:
         written_for: 8a1246 P
         text: "Yes: at worst it is {{ near_unlimited.lead }} unlimited memory."
@@ -70,9 +86,6 @@ topics:
       evergreen_arena:
         written_for: 111c27 P
         text: "Yes: at worst it is {{ never_far_behind.lead }} perennial, in {{ never_far_behind.rows|length }} scenarios."
-      keeping_and_finding:
-        written_for: 730ba3 none
-        text: "With no budget, hybrid hits {{ mean('unlimited', 'overall', budget=4800, search='hybrid', merge=True) }} of tasks, and cosine {{ mean('unlimited', 'overall', budget=4800, search='distinct', merge=False) }}."
       evergreen_parts:
         written_for: 19a40b none
         text: "At the tight budget, without merging it is {{ lead('without merge', 'evergreen', 'overall', budget=1200) }} the whole policy, and without the histories of evicted notes {{ lead('without ghosts', 'evergreen', 'overall', budget=1200) }} it."
@@ -106,36 +119,24 @@ topics:
   - title: Notes in free words
     about: Questions that need an earlier note, with no feedback. The real logs here were used for tuning.
     studies:
-      conversations:
-        written_for: c946b3 none
-        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
-      citations:
-        written_for: 8056fb none
-        text: "LRU shows {{ mean('lru', 'overall') }} of the evidence, and LFU {{ mean('lfu', 'overall') }}. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and the best peer {{ mean('mem0', 'overall') }}."
-      seasons:
-        written_for: d48bef none
-        text: "LFU shows {{ mean('lfu', 'overall') }} of the evidence. With no budget, hybrid shows {{ mean('unlimited', 'overall') }}, and LangGraph's store {{ mean('langgraph_store', 'overall') }}."
-      conversations_search:
-        written_for: 4f8c25 none
-        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
-      citations_search:
-        written_for: 427858 none
-        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
-      seasons_search:
-        written_for: f3f224 none
-        text: "With no budget, cosine shows {{ mean('unlimited', 'overall', world='nearest') }} of the evidence, and hybrid {{ mean('unlimited', 'overall', world='hybrid') }}. LRU with an archive shows {{ mean('lru', 'overall', world='hybrid with an archive') }}."
+      peers_conversations:
+        written_for: x
+        text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
+      peers_citations:
+        written_for: x
+        text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
+      peers_tools:
+        written_for: x
+        text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
       generated_questions:
         written_for: aca703 none
         text: "LFU holds {{ mean('lfu', 'held') }} of the evidence, LRU {{ mean('lru', 'held') }} and evergreen {{ mean('evergreen', 'held') }}."
   - title: With a real model
     about: The models are tiny, and only find and copy an answer.
     studies:
-      cases_rates:
-        written_for: 26b4ef II
-        text: "Not always: given a hit, a small model is right as little as {{ a_hit_is_enough.rows[0].mean|percent }} of the time, in a single run."
-      cases_predicted:
-        written_for: 823bea P
-        text: "It predicts success of {{ mean('evergreen', 'success') }} for evergreen, {{ mean('perennial', 'success') }} for perennial and {{ mean('lru', 'success') }} for LRU."
+      answering_conversations:
+        written_for: x
+        text: "It is {{ better_than_lru.lead }} LRU in token F-score."
       cases_acted:
         written_for: 5b1b4b PPP
         text: "Yes: the model scores {{ evergreen_as_predicted.value }} with evergreen, {{ perennial_as_predicted.value }} with perennial and {{ lru_as_predicted.value }} with LRU."
@@ -148,12 +149,6 @@ topics:
       quirks_silence:
         written_for: 16b3df PFF
         text: "Under nichemem and evergreen, yes. Under perennial, no: success on a return is {{ survives_episodes.value }}, and {{ survives_clutter.value }} with clutter."
-      quirks_perennial:
-        written_for: b5ddcd PI
-        text: "Not shown. It is at least {{ keeps_dormant_skills.lead }} LRU after a return, but overall at worst {{ keeps_up.lead }} {{ keeps_up.rival }}."
-      quirks_evergreen:
-        written_for: 51f7d1 PP
-        text: "Yes: it is {{ ahead_of_perennial.lead }} perennial, and at worst {{ keeps_up.lead }} another rival."
   - title: Policies in simulation
     about: Success is modelled here, so read no score as a forecast.
     studies:

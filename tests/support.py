@@ -142,10 +142,5 @@ def missing_cells(output):
     return int(re.search(r"In all: ([\d,]+) cells? missing", output)[1].replace(",", ""))
 
 
-def studies_with_results():
-    """All but one that is registered, and still waits for its model's replies."""
-    return {n: path for n, path in shipped_studies().items() if n != "answering_conversations"}
-
-
 def shipped_studies():
     return named_studies(ROOT / "config" / "studies")

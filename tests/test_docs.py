@@ -58,18 +58,27 @@ def kept(work, policy, metric="overall", budget=None):
     return means(f"keeping_{work}", "budget")[policy, metric, budget or KEEPING[work]]
 
 
+def found(work, world, policy="unlimited"):
+    return means(f"finding_{work}", "world")[policy, "overall", world]
+
+
 def test_the_readmes_figures():
     def both(work, between):
         return f"{kept(work, 'evergreen'):.2f} {between} {kept(work, 'lru'):.2f}"
 
     for sentence in (
-        both("conversations", "of the notes that questions need on conversations, against LRU's"),
+        both("conversations", "of the notes needed on conversations, against LRU's"),
         both("tools", "against"),
         both("citations", "against LRU's"),
-        f"shows {kept('conversations', 'unlimited'):.2f} on those conversations and "
-        f"{kept('citations', 'unlimited'):.2f} on those commits",
+        f"shows {found('conversations', 'hybrid'):.2f} on those conversations, and plain cosine "
+        f"{found('conversations', 'cosine'):.2f}",
     ):
         assert sentence in prose("README.md")
+
+
+def test_the_manual_is_short():
+    written = [page for page in PAGES if page.name != "results.md"]
+    assert sum(len(page.read_text("utf-8").split()) for page in written) <= 21_500
 
 
 def test_the_table_of_what_evergreen_keeps():
@@ -124,15 +133,10 @@ def test_the_table_of_simulated_and_real_leads():
         assert row[1::2] == real.loc[policy, ["six histories", "golang/tools"]].tolist()
 
 
-def test_the_table_of_questions():
-    rows = table("conversations", "methods/questions.md")
-    for arm, row in rows.items():
-        policy, _, world = arm.partition("`, ")
-        studies = ("conversations", "citations", "seasons")
-        found = [
-            means(f"{each}_search", "world")[policy, "overall", world]
-            if world
-            else means(each)[policy, "overall"]
-            for each in studies
-        ]
-        assert row == [f"{mean:.3f}" for mean in found]
+def test_the_tables_of_what_hybrid_finds():
+    assert table("Search") == {
+        world: [f"{found(work, world):.3f}" for work in KEEPING] for world in ("hybrid", "cosine")
+    }
+    for name, row in table("System").items():
+        policy = {"hybrid": "unlimited"}.get(name, name)
+        assert row == [f"{means(f'peers_{w}')[policy, 'overall']:.3f}" for w in list(KEEPING)[:3]]

@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from support import ROOT, studies_with_results
+from support import ROOT, shipped_studies
 
 from overwinter.layout import Layout
 from overwinter.report.findings import read_verdict
@@ -11,14 +11,13 @@ from overwinter.study.locked import plan_hash
 from overwinter.study.registration import registration_of, registration_status
 from overwinter.study.study import load_study
 
-STUDIES = studies_with_results()
+STUDIES = shipped_studies()
 EXPLORATORY = {
     *("arena_parts", "arena_settings", "evergreen_parts"),  # never registered
     *("evergreen_parts_logs", "evergreen_parts_tools"),
-    *("conversations", "citations", "seasons", "generated_questions"),
-    *("conversations_search", "citations_search", "seasons_search"),
-    "keeping_and_finding",
-    *("cases_acted", "cases_rates", "histories", "histories_ranking", "outside_systems"),  # seen
+    *("peers_conversations", "peers_citations", "peers_tools", "generated_questions"),
+    *("finding_conversations", "finding_citations", "finding_tools", "finding_answers"),
+    *("histories", "histories_ranking", "outside_systems"),  # seen
     *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
     *("arena", "arena_logs", "example_log"),  # reruns of one log's order

@@ -120,7 +120,7 @@ class StudyFiles:
 
     @property
     def typeset_tables(self) -> list[Path]:
-        names = ("summary", "gates")
+        names = ("summary", "gates", "methods")
         return [self.figures / f"{name}.{suffix}" for name in names for suffix in ("md", "tex")]
 
     @property

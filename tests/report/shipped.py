@@ -1,6 +1,7 @@
 """The committed results, as the report reads them."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import yaml
@@ -27,7 +28,10 @@ def shipped_findings():
     others &= set(shipped_studies())
     store = Lookup(SHIPPED.store, set())
     stale = {n: why_stale(load_study(shipped_studies()[n]), SHIPPED.of(n), store) for n in others}
-    return [finding_of(name, stale.get(name)) for name in [*names, *sorted(others)]]
+    return [
+        replace(finding_of(name, stale.get(name)), command=f"snakemake --cores all {name}")
+        for name in [*names, *sorted(others)]
+    ]
 
 
 def results_text():

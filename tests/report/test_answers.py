@@ -7,15 +7,17 @@ from overwinter.analysis.gates import verdict_text
 from overwinter.report.answers import answer_of, one_line_answer, tally
 from overwinter.report.typeset import as_csv
 
+MINUS = "difference > 0, less the same at budget=300"
+
 
 def test_an_answer_says_what_held_and_what_was_rejected():
-    assert one_line_answer(SHIPPED.of("quirks").verdict) == (
-        "At worst, quota is 30.3 points above usage_compress in success just after a return. "
-        "Holds: “split survives”, “gap shrinks” and 2 more. "
-        "Rejected: “reclaiming sets the pace” (usage_compress is 0.6 points above lru in success "
-        "just after a return; the claim was over 5.0 points)."
+    assert one_line_answer(SHIPPED.of("horizon").verdict) == (
+        "For unbounded ‡, success just after a return at cycles 24 is 24.3 points below that at "
+        "cycles 6. Holds: “unbounded decays” and “bounded memory is steady”. Rejected: “active "
+        "work is spared” (unbounded ‡ has 0.665 for success on active families; the claim was over "
+        "0.8)."
     )
-    assert tally(finding_of("quirks").record) == "4 gates hold, 1 rejected"
+    assert tally(finding_of("horizon").record) == "2 gates hold, 1 rejected"
 
 
 @pytest.mark.parametrize(
@@ -53,9 +55,11 @@ def answer_to(*comparisons):
     plain = {"gate": "g", "policy": "a", "versus": "b", "metric": "m", "difference": 0.1}
     plain |= {"test": "greater", "claim": "difference > 0", "bound_low": 0, "bound_high": None}
     plain |= {"outcome": "PASS", "note": "", "privilege": "", "versus_privilege": ""}
+    plain |= {"budget": 900, "world": "x"}
     rows = [plain | dict.fromkeys(("ci_low", "versus_mean", "p_holm")) | c for c in comparisons]
     record = {"gates": {"g": rows[0]["outcome"]}, "comparisons": rows, "published": {}}
-    record |= {"grid": {"policy": ["a", "b", "k=3"]}, "metrics": {"m": {"label": "Hits (share)"}}}
+    record["grid"] = {"policy": ["a", "b", "k=3"], "budget": [300, 900], "world": ["x, y", "x"]}
+    record["metrics"] = {"m": {"label": "Hits (share)"}, "law": {"label": "The bound (share)"}}
     return answer_of(record, None)
 
 
@@ -63,11 +67,14 @@ def answer_to(*comparisons):
     ("change", "words"),
     [
         ({"versus": "k=3"}, "a is 10.0 points above k=3 in hits."),
-        ({"versus": "budget=300"}, "above itself at budget=300 in"),
-        ({"versus": "b, budget=300", "versus_privilege": "truth"}, "above b † at budget=300 in"),
+        ({"versus": "budget=300"}, "For a, hits at budget 900 is 10.0 points above that at budget"),
+        ({"versus": "world=x, y"}, "hits at x is 10.0 points above that at x, y."),
+        ({"versus": "b, budget=300", "versus_privilege": "truth"}, "above b † at budget 300 in"),
+        ({"versus": "law"}, "For a, hits is 10.0 points above “the bound”."),
+        ({"claim": "ratio ≥ 0"}, "For a, hits is 0.100 times that of b."),
         ({"claim": "min difference ≥ 0"}, "in hits, on its lowest seed."),
-        ({"claim": "difference > 0, less the same at x=1"}, "The difference from b in hits"),
-        ({"claim": "difference > 0, less the same at x=1", "versus": ""}, "The mean hits changes"),
+        ({"claim": MINUS}, "For a, the lead over b in hits at budget 900 is 10.0 points above"),
+        ({"claim": MINUS, "versus": ""}, "For a, hits at budget 900 is 10.0 points above that at"),
         ({"outcome": "INCONCLUSIVE", "note": "one seed"}, "over 0.0 points; one seed)."),
         ({"difference": None, "note": "undefined"}, "The test of a in hits has no figure: undef"),
         ({"metric": "cost", "difference": 0.0003}, "a is 0.0003 above b in cost."),

@@ -15,14 +15,15 @@ from report.shipped import (
     results_text,
     shipped_findings,
 )
-from support import ROOT, small_study, studies_with_results
+from support import ROOT, shipped_studies, small_study
 
 from overwinter.errors import OverwinterError
 from overwinter.report.claims import Remarks, claims_by_source
-from overwinter.report.opening import grouped, opening_of
-from overwinter.report.pages import html_report, results_page
+from overwinter.report.listing import grouped
+from overwinter.report.overview import overview_of
+from overwinter.report.pages import html_report, overview_picture, results_page
 from overwinter.report.pictures import read_pictures
-from overwinter.report.project_text import signature
+from overwinter.report.project_text import Blanks, signature
 from overwinter.report.typeset import as_csv
 
 MINE = """
@@ -33,9 +34,9 @@ class Mine(ScoredPolicy):
 """
 
 
-def opening(findings):
-    entries = [entry for group in grouped(findings, TEXT) for entry in group.entries]
-    return opening_of(entries, TEXT, {})
+def overview(findings):
+    entries = {e.finding.name: e for group in grouped(findings, TEXT) for e in group.entries}
+    return overview_of(TEXT, entries)
 
 
 def with_changed(name, **changes):
@@ -51,7 +52,7 @@ def test_the_committed_results_page_is_what_the_committed_verdicts_give():
 
 def test_every_shipped_study_has_an_answer_that_was_written_for_its_result():
     written = {name: answer.written_for for name, answer in TEXT.answers.items()}
-    assert written == {n: signature(finding_of(n).record) for n in studies_with_results()}
+    assert written == {n: signature(finding_of(n).record) for n in shipped_studies()}
     for group in grouped(shipped_findings(), TEXT):
         for finding, answer, exceptions in group.entries:
             assert answer.startswith(TEXT.answers[finding.name].text.partition("{{")[0])
@@ -59,24 +60,42 @@ def test_every_shipped_study_has_an_answer_that_was_written_for_its_result():
 
 
 def test_no_number_is_typed_into_the_projects_words():
-    words = TEXT.headline.model_dump(exclude={"at"}), [a.text for a in TEXT.answers.values()]
+    words = TEXT.headline.model_dump(exclude={"work"}), [a.text for a in TEXT.answers.values()]
     assert not re.search(r"\d", re.sub(r"\{\{.*?\}\}", "", repr(words)))
 
 
+def test_a_written_answer_never_says_yes_over_a_verdict_that_is_no_accept():
+    for finding in shipped_findings():
+        says_yes = re.match(r"Yes\b", TEXT.answers[finding.name].text)
+        assert not says_yes or finding.record["verdict"] == "ACCEPT", finding.name
+
+
 def test_a_clone_opens_on_the_headline_with_its_worst_case():
-    found = opening(shipped_findings())
-    assert (found.finding.name, found.figure) == ("keeping_conversations", "kept")
-    assert "evergreen shows 36% of the notes" in found.lead
-    assert "the worst conversation, locomo_5, it is 54.1 points below" in found.lead
+    found = overview(shipped_findings())
+    assert "no feedback, it shows 36% of the notes" in found.lead
+    assert "worst on cited commits, where it is 2.7 points below lru" in found.lead
     assert "2.7 points below lru" in found.limits[0]
-    assert {"Budget", "Point"} <= found.terms.keys()
+
+
+def test_the_two_studies_of_a_panel_agree_where_they_overlap():
+    for panel in overview(shipped_findings()).panels:
+        for policy in "lru", "evergreen", "unlimited":
+            again = Blanks(panel.finding_study).value(policy, "overall", world="hybrid")
+            assert again == pytest.approx(panel.score(policy))
+
+
+def test_the_committed_picture_is_what_the_committed_results_give():
+    picture = overview_picture(shipped_findings(), TEXT)
+    assert (ROOT / "docs" / "overview.svg").read_text("utf-8") == picture
+    assert overview_picture(shipped_findings()[:3], TEXT) is None
 
 
 def test_words_written_for_another_result_are_not_used():
     gates = finding_of("keeping_conversations").record["gates"] | {"ahead_of_lru": "FAIL"}
     findings = with_changed("keeping_conversations", gates=gates, verdict="REJECT")
-    assert "Rejected: “ahead of lru”" in opening(findings).lead
-    assert "Use evergreen" not in html_report(findings, TEXT)
+    page = html_report(findings, TEXT)
+    assert "Rejected: “ahead of lru”" in page
+    assert TEXT.headline.title not in page
 
 
 def test_each_committed_figure_has_its_finding_and_its_numbers():
@@ -207,6 +226,6 @@ def test_the_report_says_what_a_reader_must_know_about_a_registration(tmp_path):
         "policy lru",
         "7 of its",
         "too strict",
-        "not in this",
+        "did not run",
     ):
         assert words in page

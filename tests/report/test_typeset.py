@@ -21,6 +21,6 @@ def test_markdown_renders_any_text_as_itself(text):
 
 def test_latex_escapes_what_it_would_otherwise_run():
     table = Table(["a_b", "c"], [[r"[1] \input{x} 5% & $", "0.9 ± 0.1 †"]], "")
-    assert r"a\_b & c \\" in as_latex(table)
-    row = r"{[}1{]} \textbackslash{}input\{x\} 5\% \& \$ & 0.9 $\pm$ 0.1 \dag{} \\"
+    assert r"a\_b & c \tabularnewline" in as_latex(table)
+    row = r"{[}1{]} \textbackslash{}input\{x\} 5\% \& \$ & 0.9 $\pm$ 0.1 \dag{} \tabularnewline"
     assert row in as_latex(table)

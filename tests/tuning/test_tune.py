@@ -199,7 +199,7 @@ def test_the_notes_say_what_each_policy_got(tuner):
         f"seeds 1000 to 1003, for the highest overall: {tuned['Capped']['best_score']:.4g} with "
         "most 40"
     )
-    assert untuned == "Not tuned: lru, added_later."
+    assert untuned == "Not tuned by this search: lru, added_later."
     assert tuning_notes({"grid": grid}) == []
 
 

@@ -52,7 +52,7 @@ def other_verdicts(
     """The studies that this run leaves as they are, each with why it is stale."""
     names = [path.parent.name for path in layout.results.glob("*/verdict.json")]
     names = [name for name in names if name not in planned]
-    paths = _study_files(layout) if names else {}
+    paths = study_files(layout) if names else {}
     found: dict[str, str | None] = dict.fromkeys(names, "its study file is not here")
     for name in found.keys() & paths.keys():
         try:
@@ -62,7 +62,8 @@ def other_verdicts(
     return found
 
 
-def _study_files(layout: Layout) -> dict[str, Path]:
+def study_files(layout: Layout) -> dict[str, Path]:
+    """The files of the studies that this folder has or has run, by name."""
     paths = named_studies()
     with suppress(OverwinterError):
         records = sorted(recorded_studies(layout.store), key=lambda r: r.file.stat().st_mtime)

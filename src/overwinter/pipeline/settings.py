@@ -1,6 +1,8 @@
 """What the plan tells the steps after the simulation, so that none rereads the study file."""
 
-from collections.abc import Mapping
+import os
+import shlex
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from overwinter.files import file_digest, write_if_changed
 from overwinter.layout import Layout, StudyFiles
 from overwinter.pipeline.config import Config
+from overwinter.pipeline.freshness import study_files
 from overwinter.pipeline.stamps import Part
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import Legend, legend_of, main_metrics
@@ -46,6 +49,7 @@ class StudySettings(StepSettings):
     manifest: Manifest
     folders: list[tuple[str, ...]]  # of each point's user code, to check its cells' records
     axes: list[str]
+    world: dict[str, Any]  # its parameters, as the study gives them
     labels: Labels
     evidence: str
     pooled_by: str | None  # the world, if it has metrics that no single cell gives
@@ -125,6 +129,7 @@ def study_settings(
         ),
         folders=folders,
         axes=list(study.axes),
+        world=world if isinstance(world := study.written["world"], dict) else {},
         labels=study.labels,
         evidence=study.evidence,
         pooled_by=study.world_reference if pooled else None,
@@ -151,6 +156,7 @@ def study_settings(
 class PublishSettings(StepSettings):
     studies: list[str]
     stale: dict[str, str]  # why, for each study whose verdict no longer holds
+    commands: dict[str, str]  # that run the studies which this run leaves as they are
     planned: dict[str, Legend]  # the studies that this run asked for
     text: Path | None  # the files of the project's own words
     remarks: Path | None
@@ -183,6 +189,7 @@ def publish_settings(
         code=[fingerprint("overwinter.pipeline.steps.publish")],
         studies=in_order,
         stale={name: reason for name, reason in sorted(others.items()) if reason},
+        commands=_commands(config.layout, others),
         planned=planned,
         text=text,
         remarks=remarks,
@@ -191,3 +198,15 @@ def publish_settings(
         files={str(path): file_digest(path) for path in read if path and path.exists()}
         | {path.name: file_digest(path) for path in sorted(_TEMPLATES.glob("*"))},
     )
+
+
+def _commands(layout: Layout, names: Collection[str]) -> dict[str, str]:
+    paths, named = study_files(layout) if names else {}, named_studies()
+    return {
+        name: shlex.join(
+            ["snakemake", "--cores", "all", name]
+            if name in named
+            else ["overwinter", "run", f"./{os.path.relpath(paths[name])}"]
+        )
+        for name in sorted(paths.keys() & names)
+    }

@@ -65,6 +65,13 @@ class Claim(NamedTuple):
         return min(self.gates, key=lambda pair: favour(pair[1]))
 
     @property
+    def published_figure(self) -> str:
+        """That of its least favourable gate, or else of any other."""
+        gates = [gate for _, gate in (self.least_favourable, *self.gates)]
+        figures = (gate.published["figure"] for gate in gates if gate.published)
+        return next(filter(None, figures), "No figure was given.")
+
+    @property
     def studies(self) -> list[str]:
         return list(dict.fromkeys(finding.name for finding, _ in self.gates))
 

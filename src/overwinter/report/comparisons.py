@@ -1,13 +1,25 @@
 """A gate's comparisons, in words."""
 
+import json
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from overwinter.report.quantities import Measure, Row, coordinate, is_known, number
+from overwinter.report.quantities import Measure, Row, coordinate, is_known, number, side_by_side
 from overwinter.report.style import marked
 
 WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PASS")
 _OF_ONE_SEED = {"min": ", on its lowest seed", "max": ", on its highest seed"}
+_MINUS = ", less the same at "
+
+
+class _Other(NamedTuple):
+    """How the other side of a comparison differs. What does not differ is empty."""
+
+    policy: str
+    here: str  # the coordinates of this side, in words
+    there: str
+    metric: str
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,7 @@ class GateResult:
     rows: list[Row]  # its comparisons, the least favourable first
     axes: list[str]  # those that vary
     published: Row | None
-    policies: list[str]  # all those of its study
+    record: Row  # its study's verdict
 
     @property
     def words(self) -> str:
@@ -60,7 +72,10 @@ class GateResult:
 
     @property
     def means(self) -> str:
-        return in_words(self.rows[0], []).means
+        """The two means, if the tested figure follows from them."""
+        claim = self.rows[0]["claim"]
+        is_of_means = claim.split()[0] not in _OF_ONE_SEED and _MINUS not in claim
+        return in_words(self.rows[0], []).means if is_of_means else ""
 
     @property
     def rival(self) -> str:
@@ -84,27 +99,17 @@ class GateResult:
     @property
     def worst(self) -> str:
         """The least favourable comparison, as a clause."""
-        row, metric = self.rows[0], self.measure.words
-        who = marked(row["policy"], row["privilege"])
+        row = self.rows[0]
         if not is_known(row["difference"]):
-            return f"the test of {who} in {metric} has no figure: {in_words(row, []).note}"
-        rival = self._rival_in_words
-        if ", less the same at " in row["claim"]:
-            subject = f"the difference from {rival} in {metric}" if rival else f"the mean {metric}"
-            clause = f"{subject} changes by {self.measure.amount(row['difference'])} for {who}"
-        elif row["claim"].startswith("ratio"):
-            clause = f"{who} has {self.value} times the {metric} of {rival}"
-        elif row["versus"]:
-            clause = f"{who} is {self.lead} {rival} in {metric}"
-        else:
-            clause = f"{who} has {self.value} for {metric}"
-        clause += _OF_ONE_SEED.get(row["claim"].split()[0], "")
+            who, note = marked(row["policy"], row["privilege"]), in_words(row, []).note
+            return f"the test of {who} in {self.measure.words} has no figure: {note}"
+        clause = self._clause + _OF_ONE_SEED.get(row["claim"].split()[0], "")
         if len(self.rows) == 1:
             return clause
-        if any(-math.inf < _favour(other)[1] < _favour(row)[1] for other in self.rows):
-            return f"in its weakest comparison, {clause}"  # the worst outcome, not the worst figure
-        # If the claim is that it scores less, "at worst" would be read the wrong way round.
-        return f"{'at the highest' if row['test'] == 'less' else 'at worst'}, {clause}"
+        # "At worst" would mislead for a claim that it scores less, or if another figure is worse.
+        is_other_worse = any(-math.inf < _favour(each)[1] < _favour(row)[1] for each in self.rows)
+        is_plain = row["test"] != "less" and not is_other_worse
+        return f"{'at worst' if is_plain else 'in its weakest comparison'}, {clause}"
 
     @property
     def sentence(self) -> str:
@@ -113,25 +118,51 @@ class GateResult:
         return f"{clause if is_named else clause[0].upper() + clause[1:]}."
 
     @property
-    def _rival_in_words(self) -> str:
+    def _clause(self) -> str:
+        row, measure, rival = self.rows[0], self.measure, self._read(self.rival)
+        who, words = marked(row["policy"], row["privilege"]), measure.words
+        other = marked(rival.policy, row["versus_privilege"])
+        if minus := row["claim"].partition(_MINUS)[2]:
+            subject = f"the lead over {other} in {words}" if other else words
+            place = self._read(minus)
+            return f"for {who}, {subject} at {place.here} is {self.lead} that at {place.there}"
+        if not row["versus"]:
+            return f"{who} has {self.value} for {words}"
+        here, there = (f" at {each}" if each else "" for each in (rival.here, rival.there))
+        if other and not (rival.metric or row["claim"].startswith("ratio")):
+            return f"{who}{here} is {self.lead} {other}{there} in {words}"
+        lead = f"{self.value} times" if row["claim"].startswith("ratio") else self.lead
+        theirs = f"“{Measure.of(self.record, rival.metric).words}”" if rival.metric else "that"
+        return f"for {who}, {words}{here} is {lead} {theirs}{other and f' of {other}'}{there}"
+
+    def _read(self, versus: str) -> _Other:
         """`versus` lists what differs: a policy, then coordinates as AXIS=VALUE, then a metric."""
-        named = (name for name in self.policies if f"{self.rival}, ".startswith(f"{name}, "))
-        policy = max(named, key=len, default="")
-        rest = self.rival.removeprefix(policy).removeprefix(", ")
-        who = marked(policy, self.rows[0]["versus_privilege"])
-        if "=" in rest:
-            return f"{who or 'itself'} at {rest}"
-        return ", ".join(filter(None, [who, rest]))
+        row, grid, rest = self.rows[0], self.record["grid"], f"{versus}, "
+        differing = {}
+        for axis, values in grid.items():
+            key = "" if axis == "policy" else f"{axis}="
+            named = [value for value in values if rest.startswith(f"{key}{_as_given(value)}, ")]
+            if named:
+                value = differing[axis] = max(named, key=lambda each: len(str(each)))
+                rest = rest.removeprefix(f"{key}{_as_given(value)}, ")
+        policy = str(differing.pop("policy", ""))
+        here = ", ".join(coordinate(axis, row[axis]) for axis in differing)
+        there = ", ".join(coordinate(*each) for each in differing.items())
+        return _Other(policy, here, there, rest.removesuffix(", "))
+
+
+def _as_given(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def gates_of(record: Row) -> list[GateResult]:
     """From the content of verdict.json."""
     varying = [axis for axis, values in record["grid"].items() if len(values) > 1]
-    policies, gates = list(map(str, record["grid"]["policy"])), []
+    gates = []
     for name, outcome in record["gates"].items():
         rows = sorted((r for r in record["comparisons"] if r["gate"] == name), key=_favour)
         measure, published = Measure.of(record, rows[0]["metric"]), record["published"].get(name)
-        gates.append(GateResult(name, outcome, measure, rows, varying, published, policies))
+        gates.append(GateResult(name, outcome, measure, rows, varying, published, record))
     return gates
 
 
@@ -149,7 +180,7 @@ def in_words(row: Row, axes: list[str]) -> ComparisonText:
     p = row["p_holm"]
     return ComparisonText(
         who=who,
-        means=f"{number(row['mean'])} against {number(row['versus_mean'])}" if has_means else "",
+        means=side_by_side(row["mean"], row["versus_mean"]) if has_means else "",
         figure=figure,
         p_holm="" if not is_known(p) else "< 0.001" if p < 0.001 else f"{p:.3f}",
         outcome=row["outcome"],

@@ -24,7 +24,7 @@ from overwinter.report.answers import (
 )
 from overwinter.report.comparisons import GateResult, gates_of
 from overwinter.report.quantities import Row
-from overwinter.report.ranking import read_summary
+from overwinter.report.ranking import Ranking, main_rankings, read_summary
 from overwinter.study.schema import ENOUGH_SEEDS
 from overwinter.study.tuning import UNTUNED
 
@@ -62,6 +62,7 @@ class Finding:
     stale: str | None = None  # why it no longer holds
     folder: Path = Path()  # of its results
     decision: Decision | None = None
+    command: str = ""  # that runs it again
 
     @property
     def name(self) -> str:
@@ -70,6 +71,10 @@ class Finding:
     @cached_property
     def summary(self) -> list[dict[str, str]]:
         return read_summary(self.record, self.folder / "summary.csv")
+
+    @property
+    def rankings(self) -> list[Ranking]:
+        return main_rankings(self.record, self.summary)
 
     @property
     def evidence(self) -> str:
@@ -82,6 +87,17 @@ class Finding:
         if self.stale:
             return "out of date"
         return "registered" if self.record["registered"] else "exploratory"
+
+    @property
+    def registration(self) -> str:
+        """A sentence, which holds even if the verdict is out of date."""
+        if self.record["registered"]:
+            return f"It was registered on {self.record['registration']['date'][:10]}."
+        return "It is exploratory."
+
+    @property
+    def models(self) -> list[str]:
+        return [model["name"] for model in self.record.get("models", ())]
 
     @property
     def status_in_full(self) -> str:
@@ -169,6 +185,7 @@ def read_finding(
         for key in _SHOWN:
             record[key]
         _ = finding.caveats, finding.flags, finding.evidence, [g.worst for g in finding.gates]
+        _ = finding.registration, finding.models
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise OverwinterError(f"{verdict} is damaged ({error!r}). Run its study again.") from None
     return finding
@@ -194,7 +211,7 @@ def tuning_notes(record: Row) -> list[str]:
     if len({entry["trials"] for entry in tuned.values()}) > 1:
         notes.append("The policies were not allowed the same number of trials.")
     if untuned := [str(name) for name in record["grid"]["policy"] if name not in tuned]:
-        notes.append(f"Not tuned: {', '.join(untuned)}.")
+        notes.append(f"Not tuned by this search: {', '.join(untuned)}.")
     return notes
 
 

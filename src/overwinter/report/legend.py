@@ -21,7 +21,8 @@ def main_metrics(study: Study) -> dict[str, dict[str, Any]]:
     gated = [gate.metric for gate in study.file.gates.values()]
     others = [name for name in study.metrics if name != _OVERALL]
     first = [_OVERALL] if _OVERALL in study.metrics else []
-    names = first + (gated or others[:1])
+    rivals = [name for gate in study.file.gates.values() for name in gate.metrics[1:]]
+    names = first + (gated or others[:1]) + rivals
     labels: dict[str, dict[str, Any]] = {}
     for name in names:
         if point := curve_point(name):

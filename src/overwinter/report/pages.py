@@ -12,7 +12,9 @@ from overwinter.report.claims import Remarks, claims_by_source, count_verdicts, 
 from overwinter.report.comparisons import GateResult, in_words
 from overwinter.report.findings import Finding, tuning_notes
 from overwinter.report.legend import Legend
-from overwinter.report.opening import grouped, opening_of
+from overwinter.report.listing import grouped
+from overwinter.report.opening import opening_of, terms_for
+from overwinter.report.overview import overview_of, panels_of
 from overwinter.report.pictures import csv_url, read_pictures
 from overwinter.report.project_text import ProjectText
 from overwinter.report.quantities import counted, number, without_unit
@@ -25,19 +27,26 @@ def html_report(
     planned: Mapping[str, Legend] | None = None,
     remarks: Remarks | None = None,
 ) -> str:
-    """`planned` are the studies that this run asked for."""
-    text = text or ProjectText()
+    """It opens on the user's own study, if one was `planned`, or else on the project's headline."""
+    text, planned = text or ProjectText(), planned or {}
     groups = grouped(findings, text)
+    entries = {entry.finding.name: entry for group in groups for entry in group.entries}
+    own = [name for name in planned if name in entries and name not in text.answers]
+    overview = None if own else overview_of(text, entries)
+    first = next((name for name in (*own, *planned, *entries) if name in entries), None)
+    opening = None
+    if first is not None and not overview:
+        opening = opening_of(entries[first], planned.get(first, Legend([], {}, [])))
     claims = claims_by_source(findings, remarks or Remarks(format=1, sources={}))
     environment = _environment(autoescape=True)
     environment.globals |= {"in_words": in_words, "outcome_words": OUTCOME_WORDS}
-    environment.globals["named_studies"] = text.answers
-    filters = (read_pictures, tuning_notes, verdict_word, without_unit, number, as_download)
-    environment.filters |= {each.__name__: each for each in filters}
+    filters = read_pictures, tuning_notes, verdict_word, without_unit, number, as_download
+    environment.filters |= {each.__name__: each for each in (*filters, terms_for)}
     return environment.get_template("report.html.j2").render(
         findings=findings,
         groups=groups,
-        opening=opening_of([e for group in groups for e in group.entries], text, planned or {}),
+        overview=overview,
+        opening=opening,
         claims=claims,
         claim_of={
             (finding.name, gate.name): claim
@@ -57,6 +66,13 @@ def results_page(findings: Sequence[Finding], page: Path, text: ProjectText | No
         groups=grouped(findings, text or ProjectText()),
         claims=claims_by_source(findings, read_remarks(page)),
     )
+
+
+def overview_picture(findings: Sequence[Finding], text: ProjectText) -> str | None:
+    """The headline's panels as one SVG file, if its studies are here."""
+    panels = panels_of(text, {finding.name: finding for finding in findings})
+    template = _environment(autoescape=True).get_template("overview.svg.j2")
+    return template.render(panels=panels) if panels else None
 
 
 def as_download(gate: GateResult) -> str:

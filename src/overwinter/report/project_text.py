@@ -14,7 +14,6 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from overwinter.report.findings import Finding
 from overwinter.report.quantities import Measure, Row, number
-from overwinter.report.ranking import read_rows
 from overwinter.study.document import read_document
 from overwinter.study.validation import StrictModel, validate
 
@@ -24,7 +23,6 @@ REMARKS_FILE = Path("docs/claims.yaml")
 _BLANKS = SandboxedEnvironment(undefined=jinja2.StrictUndefined)
 _BLANKS.filters |= {"percent": "{:.0%}".format, "commas": "{:,}".format}
 _compiled = cache(_BLANKS.from_string)
-_BY_LOG = "logs"  # the figure of a headline study that has a dot for each log
 
 
 class Answer(StrictModel):
@@ -38,19 +36,26 @@ class Topic(StrictModel):
     studies: dict[str, Answer]
 
 
+class Work(StrictModel):
+    title: str
+    about: str
+    budget: int
+    keeping: str  # the study in which all policies have one search
+    finding: str  # the study that also has a variant of the world named "cosine"
+
+
 class Headline(StrictModel):
-    study: str
-    figure: str
-    at: dict[str, Any]  # the scenario that its numbers are from, unless they name another
+    policy: str
+    meaning: str
+    rivals: dict[str, str]  # each with its meaning
+    baseline: str  # one of them
+    yardstick: str
+    work: list[Work]
     title: str
     lead: str
-    facts: dict[str, str]
     recommendation: str
     code: str
     limits: list[str]
-    policies: dict[str, str]
-    metrics: list[str]  # the columns of the table of policies
-    scope: str  # what that table covers
 
 
 class ProjectText(StrictModel):
@@ -77,25 +82,29 @@ def signature(record: Row) -> str:
     return f"{record['plan'][:6]} {outcomes or 'none'}"
 
 
+def fill(text: str, names: Mapping[str, object]) -> str:
+    """A blank that the results cannot fill raises a LookupError."""
+    try:
+        return _compiled(text).render(names)
+    except (jinja2.TemplateError, TypeError, ValueError) as error:
+        raise LookupError(f"{text}: {error}") from None
+
+
 class Blanks:
-    """What a text can ask of one study's results. What is not there raises a LookupError."""
+    """What a text can ask of one study's results."""
 
-    def __init__(self, finding: Finding, at: Mapping[str, Any] | None = None) -> None:
-        self._finding, self._at = finding, dict(at or {})
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
 
-    def fill(self, text: str, **more: object) -> str:
+    def fill(self, text: str) -> str:
         finding = self._finding
-        names = {gate.name: gate for gate in finding.gates} | self._at | more
+        names: dict[str, Any] = {gate.name: gate for gate in finding.gates}
         names |= {key: finding.record.get(key) for key in ("seeds", "grid", "runs_without")}
-        asks = {each.__name__: each for each in (self.value, self.mean, self.lead, self.worst_log)}
-        try:
-            return _compiled(text).render(names | asks)
-        except (jinja2.TemplateError, TypeError, ValueError) as error:
-            raise LookupError(f"{text}: {error}") from None
+        return fill(text, names | {ask.__name__: ask for ask in (self.value, self.mean, self.lead)})
 
     def value(self, policy: str, metric: str, **at: Any) -> float:
         """A mean. `at` names axes by their last word, and must leave one scenario."""
-        wanted = {"policy": policy, "metric": metric} | self._at | at
+        wanted = {"policy": policy, "metric": metric} | at
         rows = self._finding.summary
         axes = {column.rpartition(".")[2]: column for column in rows[0]}
         for axis, value in wanted.items():
@@ -110,14 +119,6 @@ class Blanks:
     def lead(self, policy: str, rival: str, metric: str, **at: Any) -> str:
         difference = self.value(policy, metric, **at) - self.value(rival, metric, **at)
         return self._measure(metric).lead(difference)
-
-    def worst_log(self, policy: str, rival: str, metric: str) -> dict[str, str]:
-        by_name = {path.stem: path for path in self._finding.pictures}
-        rows = read_rows(by_name[_BY_LOG].with_suffix(".csv"))
-        scores = {(r["policy"], r["sample"]): r["mean"] for r in rows if r["metric"] == metric}
-        leads = [(float(scores[policy, at]) - float(scores[rival, at]), at) for _, at in scores]
-        difference, name = sorted(leads)[0]
-        return {"name": name, "lead": self._measure(metric).lead(difference)}
 
     def _measure(self, metric: str) -> Measure:
         return Measure.of(self._finding.record, metric)

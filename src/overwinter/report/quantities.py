@@ -20,6 +20,14 @@ def number(value: float | None) -> str:
     return f"{value:z,.{decimals}f}"
 
 
+def side_by_side(one: float, other: float) -> str:
+    """As in `8.8 against 14.0`, with the decimals of the larger."""
+    larger = max(abs(one), abs(other))
+    if larger < 10:
+        return f"{number(one)} against {number(other)}"
+    return "{1:z,.{0}f} against {2:z,.{0}f}".format(int(larger < 1000), one, other)
+
+
 def is_known(value: float | None) -> bool:
     return value is not None and not math.isnan(value)
 
@@ -45,7 +53,8 @@ def listed(names: list[str], most: int = 3) -> str:
 def coordinate(axis: str, value: Any) -> str:
     if axis in ("schedule", "world"):
         return str(value)
-    return f"{axis.rpartition('.')[2]} {f'{value:g}' if isinstance(value, float) else value}"
+    name = axis.rpartition(".")[2].replace("_", " ")
+    return f"{name} {f'{value:g}' if isinstance(value, float) else value}"
 
 
 def without_unit(label: str) -> str:

@@ -3,6 +3,7 @@
 import csv
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from overwinter.report.style import marked
 from overwinter.report.typeset import unescaped
 
 Scenario = tuple[str, ...]  # the coordinates other than the policy, in words
+_MOST_METRICS = 2
 
 
 class Ranked(NamedTuple):
@@ -79,6 +81,14 @@ def main_metrics(record: Row, summary: list[dict[str, str]]) -> list[str]:
     """Those that have a mean: the ones that the verdict labels, and then the rest."""
     measured = dict.fromkeys(row["metric"] for row in summary if row["mean"])
     return [name for name in {**record.get("metrics", {}), **measured} if name in measured]
+
+
+def main_rankings(record: Row, summary: list[dict[str, str]]) -> list[Ranking]:
+    """By the first metrics that the verdict labels, or else by the first that have a mean."""
+    names = main_metrics(record, summary)
+    labelled = [name for name in names if name in record.get("metrics", ())]
+    ranked = (rank(record, summary, name) for name in labelled or names)
+    return list(islice(filter(None, ranked), _MOST_METRICS))
 
 
 def rank(record: Row, summary: list[dict[str, str]], metric: str) -> Ranking | None:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 
 from overwinter.analysis.summary import across_seeds
+from overwinter.report.answers import OUTCOME_WORDS
 from overwinter.report.comparisons import in_words
 from overwinter.report.data import StudyData
-from overwinter.report.quantities import number, over_seeds
+from overwinter.report.quantities import number, over_seeds, without_unit
 from overwinter.report.style import privilege_key
 from overwinter.report.typeset import Table
 from overwinter.study.figures import Figure
@@ -41,7 +42,8 @@ def summary_table(data: StudyData, metrics: Sequence[str]) -> Table:
     note = note if seeds > 1 else "One seed: no intervals."
     if any("[" in cell for column in columns[len(axes) :] for cell in column):
         note += " In brackets, the interval itself, where it ends at 0 or 1."
-    return Table([*axes, *metrics], list(map(list, zip(*columns, strict=True))), _note(data, note))
+    header = [*map(data.axis_label, axes), *map(data.metric_label, metrics)]
+    return Table(header, list(map(list, zip(*columns, strict=True))), _note(data, note))
 
 
 def gates_table(data: StudyData) -> Table:
@@ -49,9 +51,10 @@ def gates_table(data: StudyData) -> Table:
     for test in data.tests.to_dict("records"):
         row = {str(column): value for column, value in test.items()}
         words = in_words(row, _varying(data))
-        claim = f"{row['metric']}: {row['claim']}"
-        rows.append([row["gate"], claim, words.who, words.figure, words.p_holm, words.outcome])
-    header = ["gate", "claim", "comparison", "figure [95% interval]", "p (Holm)", "outcome"]
+        claim = f"{without_unit(data.metric_label(row['metric']))}: {row['claim']}"
+        gate, outcome = row["gate"].replace("_", " "), OUTCOME_WORDS[words.outcome]
+        rows.append([gate, claim, words.who, words.figure, words.p_holm, outcome])
+    header = ["Gate", "Claim", "Comparison", "Estimate [95% interval]", "p (Holm)", "Outcome"]
     return Table(header, rows, _note(data, f"Paired by seed. {data.status}"))
 
 

@@ -25,8 +25,10 @@ _LATEX = {
     "]": "{]}",
     "*": "{*}",
     "\n": " ",
+    '"': "''",
 }
 
+_CHARACTERS_A_LINE, _SMALL_CHARACTERS_A_LINE = 66, 84  # of LaTeX's `article`
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -49,22 +51,47 @@ def as_markdown(table: Table) -> str:
     return "\n".join([*lines, "", markdown_text(table.note), ""])
 
 
-def as_latex(table: Table) -> str:
-    def escaped(text: str) -> str:
-        return "".join(_LATEX.get(character, character) for character in text)
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
 
-    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in (table.header, *table.rows))
-    note = rf"\multicolumn{{{len(table.header)}}}{{l}}{{\footnotesize {escaped(table.note)}}} \\"
+
+def as_latex(table: Table) -> str:
+    """A table that is too wide for a page gets a smaller font, and its cells wrap."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    is_wide = sum(max(map(len, column)) + 2 for column in columns) > _CHARACTERS_A_LINE
+    kinds, start = ["l"] * len(columns), ""
+    if is_wide:
+        shares = _shares_of_a_line(columns)
+        kinds = [rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" for share in shares]
+        start = r"\raggedright\hspace{0pt}"
+    header, *rows = (
+        " & ".join(start + latex_text(cell) for cell in row) + r" \tabularnewline"
+        for row in (table.header, *table.rows)
+    )
     lines = [
         r"% Needs \usepackage{booktabs}.",
-        rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
-        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule", note),
-        r"\end{tabular}",
+        r"\begin{minipage}{\linewidth}",
+        *([r"\scriptsize\setlength{\tabcolsep}{3pt}"] if is_wide else []),
+        rf"\begin{{tabular}}{{{''.join(kinds)}}}",
+        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+        r"\end{tabular}\par\smallskip",
+        rf"\raggedright\footnotesize {latex_text(table.note)}",
+        r"\end{minipage}",
     ]
     return "\n".join([*lines, ""])
 
 
+def _shares_of_a_line(columns: Sequence[Sequence[str]]) -> list[float]:
+    """Each column gets room for its longest word. What is left goes to those with long cells."""
+    least = [3 + max(map(len, ["", *" ".join(column).split()])) for column in columns]
+    longest = [max(map(len, column)) for column in columns]
+    spare = max(_SMALL_CHARACTERS_A_LINE - sum(least), 0) / sum(longest)
+    widths = [one + spare * other for one, other in zip(least, longest, strict=True)]
+    return [0.995 * width / sum(widths) for width in widths]  # rounding must not add up to over 1
+
+
 TYPESETTERS = {".md": as_markdown, ".tex": as_latex}
+TEXT_SETTERS = {".md": markdown_text, ".tex": latex_text}
 
 
 def as_csv(header: Sequence[object], rows: Iterable[Iterable[object]]) -> str:

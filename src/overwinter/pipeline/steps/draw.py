@@ -1,4 +1,4 @@
-"""Bring a study's folder of figures up to date: its typeset tables, and each figure."""
+"""Bring a study's folder of figures up to date: its tables, its methods, and each figure."""
 
 from dataclasses import replace
 
@@ -10,8 +10,9 @@ from overwinter.layout import StudyFiles
 from overwinter.pipeline.settings import StudySettings
 from overwinter.report.data import StudyData
 from overwinter.report.findings import read_finding
+from overwinter.report.methods import methods_paragraph
 from overwinter.report.tables import gates_table, metrics_of_interest, summary_table
-from overwinter.report.typeset import TYPESETTERS
+from overwinter.report.typeset import TEXT_SETTERS, TYPESETTERS
 from overwinter.worlds.finding import EVERY_METRIC
 from overwinter.worlds.labels import Metric
 
@@ -37,8 +38,13 @@ def draw(settings: StudySettings, files: StudyFiles) -> None:
     if not (part := settings.typeset(files)).is_current():
         metrics = metrics_of_interest(figures, data, measured)
         tables = {"summary": summary_table(data, metrics), "gates": gates_table(data)}
+        finding = read_finding(files.verdict, [], files.runs)
+        methods = methods_paragraph(finding, settings.gates, settings.world)
         for path in part.outputs:
-            write_atomically(path, TYPESETTERS[path.suffix](tables[path.stem]))
+            if path.stem in tables:
+                write_atomically(path, TYPESETTERS[path.suffix](tables[path.stem]))
+            else:
+                write_atomically(path, TEXT_SETTERS[path.suffix](methods) + "\n")
         part.record()
     for name, figure in figures.items():
         if not (part := settings.drawn(files, name)).is_current():

@@ -9,7 +9,7 @@ from overwinter.layout import Layout
 from overwinter.pipeline.settings import PublishSettings
 from overwinter.report.claims import read_remarks
 from overwinter.report.findings import read_decision, read_finding
-from overwinter.report.pages import html_report, results_page
+from overwinter.report.pages import html_report, overview_picture, results_page
 from overwinter.report.project_text import ProjectText, read_project_text
 
 
@@ -19,7 +19,8 @@ def run(layout: Layout, _: str) -> None:
         files, stale = layout.of(name), settings.stale.get(name)
         try:
             finding = read_finding(files.verdict, files.pictures(), files.runs, stale)
-            findings[name] = replace(finding, decision=read_decision(files.decision))
+            decision, command = read_decision(files.decision), settings.commands.get(name, "")
+            findings[name] = replace(finding, decision=decision, command=command)
         except OverwinterError as error:  # another study's, which must not fail this run
             print(f"Warning: left out of the report: {error}", file=sys.stderr)
     text = read_project_text(settings.text) if settings.text else ProjectText()
@@ -28,6 +29,8 @@ def run(layout: Layout, _: str) -> None:
     if page := settings.results_page:
         shipped = [findings[name] for name in settings.shipped if name in findings]
         pages[page] = results_page(shipped, page, text)
+        if picture := overview_picture(shipped, text):
+            pages[page.with_name("overview.svg")] = picture
     for path, content in pages.items():
         write_atomically(path, content)
     settings.published(layout).record()
