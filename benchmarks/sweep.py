@@ -1,5 +1,8 @@
 """What the workflow costs beyond the simulation, as ratios of wall time within one run.
 
+The aims are at most 1.25 times a bare pool for 2,000 cells, 2.5 times an empty Snakefile for a
+rerun with nothing to do, 6 times for planning 100,000 cells, and 11 times 10,000 for running them.
+
     python benchmarks/sweep.py [gate] [cold] [pool] [packing] [rerun] [planning] [scale]
 
 It uses two cores, and needs them otherwise idle. `rerun` needs the default sweep to be done.

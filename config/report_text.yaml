@@ -63,16 +63,16 @@ topics:
         written_for: 36d8d5 PI
         text: "It is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claim ({{ ahead_of_lru_on_returns.needed }}) to confirm it."
       finding_conversations:
-        written_for: 16398f none
+        written_for: c8c204 none
         text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
       finding_tools:
-        written_for: 313aeb none
+        written_for: 343a43 none
         text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
       finding_citations:
-        written_for: b59ddc none
+        written_for: 35614f none
         text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."
       finding_answers:
-        written_for: 031b89 none
+        written_for: 05b70b none
         text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine and merging for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine with merging') }} LRU."
       archive_conversations:
         written_for: 8a1246 P
@@ -120,13 +120,13 @@ topics:
     about: Questions that need an earlier note, with no feedback. The real logs here were used for tuning.
     studies:
       peers_conversations:
-        written_for: x
+        written_for: 1a1d83 none
         text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
       peers_citations:
-        written_for: x
+        written_for: 6f744a none
         text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
       peers_tools:
-        written_for: x
+        written_for: e4118d none
         text: "It is {{ lead('unlimited', 'mem0', 'overall') }} mem0, and {{ lead('unlimited', 'langgraph_store', 'overall') }} LangGraph's store."
       generated_questions:
         written_for: aca703 none

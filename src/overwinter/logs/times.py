@@ -21,6 +21,7 @@ _UNITS = {"days": DAY, "seconds": SECOND, "milliseconds": 1000}
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _LONGEST = 100  # characters
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d\d?)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")
 _FIGURES = re.compile(r"\d\d? ?[-/.] ?\d\d? ?[-/.]")  # with the day or the month first
 _DOT_NET = re.compile(r"/Date\((\d+)(?:[-+]\d{4})?\)/")
@@ -79,6 +80,12 @@ class TimeColumn:
         return of_day // _MICROSECOND
 
     def _from_number(self, text: str, place: int) -> int:
+        if self._unit and _THOUSANDS.fullmatch(text):
+            raise LogError(
+                f"the comma in the time '{text}' may mark thousands or decimals. Export the "
+                "column with no thousands separator, and with a decimal point.",
+                place,
+            )
         value = int(text) if text.isdecimal() else float(text.replace(",", "."))
         if self._unit:
             return round(value * self._unit)
