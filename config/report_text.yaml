@@ -52,16 +52,16 @@ topics:
     studies:
       keeping_conversations:
         written_for: b78383 PP
-        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and it is {{ ahead_of_lru.lead }} LRU."
+        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and at {{ ahead_of_lru.rows[0].budget|commas }} tokens it is {{ ahead_of_lru.lead }} LRU."
       keeping_tools:
         written_for: 6b350a PP
-        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and it is {{ ahead_of_lru.lead }} LRU."
+        text: "Yes: at worst it is {{ near_the_best_rival.lead }} a rival, and at {{ ahead_of_lru.rows[0].budget|commas }} tokens it is {{ ahead_of_lru.lead }} LRU."
       keeping_citations:
         written_for: 6367d0 I
         text: "Not shown: at worst it is {{ near_the_best_rival.lead }} {{ near_the_best_rival.rival }}."
       keeping_answers:
         written_for: 36d8d5 PI
-        text: "It is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claim ({{ ahead_of_lru_on_returns.needed }}) to confirm it."
+        text: "On the tight budget, what it holds is at least {{ near_the_best_rival.lead }} each rival on all tasks. On returns it is {{ ahead_of_lru_on_returns.lead }} LRU, which is too near the claim ({{ ahead_of_lru_on_returns.needed }}) to confirm it."
       finding_conversations:
         written_for: c8c204 none
         text: "With no budget, hybrid shows {{ mean('unlimited', 'overall', world='hybrid') }}, and plain cosine {{ mean('unlimited', 'overall', world='cosine') }}. With plain cosine for both, evergreen is {{ lead('evergreen', 'lru', 'overall', world='cosine') }} LRU."

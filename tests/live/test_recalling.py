@@ -148,9 +148,10 @@ def test_a_fact_that_changes_back_comes_before_its_correction(tmp_path, between,
     said, asked = "The weekly planning meeting of the platform team is on {}.", "planning meeting"
     monday = memory.remember(said.format("Monday"), metadata={"team": 1}, pinned=pinned)
     friday = memory.remember(said.format("Friday"), pinned=pinned)
-    memory.report(memory.recall(asked, archived=True), helped=[friday])
+    memory.report(memory.recall(asked, archived=True), helped=[friday, monday])
     fill(memory, between)
     assert memory.remember(said.format("Monday")) == monday
+    assert memory.why(monday).helped == 1
     assert memory.brief().rfind("Monday") > memory.brief().find("Friday")
     for _ in "before", "after relearning":
         found = memory.recall(asked, archived=True).notes

@@ -102,3 +102,13 @@ def test_half_converted_dates_are_refused(saved):
     with pytest.raises(OverwinterError, match=r"row \d+: a spreadsheet.*swapped"):
         Log(SAMPLES / "excel_half_swapped.xlsx").read()
     assert len(Log(saved(f"{rows}\n2024-07-14,e")).read().stream) == 5  # two exports, joined
+
+
+def test_a_comma_that_may_mark_thousands_is_refused(saved):
+    def days(last):
+        path = saved(f"time;family\n0;a\n{last};b")
+        return Log(path, time_format="days").read().stream.day.tolist()
+
+    assert days("12,5") == [0, 12.5]
+    with pytest.raises(OverwinterError, match="thousands or decimals"):
+        days("1,234")

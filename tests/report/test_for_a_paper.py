@@ -8,10 +8,10 @@ import pytest
 from report.shipped import finding_of
 from support import require, shipped_studies, small_study
 
-from overwinter.report.methods import methods_paragraph
+from overwinter.report.methods import Design, methods_paragraph
 from overwinter.study.study import load_study
 
-AWKWARD = r"50% & $5 #1 {a_b} ~^ \input{x} <[*]>"
+AWKWARD = r"50% & $5 #1 {a_b} ~^ \input{x} <[*]> λ"
 PAPER = r"""\documentclass{article}
 \usepackage{booktabs}
 \begin{document}
@@ -25,8 +25,7 @@ PAPER = r"""\documentclass{article}
 
 def methods_of(name):
     study = load_study(shipped_studies()[name])
-    world = study.written["world"]
-    return methods_paragraph(finding_of(name), study.file.gates, {} if world == "cycle" else world)
+    return methods_paragraph(finding_of(name), study.file.gates, Design.of(study))
 
 
 @pytest.mark.parametrize(
@@ -44,8 +43,10 @@ def methods_of(name):
                 "registered on 2026-",
             ],
         ),
-        ("arena_parts", ["independently seeded", "No hypothesis", "no tuning", "not registered"]),
-        ("example_log", ["a rerun of one log's order", "the study is exploratory"]),
+        ("arena_parts", ["a seeded run", "No hypothesis", "no search", "is exploratory"]),
+        ("example_log", ["rerun one log's order", "is exploratory"]),
+        ("evergreen_arena", ["On tickets, all units rerun", "first registered", "Amended on"]),
+        ("horizon", ["paired t tests and one-sample t tests"]),
         ("law_floor", ["the figure alone decided"]),
     ],
 )

@@ -87,7 +87,7 @@ def test_the_two_studies_of_a_panel_agree_where_they_overlap():
 def test_the_committed_picture_is_what_the_committed_results_give():
     picture = overview_picture(shipped_findings(), TEXT)
     assert (ROOT / "docs" / "overview.svg").read_text("utf-8") == picture
-    assert overview_picture(shipped_findings()[:3], TEXT) is None
+    assert "evergreen" not in overview_picture(shipped_findings()[:3], TEXT)
 
 
 def test_words_written_for_another_result_are_not_used():

@@ -24,7 +24,7 @@ cargo:
   repository: https://github.com/rust-lang/cargo
   commit: af373f761aa4e42b093c2e453078fd73c8ce54dd
   sha256: b543b8f9a26aa13d268fc1895747882b43ede8ba450bc7f5102db2f05bef4c8e
-# The shipped studies confirm on these, so they are seen, and free for tuning.
+# These are free for tuning too.
 nginx:
   repository: https://github.com/nginx/nginx
   commit: 3f6f7824d4e2eb1ac37dec76683d525ac0ff521c

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, NamedTuple
 
 from overwinter.errors import OverwinterError
@@ -37,7 +38,9 @@ from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
 
 _SIMILAR, _MOST_SIMILAR = 0.35, 3  # the least cosine, and the most notes
-_NEAR_COPY = 0.6  # a cosine. It is low, since a needless new version does no harm.
+_NEAR_COPY = 0.6  # a cosine. It is low, since a needless new version costs only a row.
+_COMPARISONS = 100_000  # of vectors, the most for one batch of notes
+_USE = ("uses", "helps", "used_time", "helped_time")
 
 
 class _Version(NamedTuple):
@@ -137,7 +140,8 @@ class Namespace:
         def work() -> list[str]:
             is_import = sum(draft.tokens for draft in drafts) > self.settings.budget
             given = {draft.key for draft in drafts}
-            return [self._write(_completed(draft, is_import), must_fit, given) for draft in drafts]
+            reach = _COMPARISONS // max(len(drafts), 1)
+            return [self._write(_completed(d, is_import), must_fit, given, reach) for d in drafts]
 
         return self.transact(work)
 
@@ -205,10 +209,12 @@ class Namespace:
     def tokens(self) -> int:
         return self.transact(lambda: self.replica.index.tokens)
 
-    def _write(self, draft: Draft, must_fit: bool, given_keys: Container[str | None]) -> str:
+    def _write(
+        self, draft: Draft, must_fit: bool, given_keys: Container[str | None], reach: int
+    ) -> str:
         replica, asked = self.replica, self._question(draft.cue, "AND has_note = 0")
         same = self._same(draft)
-        if renewal := same and self._renewal(draft, same):
+        if renewal := same and self._renewal(draft, same, reach):
             draft, same = renewal, None
         old = same or self._version(draft.key)
         was_pinned = old is not None and old.state == "pinned"
@@ -238,6 +244,9 @@ class Namespace:
         elif old:
             self.rows.update("state = 'replaced'", [(old.id,)])  # the call knows only those in RAM
             self._restore_duplicates([old])
+            if renewal:
+                [use] = self.rows.select(", ".join(_USE), "notes", "AND id = ?", old.id)
+                self.rows.update(", ".join(f"{name} = ?" for name in _USE), [(*use, note.id)])
         if asked:
             self.rows.set("questions", "has_note = 1", "AND task = ?", asked.number)
         return note.key
@@ -257,13 +266,16 @@ class Namespace:
         alike = [each for each in found if bytes_or_none(draft.answer) in (None, each.answer)]
         return min(alike, key=lambda each: (each.state == "archived", -each.id), default=None)
 
-    def _renewal(self, draft: Draft, same: _Version) -> Draft | None:
-        """A repeat after a near-copy may change a fact back, so it is written as a new version."""
+    def _renewal(self, draft: Draft, same: _Version, reach: int) -> Draft | None:
+        """A repeat after a near-copy may change a fact back, so it is written as a new version.
+
+        Only the latest `reach` notes are compared with it.
+        """
         if draft.key or same.answer:
             return None
         note = self.replica.fetch(same.id)
-        later = (each for each in self.replica.index.by_id.values() if each.id > note.id)
-        if not any(each.vector.dot(note.vector) >= _NEAR_COPY for each in later):
+        latest = islice(reversed(self.replica.index.by_id.values()), reach)
+        if not any(n.id > note.id and n.vector.dot(note.vector) >= _NEAR_COPY for n in latest):
             return None
         kind, thread = draft.kind or same.kind, draft.thread or note.thread
         return replace(draft, key=note.key, kind=kind, thread=thread, metadata=note.metadata)

@@ -15,6 +15,7 @@ from overwinter.pipeline.freshness import study_files
 from overwinter.pipeline.stamps import Part
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.report.legend import Legend, legend_of, main_metrics
+from overwinter.report.methods import Design
 from overwinter.report.project_text import REMARKS_FILE, TEXT_FILE, read_project_text
 from overwinter.study.comparisons import Comparison
 from overwinter.study.figures import Figure
@@ -49,7 +50,7 @@ class StudySettings(StepSettings):
     manifest: Manifest
     folders: list[tuple[str, ...]]  # of each point's user code, to check its cells' records
     axes: list[str]
-    world: dict[str, Any]  # its parameters, as the study gives them
+    design: Design
     labels: Labels
     evidence: str
     pooled_by: str | None  # the world, if it has metrics that no single cell gives
@@ -129,7 +130,7 @@ def study_settings(
         ),
         folders=folders,
         axes=list(study.axes),
-        world=world if isinstance(world := study.written["world"], dict) else {},
+        design=Design.of(study),
         labels=study.labels,
         evidence=study.evidence,
         pooled_by=study.world_reference if pooled else None,
@@ -161,11 +162,13 @@ class PublishSettings(StepSettings):
     text: Path | None  # the files of the project's own words
     remarks: Path | None
     results_page: Path | None
+    picture: Path | None  # of the headline, if its studies are here
     shipped: list[str]
     files: dict[str, str]  # the digests of what it reads that no rule makes
 
     def published(self, layout: Layout) -> Part:
-        return Part(layout.publish.stamp, self, [layout.report, *filter(None, [self.results_page])])
+        pages = [layout.report, *filter(None, [self.results_page, self.picture])]
+        return Part(layout.publish.stamp, self, pages)
 
 
 def publish_settings(
@@ -184,7 +187,10 @@ def publish_settings(
         read += [files.verdict, files.summary, files.decision]
         read += [*files.pictures(), *sorted(files.figures.glob("*.csv"))]
     # A user's own study in a clone is not on the project's page, and must not rewrite it.
-    shipped = (read_project_text(text).answers if text else named_studies()) if page else {}
+    words = read_project_text(text) if text else None
+    shipped = (words.answers if words else named_studies()) if page else {}
+    page = page if planned.keys() & shipped else None
+    is_drawn = words and words.headline and words.headline.studies <= names
     return PublishSettings(
         code=[fingerprint("overwinter.pipeline.steps.publish")],
         studies=in_order,
@@ -193,7 +199,8 @@ def publish_settings(
         planned=planned,
         text=text,
         remarks=remarks,
-        results_page=page if planned.keys() & shipped else None,
+        results_page=page,
+        picture=page.with_name("overview.svg") if page and is_drawn else None,
         shipped=[name for name in in_order if name in shipped],
         files={str(path): file_digest(path) for path in read if path and path.exists()}
         | {path.name: file_digest(path) for path in sorted(_TEMPLATES.glob("*"))},

@@ -91,9 +91,11 @@ class Finding:
     @property
     def registration(self) -> str:
         """A sentence, which holds even if the verdict is out of date."""
-        if self.record["registered"]:
-            return f"It was registered on {self.record['registration']['date'][:10]}."
-        return "It is exploratory."
+        if not self.record["registered"]:
+            return "The study is exploratory."
+        lock = self.record["registration"]
+        first = "first " if lock["amendments"] else ""
+        return f"The study was {first}registered on {lock['date'][:10]}."
 
     @property
     def models(self) -> list[str]:

@@ -1,70 +1,92 @@
 """A study's methods as one paragraph, for a paper."""
 
 from collections.abc import Mapping
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
-from overwinter.report.answers import reruns_one_order
+from overwinter.plugins.loading import is_built_in
 from overwinter.report.findings import Finding, tuning_notes
 from overwinter.report.quantities import Row, counted, listed
 from overwinter.study.gates import Gate
+from overwinter.study.grid import NO_SCHEDULE
+from overwinter.study.study import Study
 
 _MOST_NAMED = 12
-_TESTS = {
-    "t": "paired t tests",
-    "permutation": "sign-flip permutation tests of the paired differences",
-}
+_TESTS = {"t": "t tests", "permutation": "sign-flip permutation tests"}
 _CLAIMS = {
-    "greater": "one-sided, that a difference exceeds its margin",
-    "less": "one-sided, that a difference is below its margin",
-    "equivalent": "two one-sided tests, that a difference lies within its margin",
+    "greater": "one-sided, that an estimate exceeds its margin",
+    "less": "one-sided, that an estimate is below its margin",
+    "equivalent": "two one-sided tests, that an estimate lies within its margin",
 }
 
 
-def methods_paragraph(finding: Finding, gates: Mapping[str, Gate], world: Mapping[str, Any]) -> str:
-    """`world` has the parameters that the study gives its world."""
+class Design(NamedTuple):
+    """What a verdict does not say of its study."""
+
+    world: dict[str, Any]  # the parameters that the study gives
+    is_own_world: bool
+    one_order: list[str]  # the schedules on which every seed replays one log's order
+
+    @classmethod
+    def of(cls, study: Study) -> "Design":
+        world = study.written["world"]
+        given = {k: v for k, v in world.items() if k != "type"} if isinstance(world, dict) else {}
+        is_own = not is_built_in(study.points[0].world.component.source)
+        return cls(given, is_own, study.one_order_schedules)
+
+
+def methods_paragraph(finding: Finding, gates: Mapping[str, Gate], design: Design) -> str:
     record = finding.record
-    parts = _data(record, world), _unit(record), _tests(record, gates), _tuning(record)
-    return " ".join(filter(None, [*(each for part in parts for each in part), *_status(finding)]))
+    tuning = tuning_notes(record) or ["Overwinter recorded no search for any policy's parameters."]
+    parts = _data(record, design), _unit(record, design), _tests(record, gates), tuning
+    return " ".join(filter(None, chain(*parts, _status(finding))))
 
 
-def _data(record: Row, world: Mapping[str, Any]) -> list[str]:
-    grid = dict(record["grid"])
+def _data(record: Row, design: Design) -> list[str]:
+    grid = {axis: values for axis, values in record["grid"].items() if values != [NO_SCHEDULE]}
     policies = _named(grid.pop("policy"))
-    given = ", ".join(f"{name} {value}" for name, value in world.items() if name != "type")
+    world = f"{'our own' if design.is_own_world else 'the built-in'} world {record['world']}"
+    given = ", ".join(f"{name} {value}" for name, value in design.world.items())
     varied = [f"{_axis(axis)} ({_named(values)})" for axis, values in grid.items() if values[1:]]
     fixed = [f"{_axis(axis)} {_named(values)}" for axis, values in grid.items() if not values[1:]]
     return [
-        f"We ran {policies} in Overwinter's world {record['world']}{given and f' ({given})'}.",
+        f"With Overwinter, we ran {policies} in {world}{given and f' ({given})'}.",
         f"We varied the {listed(varied, len(varied))}." if varied else "",
         f"All runs had the {listed(fixed, len(fixed))}." if fixed else "",
         f"The evidence is of this kind: {record['evidence']}.",
     ]
 
 
-def _unit(record: Row) -> list[str]:
+def _unit(record: Row, design: Design) -> list[str]:
     count = record["seeds"]
+    sentences = [f"The unit is a seeded run, with {count:,} for each mean."]
     if samples := record.get("samples"):
         names = _named([name for each in samples.values() for name in each])
-        unit = f"a whole log or a separate stretch of one, with {count:,} for each mean: {names}"
-    elif reruns_one_order(record):
-        unit = f"a rerun of one log's order, with {count:,} for each mean, so it is no new work"
-    else:
-        unit = f"an independently seeded run, with {count:,} for each mean"
-    intervals = "Intervals are unadjusted 95% t intervals." if count > 1 else ""
-    return [f"The unit is {unit}.", "Within a unit, all policies got the same tasks.", intervals]
+        unit = "a whole log or a separate stretch of one"
+        sentences = [f"The unit is {unit}, with {count:,} for each mean: {names}."]
+    if design.one_order and count > 1:
+        sentences += [f"On {_named(design.one_order)}, all units rerun one log's order."]
+    return [
+        *sentences,
+        f"Within a unit, all policies got the same {'seed' if design.is_own_world else 'tasks'}.",
+        "Intervals are unadjusted 95% t intervals." if count > 1 else "",
+    ]
 
 
 def _tests(record: Row, gates: Mapping[str, Gate]) -> list[str]:
-    if not gates:
+    if not gates or record["seeds"] < 2:
         return ["No hypothesis was tested, so nothing was adjusted."]
     tested = [gate for gate in gates.values() if gate.test != "threshold"]
     family = sum(row["test"] != "threshold" for row in record["comparisons"])
     sentences = []
     if tested:
-        methods = " and ".join(dict.fromkeys(_TESTS[gate.method] for gate in tested))
+        methods = [
+            f"{'paired' if gate.versus or gate.minus else 'one-sample'} {_TESTS[gate.method]}"
+            for gate in tested
+        ]
         claims = "; ".join(dict.fromkeys(_CLAIMS[gate.test] for gate in tested))
         sentences += [
-            f"We used {methods} ({claims}).",
+            f"We used {listed(list(dict.fromkeys(methods)), len(methods))} ({claims}).",
             f"Holm's method held the family-wise error rate at {record['alpha']:g} over "
             f"{counted(family, 'comparison')}, and separately over the opposite claims.",
             "A comparison holds if its claim is significant, is rejected if the opposite is, and "
@@ -78,19 +100,8 @@ def _tests(record: Row, gates: Mapping[str, Gate]) -> list[str]:
     return sentences
 
 
-def _tuning(record: Row) -> list[str]:
-    return tuning_notes(record) or ["The study records no tuning of any policy."]
-
-
 def _status(finding: Finding) -> list[str]:
-    lock = finding.record["registration"]
-    if lock is None:
-        status = "The study was not registered, and is exploratory."
-    elif finding.record["registered"]:
-        status = f"The plan was registered on {lock['date'][:10]}, before its results were seen."
-    else:
-        status = f"A plan was recorded on {lock['date'][:10]}, but the study is exploratory."
-    return [status, *finding.warnings, finding.blind_spot]
+    return [finding.registration, *finding.warnings, finding.blind_spot]
 
 
 def _axis(axis: str) -> str:

@@ -107,19 +107,23 @@ def overview_of(text: ProjectText, entries: Mapping[str, ListedStudy]) -> Overvi
     if not (panels and (headline := text.headline)):
         return None
 
-    def check(finding: Finding) -> None:
-        if text.answers[finding.name].written_for != signature(finding.record):
-            raise LookupError(finding.name)
+    if any(
+        text.answers[n].written_for != signature(entries[n].finding.record)
+        for n in headline.studies
+    ):
+        return None
 
     def see(name: str) -> str:
-        check(finding := entries[name].finding)
+        if name not in entries:
+            return f"The study {name} has no result here."
+        finding = entries[name].finding
         state = "" if finding.status == "registered" else f", {finding.status}"
         return f"{entries[name].answer.removesuffix('.')} ({name}{state})."
 
     worst = min(panels, key=lambda panel: panel.over_best_rival)
     names = {"see": see, "work": panels, "worst": worst}
     try:
-        overview = Overview(
+        return Overview(
             panels,
             title=fill(headline.title, names),
             lead=fill(headline.lead, names),
@@ -128,8 +132,5 @@ def overview_of(text: ProjectText, entries: Mapping[str, ListedStudy]) -> Overvi
             limits=[fill(limit, names) for limit in headline.limits],
             policies={headline.policy: headline.meaning, **headline.rivals},
         )
-        for study in overview.studies:
-            check(study)
     except LookupError:
         return None
-    return overview

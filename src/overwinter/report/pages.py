@@ -68,11 +68,10 @@ def results_page(findings: Sequence[Finding], page: Path, text: ProjectText | No
     )
 
 
-def overview_picture(findings: Sequence[Finding], text: ProjectText) -> str | None:
-    """The headline's panels as one SVG file, if its studies are here."""
+def overview_picture(findings: Sequence[Finding], text: ProjectText) -> str:
+    """The headline's panels as one SVG file. It is blank if they lack a mean."""
     panels = panels_of(text, {finding.name: finding for finding in findings})
-    template = _environment(autoescape=True).get_template("overview.svg.j2")
-    return template.render(panels=panels) if panels else None
+    return _environment(autoescape=True).get_template("overview.svg.j2").render(panels=panels)
 
 
 def as_download(gate: GateResult) -> str:

@@ -57,6 +57,10 @@ class Headline(StrictModel):
     code: str
     limits: list[str]
 
+    @property
+    def studies(self) -> set[str]:
+        return {name for work in self.work for name in (work.keeping, work.finding)}
+
 
 class ProjectText(StrictModel):
     format: Literal[1] = 1

@@ -4,9 +4,14 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -18,6 +23,7 @@ _LATEX = {
     "±": r"$\pm$",
     "≥": r"$\geq$",
     "≤": r"$\leq$",
+    **{letter: rf"$\{name}$" for letter, name in _GREEK.items()},
     "†": r"\dag{}",
     "‡": r"\ddag{}",
     # LaTeX would read a `[` or `*` at the start of a row as an option of the line break before it.
@@ -69,7 +75,7 @@ def as_latex(table: Table) -> str:
         for row in (table.header, *table.rows)
     )
     lines = [
-        r"% Needs \usepackage{booktabs}.",
+        r"% Needs \usepackage{booktabs}, and for scripts other than Latin, LuaLaTeX with a font.",
         r"\begin{minipage}{\linewidth}",
         *([r"\scriptsize\setlength{\tabcolsep}{3pt}"] if is_wide else []),
         rf"\begin{{tabular}}{{{''.join(kinds)}}}",

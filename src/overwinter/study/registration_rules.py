@@ -28,7 +28,7 @@ def why_exploratory(study: Study, registrations: Sequence[Registration]) -> list
 
 
 def could_be_tuned_since(study: Study, has_changed: bool) -> bool:
-    """Code may change before the first run, but not once any study has shown these seeds.
+    """Code may change before the first run, but not once anything has shown these seeds.
 
     A user's code can also change through what it reads. Only studies with locks of their own, which
     are often registered together, may then have run first.
@@ -36,9 +36,10 @@ def could_be_tuned_since(study: Study, has_changed: bool) -> bool:
     is_ours = all(is_built_in(source) for part in study.components for source in part.sources)
     if is_ours and not has_changed:
         return False
-    looks = [look for look in known_looks() if look.study]
+    looks = known_looks()
     if not has_changed:
-        looks = [look for look in looks if look.study == study.name or not look.registered_on]
+        of_studies = (look for look in looks if look.study)
+        looks = [look for look in of_studies if look.study == study.name or not look.registered_on]
     return was_seen(study, looks)
 
 

@@ -121,6 +121,13 @@ class Study:
         return is_fixed and len(self.seeds) > 1
 
     @property
+    def one_order_schedules(self) -> list[str]:
+        """Those on which every seed replays the same log's order."""
+        schedules = dict.fromkeys(point.schedule for point in self.points)
+        is_one_order = self.description.is_one_order
+        return [str(each.at["schedule"]) for each in schedules if is_one_order(each.instance)]
+
+    @property
     def recorded(self) -> list[Choice]:
         """Its schedules whose tasks are on record."""
         schedules = dict.fromkeys(point.schedule for point in self.points)

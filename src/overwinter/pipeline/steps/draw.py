@@ -39,7 +39,7 @@ def draw(settings: StudySettings, files: StudyFiles) -> None:
         metrics = metrics_of_interest(figures, data, measured)
         tables = {"summary": summary_table(data, metrics), "gates": gates_table(data)}
         finding = read_finding(files.verdict, [], files.runs)
-        methods = methods_paragraph(finding, settings.gates, settings.world)
+        methods = methods_paragraph(finding, settings.gates, settings.design)
         for path in part.outputs:
             if path.stem in tables:
                 write_atomically(path, TYPESETTERS[path.suffix](tables[path.stem]))

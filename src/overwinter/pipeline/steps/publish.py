@@ -29,8 +29,8 @@ def run(layout: Layout, _: str) -> None:
     if page := settings.results_page:
         shipped = [findings[name] for name in settings.shipped if name in findings]
         pages[page] = results_page(shipped, page, text)
-        if picture := overview_picture(shipped, text):
-            pages[page.with_name("overview.svg")] = picture
+        if settings.picture:
+            pages[settings.picture] = overview_picture(shipped, text)
     for path, content in pages.items():
         write_atomically(path, content)
     settings.published(layout).record()
