@@ -88,6 +88,13 @@ def test_code_that_changed_before_the_first_run_keeps_its_caveat(here):
         )
 
 
+def test_code_that_changed_after_a_replay_of_its_seeds_is_exploratory(here):
+    here.cli("register", "s.yaml")
+    assert here.cli("replay", "s.yaml", "--policy", "Mine", "--seed", 1)[0] == 0
+    here.edit("mine.py", "int = 0", "int = 400")
+    assert not here.run("s.yaml")["registered"]
+
+
 @pytest.mark.parametrize("has_results", [True, False])
 def test_a_lock_of_format_1_takes_its_numbers_from_its_results(here, has_results):
     registered_and_run(here)

@@ -107,11 +107,9 @@ def overview_of(text: ProjectText, entries: Mapping[str, ListedStudy]) -> Overvi
     if not (panels and (headline := text.headline)):
         return None
 
-    if any(
-        text.answers[n].written_for != signature(entries[n].finding.record)
-        for n in headline.studies
-    ):
-        return None
+    for name in headline.studies:
+        if text.answers[name].written_for != signature(entries[name].finding.record):
+            return None
 
     def see(name: str) -> str:
         if name not in entries:
