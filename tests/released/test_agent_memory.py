@@ -1,6 +1,6 @@
 """A memory that a release wrote opens whole.
 
-Never edit `agent_memory_1`: a new format gets a folder beside it. Its file has a saved state and
+Never edit a folder here: a new format gets one beside it. `agent_memory_1`'s file has a saved state and
 later steps, pinned and archived notes, and a namespace that only watches. The other files are
 what `overwinter memory` exported from it. `killed.db` was left by a kill, with its write-ahead log,
 while a new version of a note waited for its task's report.
@@ -57,6 +57,25 @@ def test_it_has_the_same_notes_archive_journal_and_pins(here, namespace, has_sta
         for note in memory.archived()[:1]:
             memory.restore(note.key)
             assert note.key in {each.key for each in memory.notes()}
+
+
+@pytest.mark.parametrize("has_state", [True, False])
+def test_a_memory_of_format_2_has_the_same_notes_versions_and_journal(here, has_state):
+    stored = STORED.with_name("agent_memory_2")
+    shutil.copy(stored / "agent.db", "agent.db")
+    if not has_state:
+        with closing(sqlite3.connect("agent.db", isolation_level=None)) as connection:
+            connection.execute("DELETE FROM overwinter_states")
+    with AgentMemory("agent.db", 60, embedder="lexical") as memory:
+        here.cli("memory", "agent.db", "--export", "notes.jsonl")
+        here.cli("memory", "agent.db", "--namespace", "default", "--journal", "journal.jsonl")
+        assert [note.text for note in memory.why("office").earlier] == ["The office is in Oslo."]
+        found = memory.recall("spare cables", archived=True, where={"site": 1}).notes[0]
+        assert (found.text, found.written.day) == ("Shelf 1 holds the spare cables.", 2)
+    for name in "notes.jsonl", "journal.jsonl":
+        then = _lines(stored / name)
+        now = zip(_lines(Path(name)), then, strict=True)
+        assert [{key: new[key] for key in old} for new, old in now] == then
 
 
 def test_a_memory_that_was_killed_opens_with_what_its_log_held(here):

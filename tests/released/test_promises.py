@@ -34,7 +34,7 @@ def test_every_name_that_a_release_documented_is_still_there():
     assert documented - set(surface()) == set()
 
 
-@pytest.mark.parametrize("folder", ["format_1", "format_2"])
+@pytest.mark.parametrize("folder", ["format_1", "format_2", "format_3"])
 def test_a_released_lock_opens_whole(folder):
     def holds(read, written):
         if isinstance(written, dict):
@@ -53,6 +53,19 @@ def test_a_lock_of_format_2_stays_registered_and_gains_its_outcomes(here):
     assert here.run("kept.yaml")["registered"]
     assert read_lock(Path("kept.lock")).numbers.gates == {"retains": "PASS"}
     assert here.cli("verdict", "kept.yaml")[0] == 0
+
+
+def test_a_lock_of_format_3_stays_registered_beside_its_earlier_outcome(here):
+    shutil.copytree(HERE / "format_3", ".", dirs_exist_ok=True)
+    assert here.cli("verify", "kept.yaml", "--all", "--cores", 1)[0] == 0
+    assert here.run("kept.yaml")["registered"]
+    assert "Before it was amended: ACCEPT" in here.cli("verdict", "kept.yaml")[1]
+
+
+def test_released_looks_still_show_that_their_seeds_were_seen(here):
+    shutil.copytree(HERE / "format_3" / "looks", ".overwinter/looks")
+    shutil.copy(HERE / "format_3" / "kept.yaml", "again.yaml")
+    assert "had been run before" in here.cli("register", "again.yaml")[1]
 
 
 def test_a_released_store_and_verdict_open():

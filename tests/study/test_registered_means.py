@@ -90,7 +90,7 @@ def test_code_that_changed_before_the_first_run_keeps_its_caveat(here):
 
 def test_code_that_changed_after_a_replay_of_its_seeds_is_exploratory(here):
     here.cli("register", "s.yaml")
-    assert here.cli("replay", "s.yaml", "--policy", "Mine", "--seed", 1)[0] == 0
+    here.overwinter("replay", "s.yaml", "--policy", "Mine", "--seed", 1)
     here.edit("mine.py", "int = 0", "int = 400")
     assert not here.run("s.yaml")["registered"]
 
