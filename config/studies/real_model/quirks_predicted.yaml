@@ -1,6 +1,5 @@
-# `cycle`, with the rates and sizes that the study `quirks` measured, and the same streams.
-# The rates come from the very run that is predicted, so this checks retrieval and eviction, and is
-# no forecast.
+# `cycle`, on the streams of the study `quirks`. The rates and sizes were measured with the same model
+# on other streams. The gates were written once the real model's results were known.
 question: Does the simulation, given a real model's rates of success, predict what memory does for it?
 world:
   type: cycle
@@ -24,20 +23,21 @@ grid:
     - quota
     - {type: nichemem, modules: 5}
     - skills_first
+    - perennial
     - no_memory
   schedule: {type: shuffled, visit: 6, cycles: 4}
   budget: 200
   world: # `overall` of no_memory, and `success_with_note` over the other policies
     - {name: guessable 0, p_without: 0, p_with: 0.955}
     - {name: guessable 0.6, p_without: 0.56, p_with: 0.95}
-  seed: 10
+  seed: {from: 500, count: 10}
 gates: # each simulated gap is to lie in the real model's 95% interval
   quota_unaided_none: &gap
     {metric: post_reactivation, test: threshold, policy: quota, versus: lru,
-     where: {world: guessable 0}, at_least: 0.557, at_most: 0.748}
-  nichemem_unaided_none: {<<: *gap, policy: nichemem, at_least: 0.563, at_most: 0.772}
-  quota_unaided_half: &later {<<: *gap, where: {world: guessable 0.6}, at_least: 0.189, at_most: 0.439}
-  nichemem_unaided_half: {<<: *later, policy: nichemem, at_least: 0.290, at_most: 0.465}
+     where: {world: guessable 0}, at_least: 0.605, at_most: 0.778}
+  nichemem_unaided_none: {<<: *gap, policy: nichemem, at_least: 0.599, at_most: 0.796}
+  quota_unaided_half: &later {<<: *gap, where: {world: guessable 0.6}, at_least: 0.187, at_most: 0.376}
+  nichemem_unaided_half: {<<: *later, policy: nichemem, at_least: 0.218, at_most: 0.346}
 figures:
   success:
     type: metric
