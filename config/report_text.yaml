@@ -138,17 +138,17 @@ topics:
         written_for: x
         text: "It is {{ better_than_lru.lead }} LRU in token F-score."
       cases_acted:
-        written_for: 5b1b4b PPP
-        text: "Yes: the model scores {{ evergreen_as_predicted.value }} with evergreen, {{ perennial_as_predicted.value }} with perennial and {{ lru_as_predicted.value }} with LRU."
+        written_for: fb74a7 PFI
+        text: "Not always: given a hit, the model is right as little as {{ a_hit_is_enough.rows[0].mean|percent }} of the time. With LRU it scores {{ mean('lru', 'success', world='model') }}, where the replay predicts {{ mean('lru', 'success', world='predicted') }}."
       quirks:
-        written_for: c27fbc PFPPP
-        text: "Yes: after a return, owned memory is at least {{ split_survives.lead }} usage-driven memory. A side prediction, that compression forgets more slowly than eviction, fails."
+        written_for: afeaf5 PFPIPIP
+        text: "The split does: after a return, owned memory is at least {{ split_survives.lead }} usage-driven memory. The prediction that compression forgets more slowly than eviction fails. Overall, evergreen is at worst {{ evergreen_keeps_up.lead }} {{ evergreen_keeps_up.rival }}."
       quirks_predicted:
-        written_for: 6e4e74 PPPP
+        written_for: 49c611 PPPP
         text: "Yes, for the gap between owned memory and LRU: nichemem is {{ nichemem_unaided_none.lead }} it when nothing can be guessed."
       quirks_silence:
-        written_for: 16b3df PFF
-        text: "Under nichemem and evergreen, yes. Under perennial, no: success on a return is {{ survives_episodes.value }}, and {{ survives_clutter.value }} with clutter."
+        written_for: 6433dc PFF
+        text: "Under nichemem it does, and under perennial it does not. With clutter, success on a return is {{ mean('nichemem', 'post_reactivation', clutter=0.02) }} for nichemem, {{ mean('evergreen', 'post_reactivation', clutter=0.02) }} for evergreen and {{ survives_clutter.value }} for perennial."
   - title: Policies in simulation
     about: Success is modelled here, so read no score as a forecast.
     studies:
@@ -297,8 +297,8 @@ topics:
         written_for: 0d2f5e IIIIPP
         text: "Mostly undecided. Once the strong agent's context holds the whole episode, the bank is {{ the_bank_adds_nothing_to_a_whole_history.lead }} no memory."
       crafter_keeper:
-        written_for: 7dd541 IIFP
+        written_for: c4eed4 IIFP
         text: "Not shown, on {{ seeds }} seeds. Its whole bank is {{ the_whole_bank_gains.lead }} the one kept by rules, and asked to select, it stays silent."
       crafter_player:
-        written_for: 5cf0ed IFP
+        written_for: 287813 IFP
         text: "No: with or without memory, its share of the achievements is {{ it_unlocks_something.value }}."

@@ -113,6 +113,13 @@ def test_the_table_of_the_real_model_and_its_prediction():
         assert row == [f"{mean[policy, 'post_reactivation', at]:.2f}" for mean, at in sides]
 
 
+def test_the_table_of_hits_and_a_models_success():
+    mean = means("cases_acted", "world")
+    for policy, row in table("Predicted success").items():
+        columns = ("overall", "model"), ("success", "predicted"), ("success", "model")
+        assert row == [f"{mean[policy, *column]:.3f}" for column in columns]
+
+
 def test_the_table_of_real_text():
     sides = [means(study, "budget") for study in ("histories", "banking77")]
     for policy, row in table("Banking77").items():

@@ -18,7 +18,7 @@ EXPLORATORY = {
     *("peers_conversations", "peers_citations", "peers_tools", "generated_questions"),
     *("finding_conversations", "finding_citations", "finding_tools", "finding_answers"),
     *("histories", "histories_ranking", "outside_systems"),  # seen
-    *("quirks_predicted", "regime_trace", "sensitivity_perennial"),
+    *("regime_trace", "sensitivity_perennial"),
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
     *("arena", "arena_logs", "example_log"),  # reruns of one log's order
     *("go_tools", "histories_predicted"),

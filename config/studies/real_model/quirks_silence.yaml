@@ -34,4 +34,4 @@ figures:
   survival:
     type: metric
     y: post_reactivation
-    title: Only NicheMem and evergreen keep a note through 800 tasks of silence and clutter
+    title: Only NicheMem and evergreen keep most notes through 800 tasks of silence and clutter
