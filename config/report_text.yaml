@@ -135,8 +135,8 @@ topics:
     about: The models are tiny, and only find and copy an answer.
     studies:
       answering_conversations:
-        written_for: x
-        text: "It is {{ better_than_lru.lead }} LRU in token F-score."
+        written_for: fac380 P
+        text: "A little: in token F1 they are {{ better_than_lru.lead }} those under LRU, and {{ lead('evergreen', 'unlimited', 'success') }} those with no budget."
       cases_acted:
         written_for: fb74a7 PFI
         text: "Not always: given a hit, the model is right as little as {{ a_hit_is_enough.rows[0].mean|percent }} of the time. With LRU it scores {{ mean('lru', 'success', world='model') }}, where the replay predicts {{ mean('lru', 'success', world='predicted') }}."

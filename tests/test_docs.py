@@ -120,6 +120,14 @@ def test_the_table_of_hits_and_a_models_success():
         assert row == [f"{mean[policy, *column]:.3f}" for column in columns]
 
 
+def test_the_scores_of_a_models_answers():
+    ours, lru, whole = means("answering_conversations").xs("success", level=1)[
+        ["evergreen", "lru", "unlimited"]
+    ]
+    sentence = f"{ours:.3f} under `evergreen`, {lru:.3f} under `lru` and {whole:.3f} with no budget"
+    assert sentence in prose("docs/findings.md")
+
+
 def test_the_table_of_real_text():
     sides = [means(study, "budget") for study in ("histories", "banking77")]
     for policy, row in table("Banking77").items():

@@ -19,6 +19,7 @@ EXPLORATORY = {
     *("finding_conversations", "finding_citations", "finding_tools", "finding_answers"),
     *("histories", "histories_ranking", "outside_systems"),  # seen
     *("regime_trace", "sensitivity_perennial"),
+    "answering_conversations",  # its code changed after another study had run on its data
     *("plateau_text", "sensitivity", "silence"),  # their plans were amended after their results
     *("arena", "arena_logs", "example_log"),  # reruns of one log's order
     *("go_tools", "histories_predicted"),

@@ -40,7 +40,7 @@ def test_a_registered_study_runs_to_every_output(folder):
     assert pd.read_parquet(results / "tests.parquet")["outcome"].tolist() == ["PASS"] * 2
     as_csv = pd.read_csv(results / "runs.csv")
     assert (as_csv["overall"] - runs["overall"]).abs().max() < 1e-15
-    assert r"retains & post\_reactivation" in (folder.path / "figures/mine/gates.tex").read_text()
+    assert "Success just after a return" in (folder.path / "figures/mine/gates.tex").read_text()
     assert "| quota | 0.1 | 0." in (folder.path / "figures/mine/summary.md").read_text()
     for table in results.glob("*.parquet"):
         stamp = json.loads(pq.read_schema(table).metadata[b"overwinter"])

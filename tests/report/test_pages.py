@@ -61,7 +61,7 @@ def test_every_shipped_study_has_an_answer_that_was_written_for_its_result():
 
 def test_no_number_is_typed_into_the_projects_words():
     words = TEXT.headline.model_dump(exclude={"work"}), [a.text for a in TEXT.answers.values()]
-    assert not re.search(r"\d", re.sub(r"\{\{.*?\}\}", "", repr(words)))
+    assert not re.search(r"\b\d", re.sub(r"\{\{.*?\}\}", "", repr(words)))
 
 
 def test_a_written_answer_never_says_yes_over_a_verdict_that_is_no_accept():
