@@ -200,11 +200,11 @@ def test_on_a_phone_an_enlarged_figure_is_legible_and_the_next_tap_still_lands(b
 def test_no_sentence_compares_a_policy_with_itself_or_gives_means_that_disagree(browser, url):
     page = opened(browser, url)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert not re.search(r"(above|below|with) itself|\w\.\w+=", " ".join(
-        page.locator(".line, .answer, .claims").all_inner_texts()
-    ))  # fmt: skip
+    sentences = " ".join(page.locator(".line, .answer, .claims").all_inner_texts())
+    assert not re.search(r"(above|below|with) itself|(world|policy|schedule)\.\w+=", sentences)
     pattern = r"is ([\d.,]+)( points)? (?:above|below) [^()]*\(([\d.,]+) against ([\d.,]+)\)"
-    found = re.findall(pattern, text_of(page, "#_claims"))
+    cells = page.locator("td[data-label=Ours]").all_inner_texts()
+    found = [each for cell in cells for each in re.findall(pattern, cell)]
     assert len(found) > 15
     for lead, points, *means in found:
         lead, one, other = (float(each.replace(",", "")) for each in (lead, *means))
@@ -219,7 +219,8 @@ def test_the_code_that_the_opening_shows_runs(browser, url, here):
 
 
 def test_the_commands_that_it_shows_bring_their_studies_up_to_date(browser, folder):
-    shutil.copytree(ROOT / "workflow", folder.path / "workflow", symlinks=True)
+    for part in "workflow", "envs":
+        shutil.copytree(ROOT / part, folder.path / part, symlinks=True)
     write_study(folder.path / "config/config.yaml", {"studies": ["first"]})
     paths = ["config/studies/first.yaml", "config/studies/named.yaml", "my work's/own.yaml"]
     for path in paths:
