@@ -1,7 +1,7 @@
 """A memory that a release wrote opens whole.
 
-Never edit a folder here: a new format gets one beside it. `agent_memory_1`'s file has a saved state and
-later steps, pinned and archived notes, and a namespace that only watches. The other files are
+Never edit a folder here: a new format gets one beside it. `agent_memory_1`'s file has a saved state
+and later steps, pinned and archived notes, and a namespace that only watches. The other files are
 what `overwinter memory` exported from it. `killed.db` was left by a kill, with its write-ahead log,
 while a new version of a note waited for its task's report.
 """
