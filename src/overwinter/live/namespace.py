@@ -4,8 +4,7 @@ import heapq
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from overwinter.errors import OverwinterError
 from overwinter.live import accounts, journal, limits
@@ -17,7 +16,6 @@ from overwinter.live.notes import (
     Note,
     Recalled,
     StoredNote,
-    bytes_or_none,
     entry_key_for,
     to_bytes,
     to_text,
@@ -27,31 +25,19 @@ from overwinter.live.rows import (
     CURRENT,
     HERE,
     Question,
-    metadata_text,
     open_rows,
     vector_bytes,
     vectors_of,
 )
 from overwinter.live.settings import Settings
 from overwinter.live.tables import content_checksum
+from overwinter.live.versions import Version, renewal, repeated, with_key
 from overwinter.memory.entry import Kind
 from overwinter.models.embedding import Vectors
 
 _SIMILAR, _MOST_SIMILAR = 0.35, 3  # the least cosine, and the most notes
-_NEAR_COPY = 0.6  # a cosine. It is low, since a needless new version costs only a row.
 _COMPARISONS = 100_000  # of vectors, the most for one batch of notes
 _USE = ("uses", "helps", "used_time", "helped_time")
-
-
-class _Version(NamedTuple):
-    """The current version of a note, whether it is in RAM or not."""
-
-    id: int
-    state: str
-    kind: Kind
-    entry_key: int
-    answer: bytes | None
-    written: float
 
 
 class Namespace:
@@ -147,7 +133,7 @@ class Namespace:
 
     def restore(self, key: str, is_pinned: bool) -> None:
         def work() -> None:
-            found = self._version(key)
+            found = with_key(self.rows, key)
             if found is None:
                 raise OverwinterError(f"there is no note {key!r:.80} in the archive.")
             if found.state == "pinned" or (found.state != "archived" and not is_pinned):
@@ -171,7 +157,7 @@ class Namespace:
         """Delete notes, and whatever quotes them. Returns whether there was anything to delete."""
 
         def work() -> bool:
-            versions = list(filter(None, map(self._version, keys)))
+            versions = [each for key in keys if (each := with_key(self.rows, key))]
             was_there = erase(self.replica, keys, in_journal=in_journal)
             self._restore_duplicates(versions)
             return was_there
@@ -190,7 +176,7 @@ class Namespace:
     def similar(self, key: str) -> list[Note]:
         def work() -> list[Note]:
             replica = self.replica
-            if (found := self._version(key)) is None:
+            if (found := with_key(self.rows, key)) is None:
                 raise OverwinterError(f"there is no note {key!r:.80}, held or archived.")
             notes, vector = replica.index.by_id, replica.fetch(found.id).vector
             if replica.index.archive is None:
@@ -213,10 +199,10 @@ class Namespace:
         self, draft: Draft, must_fit: bool, given_keys: Container[str | None], reach: int
     ) -> str:
         replica, asked = self.replica, self._question(draft.cue, "AND has_note = 0")
-        same = self._same(draft)
-        if renewal := same and self._renewal(draft, same, reach):
-            draft, same = renewal, None
-        old = same or self._version(draft.key)
+        same = repeated(self.rows, draft)
+        if renewed := same and renewal(replica, draft, same, reach):
+            draft, same = renewed, None
+        old = same or with_key(self.rows, draft.key)
         was_pinned = old is not None and old.state == "pinned"
         is_pinned = was_pinned if draft.pinned is None else draft.pinned
         note = replica.fetch(same.id) if same else self._new_note(draft, old, given_keys)
@@ -236,7 +222,7 @@ class Namespace:
         ways: dict[str, bool] = (
             {draft.way: True} if call["do"] in ("imported", "adopted", "archived") else {}
         )
-        ways |= {"pinned": is_pinned, "renewed": bool(renewal)}
+        ways |= {"pinned": is_pinned, "renewed": bool(renewed)}
         self._record_note(note, call, written, note_kind=draft.kind, **ways)
         if same:
             changes, task = "written_time = ?, used_task = ?", replica.index.harness.ledger.now
@@ -244,54 +230,15 @@ class Namespace:
         elif old:
             self.rows.update("state = 'replaced'", [(old.id,)])  # the call knows only those in RAM
             self._restore_duplicates([old])
-            if renewal:
+            if renewed:
                 [use] = self.rows.select(", ".join(_USE), "notes", "AND id = ?", old.id)
                 self.rows.update(", ".join(f"{name} = ?" for name in _USE), [(*use, note.id)])
         if asked:
             self.rows.set("questions", "has_note = 1", "AND task = ?", asked.number)
         return note.key
 
-    def _same(self, draft: Draft) -> _Version | None:
-        """The note that this one repeats: equal in cue and text, with nothing else that differs."""
-        text, cue = to_bytes(draft.text), bytes_or_none(draft.cue)
-        rest = "AND content_checksum = ? AND text = ? AND COALESCE(cue, ?) = ?"
-        values: list[object] = [content_checksum(text, cue), text, b"", cue or b""]
-        if draft.key:
-            rest += " AND key = ? AND tokens = ?"
-            values += [to_bytes(draft.key), draft.tokens]
-        if draft.metadata:
-            rest += " AND metadata = ?"
-            values.append(metadata_text(draft.metadata))
-        found = self._versions(rest, *values)
-        alike = [each for each in found if bytes_or_none(draft.answer) in (None, each.answer)]
-        return min(alike, key=lambda each: (each.state == "archived", -each.id), default=None)
-
-    def _renewal(self, draft: Draft, same: _Version, reach: int) -> Draft | None:
-        """A repeat after a near-copy may change a fact back, so it is written as a new version.
-
-        Only the latest `reach` notes are compared with it.
-        """
-        if draft.key or same.answer:
-            return None
-        note = self.replica.fetch(same.id)
-        latest = islice(reversed(self.replica.index.by_id.values()), reach)
-        if not any(n.id > note.id and n.vector.dot(note.vector) >= _NEAR_COPY for n in latest):
-            return None
-        kind, thread = draft.kind or same.kind, draft.thread or note.thread
-        return replace(draft, key=note.key, kind=kind, thread=thread, metadata=note.metadata)
-
-    def _version(self, key: str | None) -> _Version | None:
-        return next(iter(self._versions("AND key = ?", to_bytes(key))), None) if key else None
-
-    def _versions(self, rest: str, *values: object) -> list[_Version]:
-        columns = "id, state, kind, entry_key, answer, first_time"
-        return [
-            _Version(*row)
-            for row in self.rows.select(columns, "notes", f"AND {CURRENT} {rest}", *values)
-        ]
-
     def _new_note(
-        self, draft: Draft, old: _Version | None, given_keys: Container[str | None]
+        self, draft: Draft, old: Version | None, given_keys: Container[str | None]
     ) -> StoredNote:
         self.replica.check_width(len(draft.vector))
         number = self.replica.last.notes + 1
@@ -321,7 +268,7 @@ class Namespace:
         self.rows.update("used_task = ?", [(self.replica.index.harness.ledger.now, number)])
         return call
 
-    def _restore_duplicates(self, gone: Sequence[_Version]) -> None:
+    def _restore_duplicates(self, gone: Sequence[Version]) -> None:
         """Where the note that stood for an answer has gone, its latest duplicate returns."""
         answers = [each.answer for each in gone if each.answer and each.state == "held"]
         for answer in answers:
