@@ -78,3 +78,10 @@ def test_an_agent_that_never_reports_is_replayed_without_feedback(on_file, here)
     work(on_file(), reports=False)
     assert setup_for("agent.db", {}).world["feedback"] == "none"
     assert "--sheet is not for" in here.cli("advise", "agent.db", "--sheet", "a")[1]
+
+
+def test_a_redirected_brief_keeps_its_accents_in_any_locale(folder, monkeypatch):
+    (folder.path / "M.md").write_text("- The café is shut.\n", "utf-8")
+    folder.overwinter("memory", "agent.db", "--import", "M.md", "--embedder", "lexical")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "café" in folder.overwinter("memory", "agent.db", "--brief")

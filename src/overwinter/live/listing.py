@@ -48,8 +48,7 @@ def show(
             log = rows.read(lambda: read_journal(rows))
             _write(journal, [json.dumps(row) + "\n" for row in log], "rows")
         if brief:
-            text = rows.read(lambda: accounts.brief(rows, reading.settings(rows)["budget"]))
-            print("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text)
+            _print_brief(rows)
         if export or journal or brief:
             return
         notes = _accounts(rows, key)
@@ -149,3 +148,11 @@ def _write(path: Path, lines: list[str], noun: str) -> None:
     except OSError as error:
         raise OverwinterError(f"cannot write {path}: {error.strerror}.") from None
     print(f"Wrote {len(lines):,} {noun if len(lines) != 1 else noun[:-1]} to {path}.")
+
+
+def _print_brief(rows: Rows) -> None:
+    text = rows.read(lambda: accounts.brief(rows, reading.settings(rows)["budget"]))
+    if sys.stdout.isatty():
+        print(*map(printable, text.split("\n")), sep="\n")
+    else:  # a file gets the notes as they are, whatever the locale
+        sys.stdout.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
