@@ -71,7 +71,11 @@ def results_page(findings: Sequence[Finding], page: Path, text: ProjectText | No
 def overview_picture(findings: Sequence[Finding], text: ProjectText) -> str:
     """The headline's panels as one SVG file. It is blank if they lack a mean."""
     panels = panels_of(text, {finding.name: finding for finding in findings})
-    return _environment(autoescape=True).get_template("overview.svg.j2").render(panels=panels)
+    overview = overview_of(
+        text, {e.finding.name: e for g in grouped(findings, text) for e in g.entries}
+    )
+    template = _environment(autoescape=True).get_template("overview.svg.j2")
+    return template.render(panels=panels, title=overview.title if overview else "")
 
 
 def as_download(gate: GateResult) -> str:
