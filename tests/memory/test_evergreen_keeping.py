@@ -92,6 +92,30 @@ def test_an_import_keeps_its_facts_wherever_they_stand_and_evicts_nothing_in_use
     assert {RUNBOOK, *texts[::every]} <= set(held(memory))
 
 
+FACTS = [
+    RUNBOOK,
+    "The roof leaks above the server room.",
+    "The team meeting is on Monday at ten.",
+    "Refunds over the limit need the approval of finance.",
+    "Use tabs in the Makefile, and spaces in the rest.",
+    "The staging cluster is rebuilt every night.",
+    "The customer in Oslo wants invoices by post.",
+    "Never deploy on the last day of a quarter.",
+    "The signing key is kept in the office safe.",
+    "The payments team is on call in the winter.",
+    "Backups of the database are restored as a test each spring.",
+    "The old search service must stay up for the mobile app.",
+]
+
+
+@pytest.mark.parametrize("place", [0, 1, 30, 150, 300])
+def test_an_import_into_an_empty_memory_keeps_a_section_of_facts_wherever_it_stands(place):
+    memory = memory_of(600)
+    texts = [f"Build {4000 + number} passed its checks, and was shipped." for number in range(300)]
+    memory.remember_many([*texts[:place], *FACTS, *texts[place:]])
+    assert set(FACTS) <= set(held(memory))
+
+
 def test_a_correction_is_never_evicted_before_the_fact_that_it_corrects():
     memory, notes = memory_of(300), babble(4)
     old, middle, new = (f"The API rate limit is {n} requests a minute." for n in (100, 300, 500))
