@@ -11,8 +11,7 @@ from tutorials import example
 from overwinter.cli.app import main
 from overwinter.study.locked import plan_hash
 from overwinter.study.study import load_study
-from overwinter.sweep.manifest import hash_of_cells
-from overwinter.sweep.study_cells import cells_of
+from overwinter.sweep.study_cells import cells_now
 
 
 @pytest.fixture
@@ -31,7 +30,7 @@ def call(tmp_path, monkeypatch, capsys):
 def give_verdict(tmp_path, word):
     study = load_study(write_study(tmp_path / "s.yaml", small_study()))
     record = json.loads((ROOT / "results" / "horizon" / "verdict.json").read_text())
-    record |= {"cells": hash_of_cells([cell.key for cell in cells_of(study)])}
+    record |= {"cells": cells_now(study).hash}
     outcome = {"ACCEPT": "PASS", "REJECT": "FAIL"}.get(word, word)
     record["gates"] = dict.fromkeys(record["gates"], outcome)
     record["comparisons"] = [row | {"outcome": outcome} for row in record["comparisons"]]

@@ -38,5 +38,8 @@ class Manifest:
         return shlex.join([*words, "--seed", str(self.seeds[seed])])
 
 
-def hash_of_cells(keys: list[str]) -> str:
-    return digest(" ".join(sorted(set(keys))))
+def hash_of_cells(points: list[dict[str, Any]], keys: list[str]) -> str:
+    """It covers which point has which keys, or two arms could swap their code unseen."""
+    seeds = len(keys) // len(points)
+    by_point = ([at, sorted(keys[n * seeds : (n + 1) * seeds])] for n, at in enumerate(points))
+    return digest(" ".join(sorted(map(canonical, by_point))))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from overwinter.cache.lookup import Lookup
 from overwinter.cache.shards import finished_cells
@@ -22,11 +23,12 @@ class CellsNow:
     finished: list[bool]  # False for a stale cell
     names: list[str]  # as jobs and failures name the cells
     folders: list[Folders]  # per point
+    points: list[dict[str, Any]]
 
     @property
     def hash(self) -> str:
         """What a fresh verdict has as its `cells`."""
-        return hash_of_cells(self.keys)
+        return hash_of_cells(self.points, self.keys)
 
     @property
     def missing(self) -> set[str]:
@@ -37,7 +39,7 @@ class CellsNow:
 def cells_now(study: Study, store: Lookup | None = None) -> CellsNow:
     """Look up its cells under the present code and files, by default in this folder's store."""
     store = store or read_store(Layout().store)
-    now = CellsNow([], [], [], [])
+    now = CellsNow([], [], [], [], [point.at for point in study.points])
     for point in study.points:
         now.folders.append(folders := cell_at(point, 0).folders)
         for seed in study.seeds:

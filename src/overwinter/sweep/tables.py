@@ -32,7 +32,8 @@ def write_tables(
     """Returns the keys of the rows. It raises, and writes nothing, unless every cell is there."""
     keys, cells = _collect(manifest, folders, layout.store, layout.failures)
     axes = _axes(manifest)
-    provenance = {"study": manifest.study, "world": manifest.world, "cells": hash_of_cells(keys)}
+    cells_hash = hash_of_cells(manifest.points, keys)
+    provenance = {"study": manifest.study, "world": manifest.world, "cells": cells_hash}
     table = axes.drop_columns("privilege")
     for name, values in _metrics(cells, _metric_names(manifest, cells)).items():
         table = table.append_column(name, values)

@@ -69,7 +69,8 @@ def judge(settings: StudySettings, runs: pd.DataFrame, curves: Path) -> Judgemen
     def registration(rows: list[dict[str, Any]]) -> dict[str, Any]:
         return registration_of(settings.registration, summary, rows)
 
-    about = settings.about | {"cells": hash_of_cells(settings.manifest.keys)}
+    manifest = settings.manifest
+    about = settings.about | {"cells": hash_of_cells(manifest.points, manifest.keys)}
     return Judgement(summary, tests, build_verdict(tests, gates, about, registration))
 
 
