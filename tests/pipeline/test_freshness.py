@@ -1,5 +1,6 @@
 """A study that a run leaves alone is marked as soon as its verdict no longer holds."""
 
+import shutil
 from pathlib import Path
 
 from support import small_study
@@ -47,3 +48,23 @@ def test_a_log_behind_a_link_that_is_pointed_elsewhere_outdates_its_study(here):
     Path("latest").unlink()
     Path("latest").symlink_to("new")
     assert "input has changed" in reasons()["s"]
+
+
+def test_two_arms_that_swap_their_code_outdate_the_verdict(here):
+    here.write("old.py", MINE)
+    here.write("new.py", MINE.replace("used_at", "written_at"))
+    arms = [{"type": f"{name}.py:Mine", "name": name} for name in ("old", "new")]
+    here.run(here.write("s.yaml", small_study(grid={"policy": arms, "seed": 1})))
+    here.write("new.py", MINE)
+    here.write("old.py", MINE.replace("used_at", "written_at"))
+    assert "code or its input has changed" in reasons()["s"]
+
+
+def test_a_dropped_figure_goes_even_in_a_clone_and_a_users_copy_of_it_stays(here):
+    study = small_study(grid={"seed": 1})
+    here.run(here.write("s.yaml", study | {"figures": {"old": {"type": "metric", "y": "overall"}}}))
+    shutil.copy("figures/s/old.png", "figures/s/for_the_paper.png")
+    shutil.rmtree("results/_work")
+    here.run(here.write("s.yaml", study))
+    assert not list(Path("figures/s").glob("old.*"))
+    assert Path("figures/s/for_the_paper.png").exists()

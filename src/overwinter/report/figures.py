@@ -16,7 +16,7 @@ from PIL.PngImagePlugin import PngInfo
 from overwinter.files import write_atomically
 from overwinter.report.canvas import Drawing
 from overwinter.report.data import StudyData
-from overwinter.report.pictures import DESCRIPTION
+from overwinter.report.pictures import DESCRIPTION, TITLE
 from overwinter.report.plots import curve, gap, gates, metric, scatter, trace
 from overwinter.report.style import RC
 from overwinter.report.typeset import as_csv
@@ -57,6 +57,7 @@ def save_figure(draw: Callable[[], PlainDrawing], folder: Path, name: str) -> Pa
     """
     folder.mkdir(parents=True, exist_ok=True)
     png, texts = folder / f"{name}.png", PngInfo()
+    texts.add_itxt(TITLE, name)
     with style.context(["default", RC]):
         drawing = draw()
         canvas = FigureCanvasAgg(drawing)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PIL.PngImagePlugin import PngImageFile
 
-DESCRIPTION = "Description"  # the PNG's text field that holds the finding
+# The PNG's text fields that hold the name under which it was drawn, and its finding.
+TITLE, DESCRIPTION = "Title", "Description"
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Picture:
     width: int  # in pixels
     height: int
     finding: str
+    is_ours: bool  # and not a file or a copy that a user put among the figures
 
     @property
     def name(self) -> str:
@@ -41,7 +43,8 @@ def read_pictures(paths: list[Path]) -> list[Picture]:
         try:
             with PngImageFile(path) as image:
                 finding = str(image.info.get(DESCRIPTION, f"Figure: {path.stem}"))
-                pictures.append(Picture(path, *image.size, finding))
+                is_ours = image.info.get(TITLE) == path.stem
+                pictures.append(Picture(path, *image.size, finding, is_ours))
         except (OSError, SyntaxError, ValueError):  # Pillow's word for a wrong header
             continue
     return pictures

@@ -11,6 +11,7 @@ from overwinter.pipeline.settings import StudySettings
 from overwinter.report.data import StudyData
 from overwinter.report.findings import read_finding
 from overwinter.report.methods import methods_paragraph
+from overwinter.report.pictures import read_pictures
 from overwinter.report.tables import gates_table, metrics_of_interest, summary_table
 from overwinter.report.typeset import TEXT_SETTERS, TYPESETTERS
 from overwinter.worlds.finding import EVERY_METRIC
@@ -21,9 +22,9 @@ _MOST_DRAWN = 4
 
 def draw(settings: StudySettings, files: StudyFiles) -> None:
     # A figure that the study no longer asks for would go stale. Files put there by others stay.
-    for old in files.stamp("plots/any").parent.glob("*.stamp"):
-        if old.stem not in settings.figures:
-            for path in (*files.drawings([old.stem]), old):
+    for old in read_pictures(files.pictures()):
+        if old.is_ours and old.name not in settings.figures and old.path not in files.advice:
+            for path in files.drawings([old.name]):
                 path.unlink(missing_ok=True)
 
     data = read_data(settings, files)
