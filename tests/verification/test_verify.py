@@ -132,3 +132,31 @@ def test_exported_replies_verify_a_real_models_verdict_with_no_server(here, stub
     Path("results/s/replies.jsonl").unlink()
     code, said = verify(here)
     assert (code, "OVERWINTER_MODEL_URL is not set" in said) == (1, True)
+
+
+def test_a_copy_of_a_study_on_fresh_seeds_does_not_inherit_its_locks_history(done):
+    done.write("again.yaml", STUDY | {"grid": STUDY["grid"] | {"seed": {"from": 3, "count": 3}}})
+    done.cli("register", "again.yaml")
+    commit("again.lock")
+    done.run("again.yaml")
+    code, said = done.cli("verify", "again.yaml", "--sample", 1, "-c", 1)
+    assert (code, "ok Lock first" in said) == (0, True), said
+
+
+def test_a_reordered_grid_is_named_as_such_and_not_judged_by_the_old_order(done):
+    done.write("s.yaml", STUDY | {"grid": STUDY["grid"] | {"policy": ["mine.py:Mine", "lru"]}})
+    code, said = verify(done)
+    assert (code, "reordered" in said) == (1, True)
+    done.run("s.yaml")
+    assert verify(done, "--sample", 1)[0] == 0
+
+
+def test_with_only_a_verdict_the_sample_is_of_points_that_it_compares(here):
+    here.write("mine.py", POLICY)
+    ungated = ["fifo", "lfu", "random", "quota", "no_memory", "first_written", "skills_first"]
+    policies = [*STUDY["grid"]["policy"], *ungated]
+    here.write("s.yaml", STUDY | {"grid": STUDY["grid"] | {"policy": policies}})
+    here.run("s.yaml")
+    Path("results/s/summary.csv").unlink()
+    as_a_clone()
+    assert [verify(here, "--sample", 1)[0] for _ in range(2)] == [0, 0]

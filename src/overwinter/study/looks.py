@@ -165,6 +165,8 @@ def committed_versions(
             continue
         with suppress(OverwinterError, ValueError):
             versions.append((commit, json.loads(git(folder, "cat-file", "blob", line.split()[3]))))
+        if line.split()[4].startswith("C"):  # `--follow` would go on into the file that it is like
+            break
     return versions
 
 

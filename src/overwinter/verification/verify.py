@@ -54,6 +54,9 @@ def verify(study: Study, count: int | None, cores: int, export: bool = False) ->
     if record["plan"] != plan_hash(study):
         yield Check("Plan", False, f"{study.path} has changed since its verdict.")
         return
+    if json.dumps(record["grid"]) != json.dumps(study.axes):  # the plan's hash ignores order
+        yield Check("Plan", False, "its grid was reordered. Run it again, which simulates nothing.")
+        return
     try:
         yield from _figures(study, files, record, count, cores, export)
     except (ValueError, LookupError, FileNotFoundError) as error:
@@ -74,7 +77,7 @@ def _figures(
 ) -> Iterator[Check]:
     cells, has_runs = cells_of(study), files.runs.exists() and files.curves.exists()
     count = len(cells) if export else count or (SAMPLE if has_runs else len(cells))
-    rows = _rows(study, count, has_runs)
+    rows = _rows(study, count, has_runs, None if files.summary.exists() else record)
     # An export replaces the file, which may lack the replies of a later run.
     exported = files.replies if files.replies.exists() and not export else None
     with recording(exported) as replies:
@@ -107,17 +110,28 @@ def _figures(
             checks = [Check("Cells", True, f"{simulated}.")]
             checks += _recomputed(settings, files, record, made)
     yield from checks
-    if export and all(check.agrees for check in checks):
+    if export and all(check.agrees is not False for check in checks):
         write_replies(files.replies, replies)
         yield Check("Replies", True, f"wrote {len(replies):,} to {files.replies}. Commit it.")
 
 
-def _rows(study: Study, count: int, has_runs: bool) -> list[int]:
-    """Without a runs table only means are stored, so a sample is of whole grid points."""
+def _rows(study: Study, count: int, has_runs: bool, verdict: Mapping[str, Any] | None) -> list[int]:
+    """Without a runs table only means are stored, so a sample is of whole grid points.
+
+    With no summary either, the `verdict` has the means of only the points that it compares.
+    """
     seeds, policies = len(study.seeds), [point.at["policy"] for point in study.points]
     if has_runs:
         return sample([policy for policy in policies for _ in range(seeds)], count)
-    points = sample(policies, -(-count // seeds))
+    points = list(range(len(policies)))
+    if verdict and count < seeds * len(points):
+        compared = [
+            {axis: row[axis] for axis in study.axes} | {"policy": row[side]}
+            for row in verdict["comparisons"]
+            for side in ("policy", "versus")
+        ]
+        points = [n for n in points if study.points[n].at in compared] or points
+    points = [points[n] for n in sample([policies[n] for n in points], -(-count // seeds))]
     return [point * seeds + seed for point in points for seed in range(seeds)]
 
 
