@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import small_study, write_study
 
 from overwinter.layout import Layout
 from overwinter.pipeline import job_environment
@@ -72,3 +73,16 @@ def test_a_local_run_adopts_nothing_that_a_killed_cluster_run_left(environment, 
     faulty.plan()
     job_environment.adopt()
     assert not environment
+
+
+def test_a_job_gets_the_variables_that_its_cells_keys_hold(environment, faulty):
+    Path("mine.py").write_text(
+        "import os\nfrom overwinter import ScoredPolicy\nclass Mine(ScoredPolicy):\n"
+        " def score(self, entry, now): return float(os.environ.get('BONUS', 0))"
+    )
+    write_study(Path("own.yaml"), small_study(grid={"policy": "mine.py:Mine"}))
+    environment["BONUS"] = "5"
+    faulty.plan("own.yaml", invocation=ON_CLUSTER)
+    environment.clear()
+    job_environment.adopt()
+    assert environment == SHARED | {"BONUS": "5"}

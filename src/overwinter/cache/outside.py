@@ -18,9 +18,13 @@ from overwinter.plugins.fingerprint import variables_in
 _CREDENTIAL = re.compile(r"(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 
 
-def with_outside(component: Component) -> Component:
+def variables_of(component: Component) -> dict[str, str]:
     named = set().union(*map(variables_in, component.unpinned.values())) & os.environ.keys()
-    variables = {name: os.environ[name] for name in named if not _CREDENTIAL.search(name)}
+    return {name: os.environ[name] for name in named if not _CREDENTIAL.search(name)}
+
+
+def with_outside(component: Component) -> Component:
+    variables = variables_of(component)
     changes = {name: count for name in component.unpinned if (count := _changes(name))}
     found = digest(canonical([variables, changes])) if variables or changes else ""
     return replace(component, outside=found)

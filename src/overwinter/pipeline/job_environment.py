@@ -1,4 +1,4 @@
-"""Hand the variables that models need to jobs whose scheduler, like `qsub`, does not.
+"""Hand the variables that models and cells need to jobs whose scheduler, like `qsub`, does not.
 
 Snakemake's own `envvars` would write their values into each job's script. These go in a file that
 only its owner can read, and that lasts as long as the run.
@@ -8,6 +8,7 @@ import atexit
 import json
 import os
 import stat
+from collections.abc import Collection
 from pathlib import Path
 
 from overwinter.files import replacing
@@ -18,10 +19,13 @@ _OF_ONE_PROCESS = "_PID"
 _MAYBE_SECRET = ("KEY", "TOKEN", "SECRET", "PASSWORD", "URL", "ENDPOINT")
 
 
-def share() -> list[str]:
-    """Called on the submit host, just before jobs start. Returns any notes."""
+def share(in_keys: Collection[str] = ()) -> list[str]:
+    """Called on the submit host, just before jobs start. Returns any notes.
+
+    `in_keys` are the variables that a user's code names, whose values are part of cells' keys.
+    """
     path = _path().resolve()
-    variables = {name: value for name, value in os.environ.items() if _is_shared(name)}
+    variables = {name: os.environ[name] for name in os.environ if _is_ours(name) or name in in_keys}
     notes: list[str] = []
     if not variables:
         return notes
@@ -50,11 +54,11 @@ def adopt() -> None:
         variables = json.loads(_path().read_bytes())
     except (OSError, ValueError):
         return  # a cell that needs a variable will report that it is missing
-    for name in filter(_is_shared, variables):
-        os.environ.setdefault(name, variables[name])
+    for name, value in variables.items():
+        os.environ.setdefault(name, value)
 
 
-def _is_shared(name: str) -> bool:
+def _is_ours(name: str) -> bool:
     return name.startswith(_PREFIXES) and not name.endswith(_OF_ONE_PROCESS)
 
 

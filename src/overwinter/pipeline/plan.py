@@ -9,6 +9,7 @@ from typing import Any
 
 from overwinter.layout import Layout, StudyFiles
 from overwinter.models import allowance
+from overwinter.pipeline import job_environment
 from overwinter.pipeline.preparation import ModelNeeds, Receipts
 from overwinter.pipeline.resources import JobResources
 from overwinter.study.lock import record_numbers
@@ -47,6 +48,8 @@ class Plan:
     waits: dict[str, Receipts] = field(default_factory=dict)  # what must come before each job
     notes: list[str] = field(default_factory=list)
     downloads: list[str] = field(default_factory=list)
+    on_cluster: bool = False
+    variables: set[str] = field(default_factory=set)  # of the environment, that cells' keys hold
 
     def describe(self, by_study: bool = True) -> list[str]:
         lines = [f"Note: {note}" for note in dict.fromkeys(self.notes)]
@@ -65,6 +68,8 @@ class Plan:
         if self.is_done():
             return []
         notes = self.models.check_servers()
+        if self.on_cluster:
+            notes += job_environment.share(self.variables)
         allowance.grant(self.layout.allowance, self.models.cap)
         self._delete_stale_outputs()
         shutil.rmtree(self.layout.failures, ignore_errors=True)

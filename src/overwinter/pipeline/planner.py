@@ -7,6 +7,7 @@ from pathlib import Path
 
 from overwinter.cache.folder_lock import lock_folder
 from overwinter.cache.log_tables import remember
+from overwinter.cache.outside import variables_of
 from overwinter.cache.shards import set_aside
 from overwinter.cache.studies import record_study
 from overwinter.files import write_if_changed
@@ -46,7 +47,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     registrations = [
         None if config.quick else registration_status(s, Layout().of(s.name)) for s in studies
     ]
-    plan = Plan(config.layout, ModelNeeds(config.max_calls, invocation.on_cluster))
+    plan = Plan(config.layout, ModelNeeds(config.max_calls), on_cluster=invocation.on_cluster)
     plan.notes += invocation.notes
     store = read_store(plan.layout.store, set_aside)
     orders: dict[str, Order] = {}
@@ -55,6 +56,7 @@ def make_plan(config: Config, invocation: Invocation) -> Plan:
     waits: dict[str, Receipts] = {}  # by cell
     for study, registration in zip(studies, registrations, strict=True):
         plan.notes += study.notes
+        plan.variables.update(*map(variables_of, study.components))
         now = cells_now(study, store)
         for point, cells in _missing_cells(study, now).items():
             limit, receipts = cell_limit(config, point.seconds), preparations.of_point(study, point)

@@ -17,7 +17,6 @@ from overwinter.layout import Layout
 from overwinter.models import extra
 from overwinter.models.cache import has_replies
 from overwinter.models.endpoint import Model, connect
-from overwinter.pipeline import job_environment
 from overwinter.pipeline.launch import shipped
 from overwinter.plugins.fingerprint import fingerprint
 from overwinter.study.grid import Choice, Point
@@ -97,8 +96,8 @@ class Preparations:
 
 
 class ModelNeeds:
-    def __init__(self, cap: int = 0, may_use_cluster: bool = True) -> None:
-        self.cap, self._may_use_cluster = cap, may_use_cluster
+    def __init__(self, cap: int = 0) -> None:
+        self.cap = cap
         self._calls: Counter[Model] = Counter()
         self._uncounted: set[Model] = set()
         self._waiting: dict[Model, Study] = {}
@@ -131,7 +130,7 @@ class ModelNeeds:
                 if not has_replies(model):
                     raise OverwinterError(f"{study.path}: {error}") from None
                 notes.append(f"only cached replies will work, as {error}")
-        return notes + (job_environment.share() if self._may_use_cluster else [])
+        return notes
 
 
 def check_extra(study: Study) -> None:
