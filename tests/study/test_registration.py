@@ -129,3 +129,21 @@ def test_a_null_is_not_the_same_as_no_key(load):
 def test_tuning_seeds_confirm_nothing(load, seed, holds):
     register(study := load(small_study(grid={"seed": seed})), 0)
     assert registration_status(study)["registered"] == holds
+
+
+@pytest.mark.parametrize("edited", ["a", "b"])
+def test_a_lock_covers_every_search_of_an_axis(load, tmp_path, edited):
+    for name in "ab":
+        (tmp_path / f"{name}.py").write_text(
+            f"from overwinter import Search\nclass {name.upper()}(Search):\n"
+            " def find(self, task, store, k): return []\n WEIGHT = 1"
+        )
+    (tmp_path / "log.csv").write_text("kind,id,text,evidence\nnote,1,Tea.,\nquestion,,Tea?,1\n")
+    grid = {"schedule": {"type": "log", "path": "log.csv"}, "world.search": ["a.py:A", "b.py:B"]}
+    plan = small_study(world={"type": "questions", "embedder": "lexical"}, grid=grid | {"seed": 1})
+    plan["grid"]["policy"] = "lru"
+    register(load(plan), 0)
+    with (tmp_path / f"{edited}.py").open("a") as file:
+        file.write("0")
+    fingerprint.cache_clear()
+    assert registration_status(load(plan))["registration"]["code_changed"] == ["parameter search"]

@@ -1,6 +1,7 @@
 """What a lock fixes of a study: its plan, its code and its inputs."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 from overwinter.files import canonical, digest
@@ -39,15 +40,19 @@ def plan_of(study: Study) -> dict[str, Any]:
 
 
 def code_of(study: Study) -> dict[str, str]:
-    code = {}
+    code: dict[str, set[str]] = defaultdict(set)
     for point in study.points:
-        code["world"] = point.world.component.source
-        code[f"schedule {point.at['schedule']}"] = point.schedule.component.source
-        code[f"policy {point.at['policy']}"] = point.policy.component.source
+        code["world"].add(point.world.component.source)
+        code[f"schedule {point.at['schedule']}"].add(point.schedule.component.source)
+        code[f"policy {point.at['policy']}"].add(point.policy.component.source)
         for part in point.choices:  # an embedder or a search, say
             named = part.component.code | {n: e.source for n, e in part.component.parts.items()}
-            code |= {f"parameter {name}": source for name, source in named.items()}
-    return {part: fingerprint(code[part]).syntax for part in sorted(code)}
+            for name, source in named.items():  # a parameter that is an axis has several
+                code[f"parameter {name}"].add(source)
+    return {
+        part: " ".join(sorted(fingerprint(source).syntax for source in code[part]))
+        for part in sorted(code)
+    }
 
 
 def inputs_of(study: Study) -> dict[str, str]:
