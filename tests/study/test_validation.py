@@ -183,3 +183,13 @@ def test_the_json_schema_is_current_and_takes_the_shipped_studies_but_no_unknown
     for path in shipped_studies().values():
         validator.validate(yaml.safe_load(path.read_text()))
     assert not validator.is_valid(yaml.safe_load(STUDY.replace("seed: 3", "seed: 3\n  sed: 3")))
+
+
+@pytest.mark.parametrize("word", ["no", "Off", "yes"])
+def test_an_untyped_switch_refuses_a_word_that_would_reach_it_as_text(tmp_path, word):
+    (tmp_path / "mine.py").write_text(
+        "from overwinter import ScoredPolicy\nclass Mine(ScoredPolicy):\n"
+        " def __init__(self, fades=False): pass\n def score(self, entry, now): return 1"
+    )
+    with pytest.raises(OverwinterError, match=r"line 3.*write true or false"):
+        load(tmp_path, "quota]", f"quota, {{type: mine.py:Mine, fades: {word}}}]")

@@ -44,7 +44,10 @@ from overwinter.sweep.jobs import Job, Order, pack
 from overwinter.sweep.study_cells import cell_at, read_store
 
 EMBEDDING_SECONDS = 3600  # a cell may first have to embed its texts
-_NOTE = "Note: your code or embedder now gives other numbers, so its stored cells are not reused."
+_NOTE = (
+    "Note: your code or embedder now gives other numbers, so its stored cells are not reused. "
+    "If that recurs, look for unseeded random numbers with `overwinter check`."
+)
 
 
 class _Stored(NamedTuple):

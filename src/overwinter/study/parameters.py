@@ -24,6 +24,7 @@ from overwinter.study.schema import Item, as_item
 from overwinter.study.validation import StrictModel, Text, as_list, first_fault, validate
 
 _PREFIX = "data:"
+_NOT_BOOLEANS = ("yes", "no", "on", "off")  # which a parameter with no type would take as true
 
 
 def resolve(found: Found, given: Mapping[str, Any], folder: Path) -> Component:
@@ -75,6 +76,9 @@ def normalise(found: Found, name: str, value: Any, folder: Path) -> Any:
             paths = [_path(each, folder) for each in as_list(value)]
             return _typed(parameter, paths if is_list else paths[0])
         checked = _typed(parameter, value)
+        is_untyped_switch = parameter.annotation is Any and isinstance(parameter.default, bool)
+        if is_untyped_switch and str(checked).lower() in _NOT_BOOLEANS:
+            raise OverwinterError(f"write true or false, since `{checked}` is text in YAML 1.2.")
         if Path in parameter.types and checked:
             raise OverwinterError("give files as a parameter of type `Path` or `list[Path]`.")
         if isinstance(parameter.code, NamedFunctions):
