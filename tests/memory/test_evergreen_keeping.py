@@ -108,12 +108,37 @@ FACTS = [
 ]
 
 
+@pytest.mark.parametrize("at_once", [True, False])
 @pytest.mark.parametrize("place", [0, 1, 30, 150, 300])
-def test_an_import_into_an_empty_memory_keeps_a_section_of_facts_wherever_it_stands(place):
+def test_a_run_of_facts_outlasts_routine_notes_wherever_it_stands(place, at_once):
     memory = memory_of(600)
     texts = [f"Build {4000 + number} passed its checks, and was shipped." for number in range(300)]
-    memory.remember_many([*texts[:place], *FACTS, *texts[place:]])
+    texts[place:place] = FACTS
+    for batch in [texts] if at_once else ([text] for text in texts):
+        memory.remember_many(batch)
     assert set(FACTS) <= set(held(memory))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Tom owns the billing service.", "Correction: Lee owns the billing service now, not Tom."),
+        ("The team meeting is on Monday at ten.", "The team meeting has moved to Friday."),
+        ("The user lives in Berlin.", "The user has left Berlin, and now lives in Lisbon."),
+        ("Deploy with make release.", "Do not deploy with make release: run the ship script."),
+        ("Der Server steht im Keller.", "Der Server steht jetzt im dritten Stock."),
+        ("会议在周一举行。", "更正：会议改到周五举行，不在周一。"),  # noqa: RUF001
+    ],
+)
+def test_a_correction_in_other_words_is_not_evicted_before_the_fact_either(old, new):
+    memory, notes = memory_of(120), babble(6)
+    memory.remember(old)
+    for _ in range(5):
+        memory.recall(old)
+    memory.remember(new)
+    for _ in range(40):
+        memory.remember(next(notes))
+    assert {old, new} <= set(held(memory))
 
 
 def test_a_correction_is_never_evicted_before_the_fact_that_it_corrects():

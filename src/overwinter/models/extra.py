@@ -12,7 +12,7 @@ def lacking(module: str | None) -> OverwinterError:
     return OverwinterError(
         f"this needs {module}, from Overwinter's `models` extra. "
         'In a checkout: pip install ".[models]". For an agent alone, "./envs/agent[minilm]" or '
-        '"./envs/agent[endpoint]" is enough.'
+        '"./envs/agent[endpoint]" is enough. The embedder "lexical" needs no extra.'
     )
 
 

@@ -16,8 +16,9 @@ _EPISODE = 0.001  # an episode's worth beside a skill's, until it is needed
 _LARGEST = 4  # usual sizes. A larger note is no likelier to be needed.
 _USUAL_PLACE, _LAST_PLACE = 8, 32  # in a thread
 _SMOOTHING = 0.02  # the latest note's weight in what is usual
-_USUAL_NEWS = 2  # new words in a note, for an import into an empty memory
-_SHARED_WORDS = 0.6  # of a note's words, at which it restates another
+_USUALLY_NEW = 1 / 3  # of a note's words, at most
+# A note restates another if they share this many words, and these shares of the old and new words.
+_SHARED, _OF_OLD, _OF_NEW = 2, 0.5, 0.3
 _LEAST_WORDS, _THREADS = 2000, 64  # that are counted
 _WORD_CODES = 2**18  # so few that no word can be read back from its code
 
@@ -38,17 +39,12 @@ class Judgement(NamedTuple):
 
     while_new: float
     lasting: float
-    restated: Entry | None  # a held note with mostly the same words
+    restated: Entry | None  # a held note, many of whose words it repeats
 
 
 class RunningMean:
     def __init__(self) -> None:
         self._count, self._mean = 0, 0.0
-
-    def assume(self, mean: float) -> None:
-        """If it has had no value, go on as if this mean had long held."""
-        if not self._count:
-            self._count, self._mean = round(1 / _SMOOTHING), mean
 
     def add(self, value: float) -> float:
         self._count += 1
@@ -82,9 +78,8 @@ class Content:
         text, codes = note.text, _codes(note.text)
         counts, last_keys = self._count(codes, note.key, _LEAST_WORDS + store.tokens // 2)
         news = 0.5 + sum(1 / (1 + count) for count in counts)
-        if note.imported:  # a file's first facts would look merely usual beside each other
-            self._usual_news.assume(_USUAL_NEWS)
-        news /= self._usual_news.add(news)
+        # Without a limit, facts that come together would look merely usual beside each other.
+        news /= self._usual_news.add(min(news, 0.5 + _USUALLY_NEW * len(codes)))
 
         per_token: float = (news / length) ** _NEWS * length**_LENGTH
         per_token *= (1 + len(_ONESELF.findall(text))) ** _ABOUT_ONESELF
@@ -126,6 +121,7 @@ def _restated(codes: list[int], last_keys: Counter[int], store: Store) -> Entry 
     for key, _ in last_keys.most_common(3):
         if other := store.get(key):
             theirs = _codes(other.text or "")
-            if len(set(codes).intersection(theirs)) >= _SHARED_WORDS * max(len(codes), len(theirs)):
+            least = max(_SHARED, _OF_OLD * len(theirs), _OF_NEW * len(codes))
+            if len(set(codes).intersection(theirs)) >= least:
                 return other
     return None
