@@ -56,6 +56,18 @@ def test_a_mistake_is_named(on_file, here, arguments, said):
     assert not Path("none.db").exists()
 
 
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--export", "MEMORY.md"), ("--export", "n.jsonl"), ("--journal", "j.jsonl")]
+)
+def test_an_export_replaces_an_earlier_one_but_never_a_users_own_file(on_file, here, flag, name):
+    work(on_file())
+    for _ in range(2):
+        assert here.cli("memory", "agent.db", flag, name)[0] == 0
+    Path(name).write_text(own := "- The roof leaks.\n")
+    code, said = here.cli("memory", "agent.db", flag, name)
+    assert (code, "--import" in said, Path(name).read_text()) == (1, True, own)
+
+
 def test_stored_names_cannot_control_the_terminal_and_exports_are_private(on_file, here):
     work(on_file(namespace="\x1b[2Jnope"))
     for arguments in ["--namespace", "nope"], ["--namespace", "other"], [], ["k"]:

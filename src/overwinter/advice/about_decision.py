@@ -31,11 +31,11 @@ def tell_hits(judge: Judge) -> str:
         ]
         rows.append(["no budget", *[cell(metric, YARDSTICK)] * len(budgets)])
         tables.append(table([f"{_TITLES[metric]}, %", *(f"{b:,} " for b in budgets)], rows))
-    return (
-        "\n\n".join(tables)
-        + f"\n  Budgets are in tokens. +- is a 95% interval over {len(hits.counts(ALL)[0])} "
-        f"stretches of time.\n  * keeps {_goal(judge)}, also on returns and on the latest work."
-    )
+    text, stretches = "\n\n".join(tables), len(hits.counts(ALL)[0])
+    legend = [f"Budgets are in tokens. +- is a 95% interval over {stretches} stretches of time."]
+    if "*" in text:
+        legend.append(f"* keeps {_goal(judge)}, also on returns and on the latest work.")
+    return "\n  ".join([text, *legend])
 
 
 def take(judge: Judge) -> str:
@@ -44,7 +44,8 @@ def take(judge: Judge) -> str:
 
 def no_bound(judge: Judge) -> str:
     smaller = [budget for budget in judge.hits.budgets if budget < judge.hits.peak]
-    tried = f", and with {smaller[-1]:,} no policy surely keeps {_goal(judge)}" if smaller else ""
+    goal = f"{_goal(judge)}, also on returns" if judge.minds_returns else _goal(judge)
+    tried = f", and with {smaller[-1]:,} no policy surely keeps {goal}" if smaller else ""
     return f"A bound buys you nothing here: all the notes take {judge.hits.peak:,} tokens{tried}."
 
 

@@ -19,6 +19,8 @@ from overwinter.live.sqlite import SIDE_FILES
 
 _SHOWN = 20
 _ORDER = ("pinned", "held", "would be evicted", "archived")
+# How an export begins: in Markdown, in JSON Lines, and of a journal.
+_EXPORT_STARTS = (*(f"<!-- {state} -->" for state in _ORDER), '{"namespace": ', '{"kind": ')
 
 
 def show(
@@ -144,10 +146,21 @@ def _write(path: Path, lines: list[str], noun: str) -> None:
     if reading.is_memory(str(path)) or path.name.endswith(SIDE_FILES):
         raise OverwinterError(f"{path} belongs to a database. Name another file to write.")
     try:
+        if path.is_file() and not _may_replace(path):
+            raise OverwinterError(
+                f"{path} is no earlier export, so it is left as it is. Name another file to write, "
+                "or use --import to read this one."
+            )
         write_atomically(path, "".join(lines).lstrip().encode(errors="replace"), private=True)
     except OSError as error:
         raise OverwinterError(f"cannot write {path}: {error.strerror}.") from None
     print(f"Wrote {len(lines):,} {noun if len(lines) != 1 else noun[:-1]} to {path}.")
+
+
+def _may_replace(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        start = file.read(100)
+    return not start or start.startswith(_EXPORT_STARTS)
 
 
 def _print_brief(rows: Rows) -> None:

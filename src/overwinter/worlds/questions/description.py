@@ -27,7 +27,7 @@ def _estimate_seconds(world: Questions, schedule: Schedule) -> Estimate:
 
 def _evidence(world: Questions, schedule: Schedule, _policy: object) -> str:
     if isinstance(schedule, Families):
-        return "A real order of work, with a note for each family"
+        return "The log's order of work, with a note for each family"
     parts = [evidence_of_hits(world, schedule)]
     if world.infer_evidence:
         parts.append("missing evidence is inferred")
