@@ -44,7 +44,7 @@ figures:
     x: seed
     y: overall
     where: {budget: 9600, policy: [evergreen, unlimited, lru, one_rule]}
-    title: "At 9,600 tokens, evergreen trails LRU on each log, and by 7 points on ovs"
+    title: "At 9,600 tokens, evergreen trails LRU on each log, and by 5 points on ovs"
 tuned:
   lru: untuned
   fifo: untuned
