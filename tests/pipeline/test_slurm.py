@@ -79,7 +79,7 @@ def test_overwinter_run_survives_a_cancelled_job_on_any_scheduler(faulty, clean_
 def test_a_quick_run_on_slurm_is_packed_for_a_queue(faulty):
     earlier = slurm_jobs()
     run = ["run", "main.yaml", "--profile=slurm", *SLURM, "--config", "quick=true"]
-    assert "in 1 jobs" in faulty.overwinter(*run, "quick_seeds=120")  # locally it would be two
+    assert "in 1 job." in faulty.overwinter(*run, "quick_seeds=120")  # locally it would be two
     assert len(slurm_jobs()) == len(earlier) + 1
     assert len(faulty.runs("_quick/main")) == 120 * CELLS
     assert not faulty.stored_cells()

@@ -12,6 +12,7 @@ from overwinter.models import allowance
 from overwinter.pipeline import job_environment
 from overwinter.pipeline.preparation import ModelNeeds, Receipts
 from overwinter.pipeline.resources import JobResources
+from overwinter.report.quantities import counted
 from overwinter.study.lock import record_numbers
 from overwinter.study.registration import RegistrationStatus
 
@@ -57,7 +58,8 @@ class Plan:
             state = "" if study.stale else "; up to date"
             lines.append(f"{name}: {len(study.missing):,} of {study.cells:,} cells missing{state}")
         missing = set().union(*(study.missing for study in self.studies.values()))
-        lines.append(f"In all: {len(missing):,} cells missing, in {len(self.jobs):,} jobs.")
+        cells, jobs = counted(len(missing), "cell"), counted(len(self.jobs), "job")
+        lines.append(f"In all: {cells} missing, in {jobs}.")
         return lines + self.downloads + self.models.lines()
 
     def is_done(self) -> bool:
