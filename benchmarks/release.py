@@ -23,6 +23,7 @@ import pandas as pd
 import yaml
 
 from overwinter.measures import is_measured_time
+from overwinter.report.project_text import TEXT_FILE
 
 RELEASE = "4f9ec21"
 ROOT = Path(__file__).resolve().parents[1]
@@ -88,6 +89,7 @@ def compare(folder, studies, cores):
     studies = studies or settings["studies"]
     config.write_text(yaml.safe_dump(settings | {"studies": studies}))
     shutil.copytree(released / "config", present / "config")
+    shutil.copy(ROOT / TEXT_FILE, present / TEXT_FILE)  # the report's wording goes with its code
     (present / "docs").mkdir()
 
     with ThreadPoolExecutor() as pool:
