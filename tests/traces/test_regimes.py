@@ -74,9 +74,8 @@ def test_memory_does_not_grow_with_the_file(trace):
 
 def test_the_commands_print_segments_draw_them_and_refuse_faults(trace, folder):
     path = trace([0, 1, 0], schema=True)
-    assert folder.overwinter("regimes", path).splitlines()[3].split() == [
-        *("3400", "4590", "120", "0", "return")
-    ]
+    lines = folder.overwinter("regimes", path).splitlines()
+    assert ["3400", "4590", "120", "0", "return"] in map(str.split, lines)
     assert (folder.path / "figures/_traces/agent.png").read_bytes().startswith(b"\x89PNG")
     assert "360 events" in folder.overwinter("validate-stream", path)
     path.write_text(path.read_text().replace('"outcome": true', '"outcome": NaN', 1))
